@@ -1,0 +1,109 @@
+/** What the background tells extension pages. Times are epoch ms, and absent values are null. */
+import type { EvidenceKind } from '../model/observation';
+import type { Attention, Confidence, Phase, Reason, Source, State, WithheldReason } from '../model/vocabulary';
+import type { PublicSettings } from '../settings/settings';
+
+export interface ProviderInfo {
+  id: string;
+  name: string;
+  mark: { text: string; color: string };
+  /** Empty for a self-hosted product. */
+  hosts: string[];
+}
+
+export interface ThreadIdentity {
+  /** Names the thread in other messages. */
+  key: string;
+  provider: string;
+  /** The provider's name, or that of its product where one site has several. */
+  providerName: string;
+  /** The origin. */
+  site: string;
+  /** Null while the thread is provisional, and for a tab that has no thread. */
+  threadId: string | null;
+  title: string | null;
+  url: string;
+  account: string | null;
+}
+
+export interface Row extends ThreadIdentity {
+  tabIds: number[];
+  state: State;
+  reason: Reason | null;
+  confidence: Confidence;
+  attention: Attention;
+  source: Source;
+  turnId: string | null;
+  observedAt: number | null;
+  /** The time of the semantic event behind the state. */
+  activityAt: number | null;
+  /** When the state began; for `running`, when the turn did. */
+  since: number | null;
+  /** When a usage limit resets. */
+  resetAt: number | null;
+  muted: boolean;
+  snoozedUntil: number | null;
+  incognito: boolean;
+  /** Stands for a provider tab of which nothing is known yet. It can only be opened. */
+  placeholder: boolean;
+  /** The tab is older than the install, so its traffic is not fully seen until it is reloaded. */
+  needsReload: boolean;
+}
+
+export interface AddedSite {
+  origin: string;
+  provider: string;
+  /** False once the user has revoked the host's permission. */
+  granted: boolean;
+}
+
+/** Something wrong with the watching itself, which the user should know. */
+export type Notice =
+  | { kind: 'drift'; provider: string; site: string; symptom: 'markers_only' | 'no_result' }
+  /** `origins` are the match patterns to request again. */
+  | { kind: 'permission'; provider: string; site: string; origins: string[] }
+  | { kind: 'storage'; problem: 'failing' | 'newer_version' };
+
+export interface Snapshot {
+  /** By attention, then running, then recency. */
+  threads: Row[];
+  providers: ProviderInfo[];
+  sites: AddedSite[];
+  notices: Notice[];
+  settings: PublicSettings;
+  /** The last push that failed, until one succeeds. `status` is null when no response came. */
+  pushFailure: { at: number; status: number | null } | null;
+}
+
+export interface TimelineEntry {
+  kind: EvidenceKind;
+  source: Source;
+  confidence: Confidence;
+  /** Of an ask or a failure. */
+  reason: Reason | null;
+  at: number;
+}
+
+/** The answer to "Why?". */
+export interface Explanation {
+  /** The current turn's evidence, oldest first, with runs of progress as one entry. */
+  timeline: TimelineEntry[];
+  phase: Phase | null;
+  /** The silence that gives, or gave, `stalled`. */
+  stallAfterMs: number | null;
+  /** What the state becomes if nothing more is seen, and when. */
+  next: { state: State; reason: Reason | null; at: number } | null;
+  notifiedAt: number | null;
+  withheld: WithheldReason | null;
+}
+
+export interface HistoryEntry extends ThreadIdentity {
+  turnId: string;
+  /** How the turn ended, before any expiry. */
+  state: State;
+  reason: Reason | null;
+  startedAt: number;
+  /** Time at work, without the time spent waiting for the user. */
+  ranMs: number;
+  waitedMs: number;
+}

@@ -1,0 +1,65 @@
+/** The closed sets of words that the whole product shares. */
+
+export const STATES = [
+  'inactive',
+  'running',
+  'waiting_for_user',
+  'completed',
+  'blocked',
+  'stalled',
+  'unknown',
+] as const;
+export type State = (typeof STATES)[number];
+
+export const ASK_REASONS = ['permission', 'question', 'sign_in', 'continue'] as const;
+export type AskReason = (typeof ASK_REASONS)[number];
+
+export const FAILURE_REASONS = ['auth', 'rate_limit', 'policy', 'provider', 'execution', 'network'] as const;
+export type FailureReason = (typeof FAILURE_REASONS)[number];
+
+export const UNKNOWN_REASONS = [
+  'no_evidence',
+  'no_result',
+  'contradictory',
+  'unsupported',
+  'detached',
+  'tab_closed',
+  'tab_asleep',
+  'offline',
+  'over_limit',
+  'expired',
+] as const;
+
+export const REASONS = [...ASK_REASONS, ...FAILURE_REASONS, ...UNKNOWN_REASONS, 'silence_timeout', 'stopped'] as const;
+export type Reason = (typeof REASONS)[number];
+
+/** Ordered from least to most pressing. */
+export const ATTENTIONS = ['none', 'informational', 'user_action', 'urgent_recovery'] as const;
+export type Attention = (typeof ATTENTIONS)[number];
+
+export const CONFIDENCES = ['explicit', 'inferred', 'fallback'] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
+
+export const SOURCES = ['wire', 'record', 'lifecycle', 'page', 'heuristic'] as const;
+export type Source = (typeof SOURCES)[number];
+
+/** What a turn is doing, which sets how long it may stay silent. */
+export const PHASES = ['streaming', 'thinking', 'background'] as const;
+export type Phase = (typeof PHASES)[number];
+
+export const ALERT_KINDS = ['needs_you', 'finished', 'blocked', 'stalled', 'lost_track'] as const;
+export type AlertKind = (typeof ALERT_KINDS)[number];
+
+/** Why a true state raised no notification, or has not yet. */
+export const WITHHELD_REASONS = [
+  'seen',
+  'in_front',
+  'held',
+  'history',
+  'muted',
+  'snoozed',
+  'switched_off',
+  'paused',
+  'quiet_hours',
+] as const;
+export type WithheldReason = (typeof WITHHELD_REASONS)[number];

@@ -1,0 +1,52 @@
+import { aistudio } from './aistudio/site';
+import { chatgpt } from './chatgpt/site';
+import { claude } from './claude/site';
+import { copilot } from './copilot/site';
+import { deepseek } from './deepseek/site';
+import { gemini } from './gemini/site';
+import { grok } from './grok/site';
+import { kimi } from './kimi/site';
+import { librechat } from './librechat/site';
+import { llamacpp } from './llamacpp/site';
+import { mistral } from './mistral/site';
+import { opencode } from './opencode/site';
+import { openwebui } from './openwebui/site';
+import { perplexity } from './perplexity/site';
+import { qwen } from './qwen/site';
+import type { Site } from './types';
+
+/** Every provider, in the order shown to users. The manifest's hosts and the page scripts come from this list. */
+export const SITES: readonly Site[] = [
+  chatgpt,
+  claude,
+  gemini,
+  perplexity,
+  grok,
+  deepseek,
+  copilot,
+  aistudio,
+  qwen,
+  kimi,
+  mistral,
+  opencode,
+  llamacpp,
+  openwebui,
+  librechat,
+];
+
+export function siteById(id: string): Site | undefined {
+  return SITES.find((site) => site.id === id);
+}
+
+export function builtInSiteAt(origin: string): Site | undefined {
+  return SITES.find((site) => site.hosts.some((host) => origin === `https://${host}`));
+}
+
+export function matchPatterns(site: Site): string[] {
+  return site.hosts.map((host) => `https://${host}/*`);
+}
+
+/** The built file that runs a provider's adapter in the page. Each tab gets its own provider's alone. */
+export function pageScript(siteId: string): string {
+  return `pages/${siteId}.js`;
+}
