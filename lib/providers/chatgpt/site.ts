@@ -1,0 +1,32 @@
+import { titleWithout } from '../shared/title';
+import type { Place, Site } from '../types';
+
+const CHAT_PATH = /^(?:\/g\/[^/]+)?\/c\/([^/]+)\/?$/;
+const TASK_PATH = /^\/codex(?:\/cloud)?\/tasks\/(task_[^/]+)/;
+const PROVISIONAL_ID = /^(?:WEB|local-chatgpt)(?::|%3A)/i;
+
+/** The id that the client gives a new chat until it knows the server's. */
+export function isProvisional(id: string): boolean {
+  return PROVISIONAL_ID.test(id);
+}
+
+function isTask(threadId: string): boolean {
+  return threadId.startsWith('task_');
+}
+
+function locate(url: URL): Place {
+  const id = (CHAT_PATH.exec(url.pathname) ?? TASK_PATH.exec(url.pathname))?.[1] ?? null;
+  const place: Place = id && isProvisional(id) ? { threadId: null, provisional: true } : { threadId: id };
+  return url.searchParams.get('temporary-chat') === 'true' ? { ...place, temporary: true } : place;
+}
+
+export const chatgpt: Site = {
+  id: 'chatgpt',
+  name: 'ChatGPT',
+  mark: { text: 'GP', color: '#0b7a5f' },
+  hosts: ['chatgpt.com'],
+  locate,
+  threadPath: (threadId) => `${isTask(threadId) ? '/codex/cloud/tasks' : '/c'}/${encodeURIComponent(threadId)}`,
+  productName: (threadId) => (isTask(threadId) ? 'ChatGPT Codex' : null),
+  title: titleWithout('ChatGPT|Codex'),
+};
