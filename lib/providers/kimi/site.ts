@@ -1,0 +1,14 @@
+import { titleWithout } from '../shared/title';
+import type { Site } from '../types';
+
+const THREAD = /^\/chat\/([\w-]{20,})\/?$/;
+
+export const kimi: Site = {
+  id: 'kimi',
+  name: 'Kimi',
+  mark: { text: 'K', color: '#1f2937' },
+  hosts: ['www.kimi.com', 'www.kimi.ai'],
+  locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
+  threadPath: (threadId) => `/chat/${threadId}`,
+  title: titleWithout('Kimi'),
+};
