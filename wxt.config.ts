@@ -1,0 +1,40 @@
+import { defineConfig } from 'wxt';
+import { matchPatterns, SITES } from './lib/providers/registry';
+
+const PERMISSIONS = ['storage', 'notifications', 'alarms', 'idle', 'scripting', 'activeTab'];
+
+const CHROME = {
+  permissions: [...PERMISSIONS, 'offscreen', 'sidePanel'],
+  optional_permissions: ['power'],
+};
+
+const FIREFOX = {
+  permissions: PERMISSIONS,
+  browser_specific_settings: {
+    gecko: {
+      id: '{6f0c2a53-8d1e-4b7a-9c35-7e41d2b8a90f}',
+      strict_min_version: '140.0',
+      data_collection_permissions: { required: ['none'] },
+    },
+  },
+};
+
+export default defineConfig({
+  manifestVersion: 3,
+  imports: false,
+  outDir: process.env.TURNWATCH_OUT ?? '.output',
+  vite: () => ({ oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } } }),
+  manifest: ({ browser }) => ({
+    name: '__MSG_app_name__',
+    description: '__MSG_app_description__',
+    default_locale: 'en',
+    icons: Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/${size}.png`])),
+    host_permissions: SITES.flatMap(matchPatterns),
+    optional_host_permissions: ['http://*/*', 'https://*/*'],
+    commands: {
+      'next-thread': { suggested_key: { default: 'Alt+Shift+N' }, description: '__MSG_command_next_thread__' },
+      _execute_action: {},
+    },
+    ...(browser === 'firefox' ? FIREFOX : CHROME),
+  }),
+});
