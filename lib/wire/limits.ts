@@ -1,0 +1,31 @@
+const MEBI = 1024 * 1024;
+
+/** The most that is ever held at once. Text is counted in UTF-16 units, the rest in bytes. A stream has no limit. */
+export const LIMITS = {
+  /** One line, or the data of one server-sent event. */
+  line: 16 * MEBI,
+  /** One length-prefixed frame, or one socket message. */
+  frame: 16 * MEBI,
+  /** A body that is read whole, or one value of a streamed JSON array, which may hold an image. */
+  body: 32 * MEBI,
+  inflated: 32 * MEBI,
+  /** Brackets open at once in streamed JSON. */
+  nesting: 512,
+} as const;
+
+export type Limit = keyof typeof LIMITS;
+
+/** A framer that has thrown this holds nothing more, and throws it again on every later call. */
+export class LimitError extends Error {
+  override readonly name = 'LimitError';
+  readonly limit: Limit;
+
+  constructor(limit: Limit) {
+    super(`Over the ${limit} limit of ${LIMITS[limit]}`);
+    this.limit = limit;
+  }
+}
+
+export function enforce(limit: Limit, size: number): void {
+  if (size > LIMITS[limit]) throw new LimitError(limit);
+}
