@@ -1,0 +1,70 @@
+/** The set of a turn's open asks. */
+import type { ObservationOf } from './observation';
+import { type Ask, factOf, remember, type Turn } from './thread';
+
+const MOST_OPEN_ASKS = 50;
+
+export function openAsks(turn: Turn, now: number): Ask[] {
+  return turn.asks.filter((ask) => ask.expiresAt === null || now < ask.expiresAt);
+}
+
+export function knowsAsk(turn: Turn, id: string): boolean {
+  return turn.closedAsks.includes(id) || turn.asks.some((ask) => ask.id === id);
+}
+
+/** When the turn last stopped waiting, by an answer or by a deadline. */
+export function releasedAt(turn: Turn): number {
+  return Math.max(turn.answeredAt ?? turn.startedAt, ...turn.asks.map((ask) => ask.expiresAt ?? turn.startedAt));
+}
+
+export function closeAsks(turn: Turn, at: number, closes: (ask: Ask) => boolean): Turn {
+  const closed = turn.asks.filter(closes);
+  if (closed.length === 0) return turn;
+  const asks = turn.asks.filter((ask) => !closes(ask));
+  const next = { ...turn, asks, closedAsks: remember(turn.closedAsks, ...closed.flatMap((ask) => ask.id ?? [])) };
+  if (asks.length > 0) return next;
+  const answeredAt = Math.max(...closed.map((ask) => Math.min(at, ask.expiresAt ?? at)));
+  const waitedMs = turn.waitedMs + Math.max(0, answeredAt - (turn.askedAt ?? answeredAt));
+  return { ...next, answeredAt, askedAt: null, waitedMs };
+}
+
+function isRepeat(turn: Turn, observation: ObservationOf<'ask'>): boolean {
+  if (observation.id !== undefined) return knowsAsk(turn, observation.id);
+  if (turn.answeredAt !== null && observation.at <= turn.answeredAt) return true;
+  const open = openAsks(turn, observation.at);
+  return observation.source === 'page' ? open.length > 0 : open.some((ask) => ask.id === null && ask.source !== 'page');
+}
+
+export function addAsk(turn: Turn, observation: ObservationOf<'ask'>): Turn {
+  if (isRepeat(turn, observation) || turn.asks.length >= MOST_OPEN_ASKS) return turn;
+  const ask: Ask = {
+    ...factOf(observation),
+    id: observation.id ?? null,
+    serial: turn.askCount,
+    reason: observation.reason,
+    closesOnWork: observation.closesOnWork === true || observation.id === undefined,
+    expiresAt: observation.expiresAt ?? null,
+    holdMs: observation.holdMs ?? 0,
+    baseline: !turn.seenRunning,
+  };
+  const marker = turn.asks.find((open) => open.source === 'page');
+  if (marker) {
+    const merged = { ...ask, serial: marker.serial, at: marker.at, baseline: marker.baseline };
+    return { ...turn, asks: turn.asks.map((open) => (open === marker ? merged : open)) };
+  }
+  return { ...turn, asks: [...turn.asks, ask], askCount: turn.askCount + 1, askedAt: turn.askedAt ?? observation.at };
+}
+
+export function answerAsks(turn: Turn, observation: ObservationOf<'answer'>): Turn {
+  const { id, at, source } = observation;
+  if (source === 'page') return closeAsks(turn, at, (ask) => ask.source === 'page');
+  if (id === undefined) return closeAsks(turn, at, (ask) => ask.at <= (observation.requestedAt ?? at));
+  // Remembered even if its ask was never seen, so that a lagging tab cannot open it afterwards.
+  return { ...closeAsks(turn, at, (ask) => ask.id === id), closedAsks: remember(turn.closedAsks, id) };
+}
+
+/** A snapshot cannot omit what was asked after it was requested, nor an ask that exists only on the page. */
+export function keepListedAsks(turn: Turn, { open, at, requestedAt }: ObservationOf<'asks_listed'>): Turn {
+  const isOmitted = (ask: Ask): boolean => (ask.id === null ? open.length === 0 : !open.includes(ask.id));
+  return closeAsks(turn, at, (ask) => ask.source !== 'page' && ask.at <= (requestedAt ?? at) && isOmitted(ask));
+}

@@ -1,0 +1,64 @@
+/** The durations that conclusions depend on, and how sleep and outages bend them. */
+import type { Phase } from './vocabulary';
+
+export interface Durations {
+  stallAfterMs: Record<Phase, number>;
+  expireAfterMs: Record<'completed' | 'stalled' | 'blocked' | 'waiting_for_user', number>;
+  graceMs: { reconnect: number; offline: number };
+}
+
+/** A time in which nothing could be seen. `endedAt` is null while an outage lasts. */
+export interface Gap {
+  kind: 'sleep' | 'offline';
+  startedAt: number;
+  endedAt: number | null;
+}
+
+export interface Clocks extends Durations {
+  /** Oldest first. */
+  gaps: Gap[];
+}
+
+/** A connection that breaks this close to a gap broke because of it. */
+const GAP_MARGIN_MS = 10_000;
+
+/** When a silence that began at `from` reaches `threshold`. Waking starts it afresh. */
+export function silenceEnds(from: number, threshold: number, gaps: Gap[]): number {
+  let end = from + threshold;
+  for (const { kind, startedAt, endedAt } of gaps) {
+    if (kind === 'sleep' && endedAt !== null && startedAt < end) end = Math.max(end, endedAt + threshold);
+  }
+  return end;
+}
+
+/** When `duration` of waking time has passed since `from`. */
+export function awakeFor(from: number, duration: number, gaps: Gap[]): number {
+  let end = from + duration;
+  for (const { kind, startedAt, endedAt } of gaps) {
+    if (kind === 'sleep' && endedAt !== null && startedAt < end)
+      end += Math.max(0, endedAt - Math.max(startedAt, from));
+  }
+  return end;
+}
+
+/** When the computer was back after the gaps around `at`: null if there were none, and Infinity while one lasts. */
+export function backOnlineAfter(at: number, gaps: Gap[]): number | null {
+  let back: number | null = null;
+  for (const { startedAt, endedAt } of gaps) {
+    const end = endedAt ?? Number.POSITIVE_INFINITY;
+    const edge = Math.max(at, back ?? at);
+    if (startedAt - GAP_MARGIN_MS <= edge && at <= end + GAP_MARGIN_MS) back = Math.max(edge, end);
+  }
+  return back;
+}
+
+/** Moves every time within `value`, which is every number under a key named `at` or `…At`, for a clock that was reset. */
+export function shiftTimes<Value>(value: Value, by: number): Value {
+  if (Array.isArray(value)) return value.map((item) => shiftTimes(item, by)) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const shifted = Object.entries(value).map(([key, item]) => {
+    const isTime = typeof item === 'number' && (key === 'at' || key.endsWith('At'));
+    return [key, isTime ? item + by : shiftTimes(item, by)];
+  });
+  return Object.fromEntries(shifted);
+}

@@ -1,0 +1,222 @@
+/** Works out a state from a thread's facts and the time. Nothing here can yield `completed` without a completion. */
+import { openAsks, releasedAt } from './asks';
+import { awakeFor, backOnlineAfter, type Clocks, silenceEnds } from './clocks';
+import type { Fact, Thread, Turn } from './thread';
+import type { AlertKind, Attention, Confidence, Reason, Source, State } from './vocabulary';
+
+export interface Conclusion {
+  state: State;
+  reason: Reason | null;
+  confidence: Confidence;
+  source: Source;
+  /** The attention that it is due while nobody has seen it. */
+  attention: Attention;
+  /** Names what happened, for seeing and alerting once. Null when it is due no attention. */
+  event: string | null;
+  /** What to announce, and from when. Null for what is not news. */
+  alert: { kind: AlertKind; at: number } | null;
+  turnId: string | null;
+  activityAt: number | null;
+  /** When the state began. */
+  since: number | null;
+  resetAt: number | null;
+  /** The silence that gives, or gave, `stalled`. */
+  stallAfterMs: number | null;
+  /** When this conclusion stops holding, if nothing more is seen. */
+  deadline: number | null;
+}
+
+const NEVER = Number.POSITIVE_INFINITY;
+
+/** A lost turn is worth a look for as long as an unanswered ask is by default. */
+const LOST_EXPIRES_AFTER_MS = 24 * 60 * 60 * 1000;
+
+const NO_EVIDENCE: Conclusion = {
+  state: 'unknown',
+  reason: 'no_evidence',
+  confidence: 'fallback',
+  source: 'heuristic',
+  attention: 'none',
+  event: null,
+  alert: null,
+  turnId: null,
+  activityAt: null,
+  since: null,
+  resetAt: null,
+  stallAfterMs: null,
+  deadline: null,
+};
+
+export function confidenceOf({ source, undated }: Omit<Fact, 'at'>): Confidence {
+  if (undated) return 'fallback';
+  return source === 'wire' || source === 'record' ? 'explicit' : 'inferred';
+}
+
+/** One way a turn can stand. It holds from `from` until `until`; `conclusion` is what to say meanwhile. */
+interface Finding {
+  from: number;
+  until: number;
+  conclusion: Conclusion;
+}
+
+type Details = Partial<Conclusion> & Pick<Conclusion, 'state'>;
+
+function finding(turn: Turn, fact: Fact, details: Details, from = -NEVER, until = NEVER): Finding {
+  const basis = { confidence: confidenceOf(fact), source: fact.source, activityAt: fact.at, since: fact.at };
+  return { from, until, conclusion: { ...NO_EVIDENCE, reason: null, turnId: turn.key, ...basis, ...details } };
+}
+
+function news(turn: Turn, name: string, kind: AlertKind, at: number): Partial<Conclusion> {
+  const attention = kind === 'needs_you' ? 'user_action' : kind === 'blocked' ? 'urgent_recovery' : 'informational';
+  return { attention, event: `${turn.key} ${name}`, alert: { kind, at } };
+}
+
+/** A finding that lasts until `at`, then the one that it expires into. */
+function expiring(turn: Turn, found: Finding, at: number, state: State): Finding[] {
+  const { source, activityAt } = found.conclusion;
+  const expired = finding(turn, { at, source }, { state, reason: 'expired', confidence: 'inferred', activityAt }, at);
+  return [{ ...found, until: at }, expired];
+}
+
+function stopped(turn: Turn): Finding[] {
+  return turn.stop ? [finding(turn, turn.stop, { state: 'inactive', reason: 'stopped' })] : [];
+}
+
+function failed(turn: Turn, clocks: Clocks): Finding[] {
+  if (!turn.failure || !turn.seenRunning) return [];
+  const { reason, graceMs } = turn.failure;
+  const since = turn.failure.at + graceMs;
+  // A reset time that had already passed must not hide the failure.
+  const resetAt = turn.failure.resetAt !== null && turn.failure.resetAt > since ? turn.failure.resetAt : null;
+  const details: Details = { state: 'blocked', reason, since, resetAt, ...news(turn, 'failed', 'blocked', since) };
+  const found = finding(turn, turn.failure, details, graceMs > 0 ? since : -NEVER);
+  const expiresAt = awakeFor(since, clocks.expireAfterMs.blocked, clocks.gaps);
+  if (resetAt !== null && resetAt <= expiresAt) return expiring(turn, found, resetAt, 'inactive');
+  return expiring(turn, found, expiresAt, 'unknown');
+}
+
+function asked(turn: Turn, clocks: Clocks, now: number): Finding[] {
+  const ask = openAsks(turn, now).at(-1);
+  if (!ask) return [];
+  const asking = news(turn, `ask ${ask.serial}`, 'needs_you', ask.at + ask.holdMs);
+  const details: Details = { state: 'waiting_for_user', reason: ask.reason, ...asking };
+  const found = finding(turn, ask, ask.baseline ? { ...details, alert: null } : details);
+  const expiresAt = awakeFor(ask.at, clocks.expireAfterMs.waiting_for_user, clocks.gaps);
+  return expiring(turn, found, expiresAt, 'unknown').map((each) => ({
+    ...each,
+    until: Math.min(each.until, ask.expiresAt ?? NEVER),
+  }));
+}
+
+function baseline(turn: Turn): Finding[] {
+  return turn.seenRunning ? [] : [finding(turn, turn.activity, { state: 'inactive' })];
+}
+
+function completed(turn: Turn, clocks: Clocks): Finding[] {
+  const { completion, contradiction } = turn;
+  if (!completion) return [];
+  const finished = news(turn, 'completed', 'finished', completion.at + completion.holdMs);
+  const expiresAt = awakeFor(completion.at, clocks.expireAfterMs.completed, clocks.gaps);
+  if (contradiction) {
+    // It keeps the completion's event, so that an unseen one stays on the badge, but no longer announces it.
+    const doubted = finding(turn, contradiction, {
+      ...finished,
+      state: 'unknown',
+      reason: 'contradictory',
+      alert: null,
+    });
+    return expiring(turn, doubted, expiresAt, 'unknown');
+  }
+  return expiring(turn, finding(turn, completion, { state: 'completed', ...finished }), expiresAt, 'inactive');
+}
+
+function stallsAt(turn: Turn, clocks: Clocks): number {
+  return silenceEnds(Math.max(turn.activity.at, releasedAt(turn)), clocks.stallAfterMs[turn.phase], clocks.gaps);
+}
+
+function lost(turn: Turn, clocks: Clocks): Finding[] {
+  const broken = turn.break;
+  if (!broken) return [];
+  const brokenAt = Math.max(broken.at, releasedAt(turn));
+  const afterGrace = brokenAt + (broken.graceMs ?? clocks.graceMs.reconnect);
+  const since = (at: number): Partial<Conclusion> => ({
+    since: at,
+    activityAt: turn.activity.at,
+    confidence: 'inferred',
+  });
+  // Named by the last work, so that a connection that keeps breaking with no work in between is announced once.
+  const unknown = (reason: Reason, at: number): Finding[] => {
+    const lostTrack = news(turn, `lost ${turn.activity.at}`, 'lost_track', at);
+    const found = finding(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack }, at);
+    return expiring(turn, found, awakeFor(at, LOST_EXPIRES_AFTER_MS, clocks.gaps), 'unknown');
+  };
+  const backAt = backOnlineAfter(broken.at, clocks.gaps);
+
+  switch (broken.cause) {
+    case 'tab_closed':
+      return [finding(turn, broken, { state: 'unknown', reason: 'tab_closed', ...since(broken.at) })];
+    case 'tab_asleep':
+    case 'over_limit':
+      return unknown(broken.cause, broken.at);
+    case 'left': {
+      const announcedAt = Math.max(afterGrace, stallsAt(turn, clocks));
+      const details: Details = { state: 'unknown', reason: 'detached', ...since(afterGrace) };
+      return [finding(turn, broken, details, afterGrace, announcedAt), ...unknown('detached', announcedAt)];
+    }
+    case 'closed':
+    case 'network': {
+      if (backAt === NEVER) return unknown('offline', Math.max(afterGrace, stallsAt(turn, clocks)));
+      if (backAt !== null) return unknown('offline', Math.max(brokenAt, backAt) + clocks.graceMs.offline);
+      if (broken.cause === 'closed') return unknown('no_result', afterGrace);
+      const blocked = news(turn, `network ${turn.activity.at}`, 'blocked', afterGrace);
+      const details: Details = { state: 'blocked', reason: 'network', ...since(afterGrace), ...blocked };
+      const expiresAt = awakeFor(afterGrace, clocks.expireAfterMs.blocked, clocks.gaps);
+      return expiring(turn, finding(turn, broken, details, afterGrace), expiresAt, 'unknown');
+    }
+  }
+}
+
+function silent(turn: Turn, clocks: Clocks): Finding[] {
+  const at = stallsAt(turn, clocks);
+  // A break or a failure in its grace is about to say more than "stalled" could.
+  const setback = turn.break ?? turn.failure;
+  if (setback && setback.at < at) return [];
+  const details: Details = {
+    state: 'stalled',
+    reason: 'silence_timeout',
+    activityAt: turn.activity.at,
+    stallAfterMs: clocks.stallAfterMs[turn.phase],
+    ...news(turn, `stalled ${turn.activity.at}`, 'stalled', at),
+  };
+  const found = finding(turn, { at, source: 'heuristic' }, details, at);
+  return expiring(turn, found, awakeFor(at, clocks.expireAfterMs.stalled, clocks.gaps), 'unknown');
+}
+
+function running(turn: Turn, clocks: Clocks): Finding {
+  const stallAfterMs = clocks.stallAfterMs[turn.phase];
+  return finding(turn, turn.activity, { state: 'running', since: turn.startedAt, stallAfterMs });
+}
+
+export function conclude({ turn }: Pick<Thread, 'turn'>, now: number, clocks: Clocks): Conclusion {
+  if (!turn) return NO_EVIDENCE;
+  const byPrecedence = [
+    ...stopped(turn),
+    ...failed(turn, clocks),
+    ...asked(turn, clocks, now),
+    ...baseline(turn),
+    ...completed(turn, clocks),
+    ...lost(turn, clocks),
+    ...silent(turn, clocks),
+  ];
+  let overtakenAt = NEVER;
+  let holding = running(turn, clocks);
+  for (const found of byPrecedence) {
+    if (found.from <= now && now < found.until) {
+      holding = found;
+      break;
+    }
+    if (now < found.from) overtakenAt = Math.min(overtakenAt, found.from);
+  }
+  const deadline = Math.min(overtakenAt, holding.until);
+  return { ...holding.conclusion, deadline: deadline === NEVER ? null : deadline };
+}

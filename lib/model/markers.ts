@@ -1,0 +1,32 @@
+/** What page markers may do: decide a turn that the wire says nothing about, and otherwise only be noted. */
+import type { ObservationOf } from './observation';
+import { factOf, isOpen, type Turn, without } from './thread';
+import { carry } from './work';
+
+/** A running marker is a new turn unless it may be this turn's, drawn late by a tab that was hidden. */
+export function markerStartsTurn(turn: Turn, { at, prompted, carrier }: ObservationOf<'marker_on'>): boolean {
+  if (isOpen(turn, at)) return prompted && turn.wired && turn.break !== null;
+  if (turn.asks.length > 0 && !prompted) return false;
+  return prompted || !turn.behind.includes(carrier);
+}
+
+/** A page that still draws a turn does not undo a network error, nor a stream that we gave up on. */
+function markersDecide(turn: Turn, at: number): boolean {
+  const cause = turn.break?.cause;
+  return isOpen(turn, at) && !turn.wired && cause !== 'network' && cause !== 'over_limit';
+}
+
+export function markerOn(turn: Turn, observation: ObservationOf<'marker_on' | 'progress'>): Turn {
+  if (!markersDecide(turn, observation.at) || observation.at < turn.activity.at) return turn;
+  // A marker cannot tell streaming from thinking, so it gets the longer silence.
+  return { ...carry(turn, observation), marked: true, phase: 'thinking', activity: factOf(observation) };
+}
+
+export function markerOff(turn: Turn, observation: ObservationOf<'marker_off'>): Turn {
+  const { at, ended, carrier } = observation;
+  const caughtUp = ended || !isOpen(turn, at);
+  const noted = { ...turn, marked: false, behind: caughtUp ? without(turn.behind, carrier) : turn.behind };
+  if (!turn.marked || !markersDecide(turn, at)) return noted;
+  if (ended) return { ...noted, completion: { ...factOf(observation), holdMs: 0 }, break: null };
+  return { ...noted, break: turn.break ?? { ...factOf(observation), cause: 'closed', graceMs: null } };
+}

@@ -1,0 +1,135 @@
+/** The facts kept about a thread. A state is never among them: `conclude` works it out whenever it is read. */
+import type { BreakCause, Observation } from './observation';
+import type { AskReason, FailureReason, Phase, Source } from './vocabulary';
+
+export interface Fact {
+  at: number;
+  source: Source;
+  undated?: boolean;
+}
+
+export interface Ask extends Fact {
+  id: string | null;
+  /** Tells this ask from the turn's others, and stays when a marker's ask merges into the wire's. */
+  serial: number;
+  reason: AskReason;
+  closesOnWork: boolean;
+  expiresAt: number | null;
+  holdMs: number;
+  /** Found in history, on a turn never seen running. */
+  baseline: boolean;
+}
+
+export interface Turn {
+  key: string;
+  ids: string[];
+  startedAt: number;
+  /** It began with a send that a tab saw. */
+  sent: boolean;
+  /** False for a baseline, which is known from history alone. */
+  seenRunning: boolean;
+  /** The traffic was recognised beyond the send, so markers neither start nor end it. */
+  wired: boolean;
+  /** A running marker is on the page. */
+  marked: boolean;
+  /** Documents that receive its traffic now. */
+  carriers: string[];
+  /** Documents that had its traffic and have not yet drawn its end: their markers may be catching up. */
+  behind: string[];
+  phase: Phase;
+  activity: Fact;
+  position: number | null;
+  handOffs: string[];
+  asks: Ask[];
+  askCount: number;
+  closedAsks: string[];
+  /** When the last open ask closed. */
+  answeredAt: number | null;
+  /** When the present spell of waiting began, and the length of the earlier ones. */
+  askedAt: number | null;
+  waitedMs: number;
+  completion: (Fact & { holdMs: number }) | null;
+  contradiction: Fact | null;
+  failure: (Fact & { reason: FailureReason; resetAt: number | null; graceMs: number }) | null;
+  stop: Fact | null;
+  break: (Fact & { cause: BreakCause; graceMs: number | null }) | null;
+}
+
+export interface Thread {
+  turn: Turn | null;
+  /** The ids of earlier turns, newest first, by which their late events are known. */
+  past: { key: string; ids: string[] }[];
+}
+
+export const EMPTY_THREAD: Thread = { turn: null, past: [] };
+
+const MOST_PAST_TURNS = 24;
+const MOST_REMEMBERED = 64;
+
+export function factOf({ at, source, undated }: Observation): Fact {
+  return undated ? { at, source, undated } : { at, source };
+}
+
+/** Adds to a bounded list. The first members name the turn and the last are in use, so the middle gives way. */
+export function remember(list: string[], ...additions: string[]): string[] {
+  if (additions.every((addition) => list.includes(addition))) return list;
+  const all = [...new Set([...list, ...additions])];
+  const half = MOST_REMEMBERED / 2;
+  return all.length > MOST_REMEMBERED ? [...all.slice(0, half), ...all.slice(-half)] : all;
+}
+
+export function without(list: string[], member: string): string[] {
+  return list.filter((other) => other !== member);
+}
+
+/** A turn of which nothing is known but its ids. */
+export function blankTurn(observation: Observation): Turn {
+  return {
+    key: observation.ids[0] ?? `turn-${observation.at}`,
+    ids: remember([], ...observation.ids),
+    startedAt: observation.at,
+    sent: false,
+    seenRunning: false,
+    wired: false,
+    marked: false,
+    carriers: [],
+    behind: [],
+    phase: 'streaming',
+    activity: factOf(observation),
+    position: null,
+    handOffs: [],
+    asks: [],
+    askCount: 0,
+    closedAsks: [],
+    answeredAt: null,
+    askedAt: null,
+    waitedMs: 0,
+    completion: null,
+    contradiction: null,
+    failure: null,
+    stop: null,
+    break: null,
+  };
+}
+
+export function withPastTurn(past: Thread['past'], { key, ids }: Pick<Turn, 'key' | 'ids'>): Thread['past'] {
+  return [{ key, ids }, ...past].slice(0, MOST_PAST_TURNS);
+}
+
+export function withNewTurn(thread: Thread, turn: Turn): Thread {
+  return { turn, past: thread.turn ? withPastTurn(thread.past, thread.turn) : thread.past };
+}
+
+/** The stop or failure that holds at `now`. A failure that the page may yet retry is none. */
+export function abortionOf(turn: Turn, now: number): Fact | null {
+  const failed = turn.failure && (turn.failure.graceMs === 0 || now >= turn.failure.at + turn.failure.graceMs);
+  return turn.stop ?? (failed ? turn.failure : null);
+}
+
+export function endOf(turn: Turn, now: number): Fact | null {
+  return abortionOf(turn, now) ?? turn.completion;
+}
+
+export function isOpen(turn: Turn, now: number): boolean {
+  return turn.seenRunning && endOf(turn, now) === null;
+}

@@ -1,0 +1,64 @@
+/** How signs of life change the turn that they belong to. */
+import { closeAsks } from './asks';
+import type { Observation, ObservationOf } from './observation';
+import { abortionOf, factOf, remember, type Turn } from './thread';
+
+/** How long a record may lag behind the wire before the two contradict each other. */
+export const RECORD_LAG_MS = 60_000;
+
+/** The turn is open and this document has its traffic, which cancels any grace. */
+export function carry(turn: Turn, { carrier, source }: Observation): Turn {
+  return {
+    ...turn,
+    seenRunning: true,
+    wired: turn.wired || source === 'wire' || source === 'record',
+    carriers: remember(turn.carriers, carrier),
+    behind: source === 'page' ? turn.behind : remember(turn.behind, carrier),
+    failure: null,
+    break: null,
+  };
+}
+
+function work(turn: Turn, observation: ObservationOf<'progress' | 'hand_off'>): Turn {
+  const carried = { ...carry(turn, observation), completion: null, contradiction: null };
+  if (observation.at < turn.activity.at) return carried;
+  const moved = { ...carried, phase: observation.phase, activity: factOf(observation) };
+  return closeAsks(moved, observation.at, (ask) => ask.closesOnWork && ask.at <= observation.at);
+}
+
+/** Work after an end is a trailing chunk, unless the end was only a marker's or a late ask has since been answered. */
+function trailsEnd(turn: Turn, at: number): boolean {
+  if (turn.stop) return true;
+  const end = abortionOf(turn, at) ?? turn.completion;
+  if (end === null) return false;
+  if (end.source === 'page') return at < end.at;
+  return end !== turn.completion || turn.answeredAt === null || turn.answeredAt <= end.at || at < turn.answeredAt;
+}
+
+export function progress(turn: Turn, observation: ObservationOf<'progress'>): Turn {
+  if (trailsEnd(turn, observation.at)) return turn;
+  const position = observation.position ?? null;
+  if (position === null) return work(turn, observation);
+  const isReplay = turn.position !== null && position <= turn.position;
+  return isReplay ? carry(turn, observation) : { ...work(turn, observation), position };
+}
+
+export function handOff(turn: Turn, observation: ObservationOf<'hand_off'>): Turn {
+  if (abortionOf(turn, observation.at)) return turn;
+  if (turn.handOffs.includes(observation.id)) return turn.completion ? turn : carry(turn, observation);
+  return { ...work(turn, observation), handOffs: remember(turn.handOffs, observation.id) };
+}
+
+export function busy(turn: Turn, observation: ObservationOf<'busy'>): Turn {
+  if (abortionOf(turn, observation.at)) return turn;
+  const asOf = observation.requestedAt ?? observation.at;
+  if (turn.completion) {
+    const contradicts = observation.source === 'record' && turn.completion.source === 'wire';
+    const isLate = asOf >= turn.completion.at + RECORD_LAG_MS;
+    return contradicts && isLate ? { ...turn, contradiction: turn.contradiction ?? factOf(observation) } : turn;
+  }
+  if (turn.failure && asOf < turn.failure.at) return turn;
+  // A status knows less than the work it reports on, so it may lengthen the silence allowed but never cut it.
+  const lengthens = observation.phase === 'background' || turn.phase === 'streaming';
+  return { ...carry(turn, observation), phase: lengthens ? (observation.phase ?? turn.phase) : turn.phase };
+}
