@@ -1,5 +1,6 @@
 import { defineConfig } from 'wxt';
 import { matchPatterns, SITES } from './lib/providers/registry';
+import { OUT_DIR } from './scripts/build-folder';
 
 const PERMISSIONS = ['storage', 'notifications', 'alarms', 'idle', 'scripting', 'activeTab'];
 
@@ -22,7 +23,7 @@ const FIREFOX = {
 export default defineConfig({
   manifestVersion: 3,
   imports: false,
-  outDir: process.env.TURNWATCH_OUT ?? '.output',
+  outDir: OUT_DIR,
   vite: () => ({ oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } } }),
   manifest: ({ browser }) => ({
     name: '__MSG_app_name__',

@@ -87,7 +87,7 @@ export async function startServer(): Promise<StandInServer> {
       };
     },
     async close() {
-      const closed = once(server.close(), 'close');
+      const closed = new Promise((resolve) => server.close(resolve));
       for (const connection of connections) connection.destroy();
       await closed;
     },

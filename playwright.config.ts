@@ -1,0 +1,17 @@
+import { join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+import { OUT_DIR } from './scripts/build-folder';
+
+export default defineConfig({
+  globalSetup: './test/browser/support/build.ts',
+  outputDir: join(OUT_DIR, 'test-results'),
+  testMatch: '**/*.spec.ts',
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  projects: [
+    { name: 'browser', testDir: 'test/browser' },
+    { name: 'captures', testDir: 'test/captures' },
+  ],
+});
