@@ -1,0 +1,48 @@
+import { knownBranch, watchedBranch } from './body';
+import { bodyOf, NativeResponse } from './natives';
+import { type Native, quietly, wrapGetter, wrapMethod } from './patch';
+import { Relay } from './relay';
+
+const WHOLE_READS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
+
+/** A response is known by its stream, so one that another wrapper builds around that stream is watched too. */
+export function tapResponses(): void {
+  const responses = Response.prototype;
+
+  wrapGetter<Response, ReadableStream | null>(responses, 'body', (native, response) => {
+    const stream = native.call(response);
+    const branch = watchedBranch(stream);
+    if (branch) branch.exposed = true;
+    return stream;
+  });
+
+  wrapGetter<Response, boolean>(responses, 'bodyUsed', (native, response) => {
+    return native.call(response) || knownBranch(bodyOf(response))?.relayed === true;
+  });
+
+  wrapMethod<Response, Response>(responses, 'clone', (native, response, args) => {
+    const branch = quietly(() => watchedBranch(bodyOf(response)));
+    const copy = Reflect.apply(native, response, args);
+    quietly(() => branch?.split([bodyOf(response), bodyOf(copy)]));
+    return copy;
+  });
+
+  for (const name of WHOLE_READS) {
+    wrapMethod<Response, Promise<unknown>>(responses, name, (native, response, args) => {
+      return quietly(() => relayedRead(native, response)) ?? Reflect.apply(native, response, args);
+    });
+  }
+}
+
+/** The browser still makes the result, so that parsing and its errors are its own. */
+function relayedRead(native: Native<Promise<unknown>>, response: Response): Promise<unknown> | undefined {
+  const source = bodyOf(response);
+  const branch = watchedBranch(source);
+  if (!source || !branch || source.locked || response.bodyUsed) return undefined;
+  const relay = new Relay(branch, source);
+  const standIn = new NativeResponse(relay.stream, { headers: response.headers });
+  return native.call(standIn).catch((error: unknown) => {
+    // Chromium reports every failure of a script's stream as a network error, an abort too.
+    throw relay.failure && branch.body.closureOf(relay.failure.error) === 'aborted' ? relay.failure.error : error;
+  });
+}

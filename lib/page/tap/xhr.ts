@@ -1,0 +1,118 @@
+import type { Closure } from '../../providers/types';
+import { responseHead } from './head';
+import { listen } from './listen';
+import { quietly, wrapMethod } from './patch';
+import { type Payload, payloadOf } from './payload';
+import { type Report, startReport } from './report';
+import type { TrafficListener } from './types';
+
+export function tapXhr(traffic: TrafficListener): void {
+  const requests = XMLHttpRequest.prototype;
+  const opened = new WeakMap<XMLHttpRequest, { method: string; url: string }>();
+  const watches = new WeakMap<XMLHttpRequest, XhrWatch>();
+
+  function start(xhr: XMLHttpRequest, body: unknown): XhrWatch | undefined {
+    const target = opened.get(xhr);
+    if (!target || xhr.readyState !== xhr.OPENED) return undefined;
+    opened.delete(xhr);
+    const sendsBody = !/^(GET|HEAD)$/i.test(target.method);
+    const report = startReport(traffic, target.method, target.url, () => (sendsBody ? payloadOf(body) : null));
+    const watch = report && new XhrWatch(xhr, report);
+    if (watch) watches.set(xhr, watch);
+    return watch;
+  }
+
+  // Both wipe the response, perhaps from a handler of the page's that runs before ours.
+  wrapMethod<XMLHttpRequest, void>(requests, 'open', (native, xhr, args) => {
+    quietly(() => watches.get(xhr)?.drop());
+    // Noted first, as the page may send from the event that `open` fires.
+    quietly(() => opened.set(xhr, { method: String(args[0]), url: String(args[1]) }));
+    return Reflect.apply(native, xhr, args);
+  });
+  wrapMethod<XMLHttpRequest, void>(requests, 'abort', (native, xhr, args) => {
+    quietly(() => watches.get(xhr)?.drop());
+    return Reflect.apply(native, xhr, args);
+  });
+
+  wrapMethod<XMLHttpRequest, void>(requests, 'send', (native, xhr, args) => {
+    const watch = quietly(() => start(xhr, args[0]));
+    try {
+      return Reflect.apply(native, xhr, args);
+    } catch (error) {
+      // A synchronous request fails by throwing, and fires no event.
+      watch?.close('failed');
+      throw error;
+    }
+  });
+}
+
+/** One send of an XHR, which the page may use again. */
+class XhrWatch {
+  private readonly unlisten: (() => void)[];
+  private hasHead = false;
+  private textRead = 0;
+
+  constructor(
+    private readonly xhr: XMLHttpRequest,
+    private readonly report: Report,
+  ) {
+    this.unlisten = [
+      listen(xhr, 'readystatechange', () => this.catchUp()),
+      listen(xhr, 'progress', () => this.catchUp()),
+      listen(xhr, 'abort', () => this.close('aborted')),
+      listen(xhr, 'error', () => this.close('failed')),
+      listen(xhr, 'timeout', () => this.close('failed')),
+    ];
+  }
+
+  /** The page lets go of the request. If that is already done and did not end, it failed. */
+  drop(): void {
+    this.catchUp();
+    this.close(this.xhr.readyState === this.xhr.DONE ? 'failed' : 'aborted');
+  }
+
+  close(how: Closure): void {
+    this.report.closed(how);
+    for (const unlisten of this.unlisten) unlisten();
+  }
+
+  private catchUp(): void {
+    const { xhr, report } = this;
+    if (!report.wanted || xhr.status === 0) return;
+    if (!this.hasHead) {
+      this.hasHead = true;
+      report.response(responseHead(xhr.status, headersOf(xhr)));
+    }
+    const done = xhr.readyState === xhr.DONE;
+    if (!report.wanted) return;
+    if (xhr.responseType === '' || xhr.responseType === 'text') this.readNewText();
+    else if (done) report.chunk(wholeResponse(xhr));
+    if (done) this.close('ended');
+  }
+
+  private readNewText(): void {
+    const text = this.xhr.responseText;
+    if (text.length <= this.textRead) return;
+    // A bare slice would keep this whole copy of the growing text alive for as long as the listener holds it.
+    const added = structuredClone(text.slice(this.textRead));
+    this.textRead = text.length;
+    this.report.chunk(added);
+  }
+}
+
+/** A copy, which outlasts the XHR's reuse. Asking for a hidden header by name would also log an error in the page. */
+function headersOf(xhr: XMLHttpRequest): (name: string) => string | null {
+  const lines = xhr.getAllResponseHeaders().split('\r\n');
+  return (name) => {
+    const prefix = `${name.toLowerCase()}: `;
+    return lines.find((line) => line.startsWith(prefix))?.slice(prefix.length) ?? null;
+  };
+}
+
+/** The browser keeps no source of parsed JSON or of a document, so they are written out again. */
+function wholeResponse({ response, responseType }: XMLHttpRequest): Payload {
+  if (response === null) return null;
+  if (responseType === 'json') return JSON.stringify(response);
+  if (responseType === 'document') return new XMLSerializer().serializeToString(response);
+  return payloadOf(response);
+}
