@@ -1,0 +1,33 @@
+// Runs one of the scripts beside it on a fresh clone. Until it has installed the packages, it can use only Node itself.
+import { existsSync, readFileSync } from 'node:fs';
+import { npm } from './npm.js';
+
+const read = (path) => {
+  const file = new URL(`../${path}`, import.meta.url);
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
+};
+
+function checkNode() {
+  const oldest = read('package.json').engines.node.replace('>=', '');
+  if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+    throw new Error(`Turnwatch needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
+  }
+}
+
+function packagesAreCurrent() {
+  const installed = read('node_modules/.package-lock.json')?.packages ?? {};
+  return Object.entries(read('package-lock.json').packages).every(
+    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+  );
+}
+
+try {
+  checkNode();
+  if (!packagesAreCurrent()) npm('install', '--no-save', '--include=dev', '--no-audit', '--no-fund');
+  (await import('tsx/esm/api')).register();
+  const [script, ...args] = process.argv.slice(2);
+  await (await import(`./${script}.ts`)).default(args);
+} catch (error) {
+  console.error(`\n${error.message}`);
+  process.exitCode = 1;
+}
