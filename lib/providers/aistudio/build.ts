@@ -1,0 +1,37 @@
+/** The steps of a Build run. Its stream has no finish reason, and may close and be opened again before the run is over. */
+import { dig, listAt, numberAt } from '../shared/json';
+import type { Exchange, Turn } from '../types';
+import type { MessageReader } from './messages';
+
+const STATE = { done: 1, recovering: 3 };
+
+export function buildReader(exchange: Exchange, turn: Turn): MessageReader {
+  let checkpointed = false;
+  let endsOnReply = false;
+
+  function readStep(step: unknown): void {
+    const number = numberAt(step, 11);
+    if (number === undefined) return exchange.unrecognised(step);
+    const done = dig(step, 12) === STATE.done;
+    turn.progress('thinking', number * 2 + Number(done));
+    checkpointed ||= dig(step, 8, 0) === 'model';
+    const callsTool = Boolean(dig(step, 9));
+    endsOnReply = done && !callsTool && listAt(step, 0).some(isReply);
+    if (dig(step, 5) && dig(step, 12) !== STATE.recovering) {
+      const overQuota = dig(step, 5, 1, 3) || dig(step, 5, 1, 4);
+      turn.fail(overQuota ? 'rate_limit' : 'provider');
+    }
+  }
+
+  return {
+    message: (message) => listAt(message, 2).forEach(readStep),
+    closed() {
+      if (checkpointed || endsOnReply) turn.complete();
+    },
+  };
+}
+
+/** The model's text, as opposed to its thoughts. */
+function isReply(content: unknown): boolean {
+  return dig(content, 1) === 'model' && listAt(content, 0).some((part) => dig(part, 1) && !dig(part, 12));
+}

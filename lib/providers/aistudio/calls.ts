@@ -1,0 +1,99 @@
+/** No request names its chat, so a turn belongs to the page's address; a new chat gets one when it is saved. */
+import type { Phase } from '../../model/vocabulary';
+import { jsonBody } from '../../wire/json';
+import { BoundedMap } from '../shared/bounded';
+import { isSuccess, readRecord } from '../shared/http';
+import { dig, textAt } from '../shared/json';
+import { readTurnResponse } from '../shared/turn-response';
+import type { Exchange, Page, ResponseReader, Turn } from '../types';
+import { buildReader } from './build';
+import { contentReader } from './content';
+import { interactionReader } from './interaction';
+import { failureIn, type MessageReader, messages } from './messages';
+
+type ReaderFor = (turn: Turn) => MessageReader;
+
+/** A reader for each method of the service that matters, by its whole name. */
+export function callReaders(page: Page): Record<string, (exchange: Exchange) => ResponseReader | undefined> {
+  const calls = new Calls(page);
+  return {
+    GenerateContent: (call) => calls.generate(call, 'streaming', (turn) => contentReader(call, turn)),
+    CreateInteractionStream: (call) =>
+      calls.generate(call, 'thinking', (turn) => interactionReader(call, turn, 'thinking')),
+    CreateInteraction: (call) => calls.startJob(call, 'background'),
+    GetInteractionStream: (call) => calls.followJob(call, (turn) => interactionReader(call, turn, 'background')),
+    CancelInteraction: (call) => calls.cancelJob(call),
+    CodeAssistantOffline: (call) => calls.startJob(call, 'thinking'),
+    StreamCodeAssistantOfflineGeneration: (call) =>
+      calls.followJob(call, (turn) => buildReader(call, turn), textAt(call.body.json(), 3)),
+    GenerateVideo: (call) => calls.startJob(call, 'thinking'),
+    GetGenerateVideoOperation: (call) => calls.pollVideo(call),
+  };
+}
+
+class Calls {
+  /** The jobs that this page started, by id. */
+  private readonly jobs = new BoundedMap<string | undefined, Turn>(20);
+
+  constructor(private readonly page: Page) {}
+
+  generate(call: Exchange, phase: Phase, readerFor: ReaderFor): ResponseReader {
+    const turn = call.turn();
+    const startedAt = this.page.url().pathname;
+    turn.send(phase);
+    const reader = readerFor(turn);
+    let whole = false;
+    const closed = (): void => {
+      whole = true;
+      reader.closed();
+    };
+    return readTurnResponse(turn, {
+      body: () => messages(turn, { message: reader.message, closed }),
+      reasonInBody: failureIn,
+      closed: (how) => {
+        if (how !== 'aborted' || whole) return;
+        // There is no cancel call: Stop only drops the request, and so does leaving the chat.
+        if (this.page.url().pathname !== startedAt) turn.broke('left');
+        else turn.stop();
+      },
+    });
+  }
+
+  startJob(call: Exchange, phase: Phase): ResponseReader {
+    const turn = call.turn();
+    turn.send();
+    const handOff = (job: unknown): void => {
+      const id = textAt(job, 0);
+      if (!id) return call.unrecognised(job);
+      this.jobs.set(id, turn);
+      turn.alias(id);
+      turn.handOff(id, phase);
+    };
+    return readTurnResponse(turn, { body: () => jsonBody(handOff), reasonInBody: failureIn });
+  }
+
+  /** A job goes on at the provider, so a stream that is refused or dropped is no end of it. */
+  followJob(call: Exchange, readerFor: ReaderFor, appId?: string): ResponseReader {
+    const id = textAt(call.body.json(), 0);
+    const started = this.jobs.get(id);
+    started?.identify(appId);
+    const turn = call.turn(appId ?? started?.threadId, id);
+    if (started) turn.busy();
+    return { response: (head) => (isSuccess(head) ? messages(turn, readerFor(turn)) : undefined) };
+  }
+
+  cancelJob(call: Exchange): undefined {
+    const id = textAt(call.body.json(), 0)?.replace(/^interactions\//, '');
+    (this.jobs.get(id) ?? call.turn()).stop();
+  }
+
+  pollVideo(call: Exchange): ResponseReader | undefined {
+    const turn = this.jobs.get(textAt(call.body.json(), 0));
+    if (!turn) return undefined;
+    return readRecord((operation) => {
+      if (!dig(operation, 0)) return;
+      if (textAt(operation, 1, 0, 0, 0)) turn.complete();
+      else turn.fail('provider');
+    });
+  }
+}

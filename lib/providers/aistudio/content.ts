@@ -1,0 +1,38 @@
+/** The messages of `GenerateContent`, which serves text, images and speech. */
+import type { FailureReason } from '../../model/vocabulary';
+import { dig, listAt, numberAt } from '../shared/json';
+import type { Exchange, Turn } from '../types';
+import type { MessageReader } from './messages';
+
+/** A normal end, and the output limit. */
+const ANSWERED = [1, 2];
+const FAILED: [FailureReason, number[]][] = [
+  ['policy', [3, 4, 7, 8, 9, 11, 14, 17, 19]],
+  ['execution', [10, 12, 13, 18]],
+  ['provider', [5, 6, 15, 16]],
+];
+
+export function contentReader(exchange: Exchange, turn: Turn): MessageReader {
+  let answered = false;
+  let callsFunction = false;
+  return {
+    message(message) {
+      const parts = listAt(message, 0, 0, 0, 0).filter(Array.isArray);
+      const finishReason = numberAt(message, 0, 0, 1) ?? 0;
+      const isMetadata = Boolean(dig(message, 2) ?? dig(message, 3));
+      if (parts.length === 0 && !finishReason) return isMetadata ? undefined : exchange.unrecognised(message);
+      turn.alias(dig(message, 7));
+      turn.progress(dig(parts.at(-1), 12) ? 'thinking' : 'streaming');
+      callsFunction ||= parts.some((part) => dig(part, 10));
+      answered ||= ANSWERED.includes(finishReason);
+      const failure = FAILED.find(([, reasons]) => reasons.includes(finishReason));
+      if (failure) turn.fail(failure[0]);
+    },
+    closed() {
+      if (!answered) return;
+      // The model cannot go on until the user supplies the function's result.
+      if (callsFunction) turn.ask('question', { id: 'function-result' });
+      turn.complete();
+    },
+  };
+}

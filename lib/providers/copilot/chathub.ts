@@ -1,0 +1,66 @@
+/** Chathub carries one turn at a time. Its deltas have no ids, and its only end is the final item. */
+import { dig, listAt, textAt, timeAt } from '../shared/json';
+import type { Connection, SocketReader, Turn } from '../types';
+import { readInterruptions, readUpdate, reportResult, startTurn } from './messages';
+import { eachRecord, isHubError, isPlumbing, RECORD } from './signalr';
+
+export function readChathub(socket: Connection): SocketReader {
+  let current: { turn: Turn; requestId: string | undefined; ended: boolean } | undefined;
+
+  function sent(record: unknown): void {
+    const target = dig(record, 'target');
+    if (target === 'stop') current?.turn.stop();
+    if (target !== 'chat' || dig(record, 'type') !== RECORD.streamInvocation) return;
+    const request = dig(record, 'arguments', 0);
+    const requestId = textAt(request, 'message', 'requestId');
+    current = { turn: startTurn(socket, textAt(request, 'conversationId'), requestId), requestId, ended: false };
+  }
+
+  /** A socket that sent nothing may still be told of a turn, which outlives the socket that started it. */
+  function turnOf(body: unknown): Turn | undefined {
+    const requestId = textAt(body, 'requestId');
+    const threadId = textAt(body, 'conversationId');
+    const isCurrent = current && (!current.requestId || current.requestId === requestId);
+    if (requestId && !isCurrent) {
+      const turn = socket.turn(threadId ?? socket.url.searchParams.get('ConversationId'), requestId);
+      current ??= { turn, requestId, ended: false };
+      return turn;
+    }
+    current?.turn.identify(threadId);
+    return current?.turn;
+  }
+
+  function received(record: unknown): void {
+    const type = dig(record, 'type');
+    if (type === RECORD.invocation && dig(record, 'target') === 'update') {
+      const update = dig(record, 'arguments', 0);
+      const turn = turnOf(update);
+      if (turn) readUpdate(turn, update);
+    } else if (type === RECORD.item && resultOf(dig(record, 'item'))) {
+      const turn = turnOf(dig(record, 'item'));
+      if (turn) readFinalItem(turn, dig(record, 'item'));
+      if (current && current.turn === turn) current.ended = true;
+    } else if (isHubError(record)) {
+      if (current && !current.ended) current.turn.fail('provider');
+    } else if (!isPlumbing(record)) socket.unrecognised(record);
+  }
+
+  return { sent: eachRecord(sent), received: eachRecord(received) };
+}
+
+function resultOf(item: unknown): string | undefined {
+  const value = textAt(item, 'result', 'value');
+  const state = dig(item, 'turnState');
+  if (state === 'Failed') return value && value !== 'Success' ? value : state;
+  return value ?? (state === 'Completed' ? 'Success' : undefined);
+}
+
+function readFinalItem(turn: Turn, item: unknown): void {
+  const title = textAt(item, 'defaultChatName');
+  if (title) turn.describe({ title });
+  const requestId = dig(item, 'requestId');
+  const isOwn = (message: unknown): boolean => !requestId || (dig(message, 'requestId') ?? requestId) === requestId;
+  readInterruptions(turn, listAt(item, 'messages').filter(isOwn));
+  const spent = listAt(item, 'result', 'meteringInformation').find((meter) => dig(meter, 'hasAccess') === false);
+  reportResult(turn, resultOf(item), timeAt(spent, 'resetAt'));
+}

@@ -1,0 +1,96 @@
+/**
+ * StreamHub replays a chat's old turns, ends included, whenever the page subscribes. So only a request that this page
+ * sent is live; any other is a record, which can end a turn that was seen running and do nothing else.
+ */
+import { BoundedMap } from '../shared/bounded';
+import { dig, listAt, textAt } from '../shared/json';
+import type { Connection, Page, SocketReader, Turn } from '../types';
+import { askIn, isRefusal, readUpdate, reportResult, startTurn } from './messages';
+import { eachRecord, isHubError, isPlumbing, RECORD } from './signalr';
+import { copilot } from './site';
+
+const BOOKKEEPING: unknown[] = ['request_pending', 'request_start', 'answer_complete', 'billing_info'];
+
+/** The thread of each request that the page sent and that has not ended. It outlives a socket. */
+export type OpenRequests = Map<string, string | null>;
+
+export function readStreamHub(socket: Connection, page: Page, open: OpenRequests): SocketReader {
+  const hub = new StreamHub(socket, page, open);
+  return { sent: eachRecord((record) => hub.sent(record)), received: eachRecord((record) => hub.received(record)) };
+}
+
+class StreamHub {
+  private readonly turns = new BoundedMap<string, Turn>(20);
+  private lastSent = '';
+  /** Deltas carry no id, and belong to the request named last. */
+  private lastNamed = '';
+  private replayThatAsked = '';
+
+  constructor(
+    private readonly socket: Connection,
+    private readonly page: Page,
+    private readonly open: OpenRequests,
+  ) {}
+
+  sent(record: unknown): void {
+    const item = dig(record, 'item');
+    if (dig(item, 'type') === 'stop') {
+      const requestId = textAt(item, 'requestId') ?? this.lastSent;
+      (this.liveTurn(requestId) ?? this.recordOf(requestId))?.stop();
+    }
+    if (dig(item, 'type') !== 'chat_request') return;
+    const request = dig(item, 'chatStreamRequest');
+    const requestId = textAt(request, 'requestId') ?? textAt(request, 'message', 'requestId') ?? '';
+    const turn = startTurn(this.socket, textAt(request, 'conversationId'), requestId);
+    this.turns.set(requestId, turn);
+    this.open.set(requestId, turn.threadId);
+    this.lastSent = requestId;
+    this.lastNamed = requestId;
+  }
+
+  received(record: unknown): void {
+    if (dig(record, 'type') === RECORD.item) this.readItem(dig(record, 'item'));
+    else if (isHubError(record)) this.liveTurn(this.lastSent)?.fail('provider');
+    else if (!isPlumbing(record)) this.socket.unrecognised(record);
+  }
+
+  private readItem(item: unknown): void {
+    const type = dig(item, 'type');
+    const named = textAt(item, 'requestId') ?? textAt(item, 'argument', 'requestId');
+    const category = textAt(item, 'outcome', 'category');
+    if (type === 'message_part') this.readPart(named ?? this.lastNamed, dig(item, 'argument'));
+    else if (type === 'request_end' && category) this.end(named ?? this.lastNamed, category);
+    else if (type === 'error') this.end(named ?? this.lastSent, textAt(item, 'errorCategory') ?? type);
+    else if (!BOOKKEEPING.includes(type)) return this.socket.unrecognised(item);
+    this.lastNamed = named ?? this.lastNamed;
+  }
+
+  private readPart(requestId: string, update: unknown): void {
+    const turn = this.liveTurn(requestId);
+    const messages = listAt(update, 'messages');
+    turn?.identify(dig(update, 'conversationId'));
+    if (turn) readUpdate(turn, update);
+    else if (messages.some(isRefusal)) this.recordOf(requestId)?.fail('policy');
+    else if (messages.some(askIn)) this.replayThatAsked = requestId;
+  }
+
+  private end(requestId: string, result: string): void {
+    // A replay does not say whether its ask is still open, so its end is not called a success.
+    const turn =
+      this.liveTurn(requestId) ?? (requestId === this.replayThatAsked ? undefined : this.recordOf(requestId));
+    if (turn) reportResult(turn, result);
+    this.open.delete(requestId);
+  }
+
+  private liveTurn(requestId: string): Turn | undefined {
+    if (!this.open.has(requestId)) return undefined;
+    const turn = this.turns.get(requestId) ?? this.socket.turn(this.open.get(requestId), requestId);
+    this.turns.set(requestId, turn);
+    return turn;
+  }
+
+  private recordOf(requestId: string): Turn | undefined {
+    const { threadId } = copilot.locate(this.page.url());
+    return threadId && requestId ? this.socket.record(threadId, requestId) : undefined;
+  }
+}

@@ -1,0 +1,46 @@
+/**
+ * The batched calls that the page makes for everything but turns. Two matter: Stop, and reading a chat, which is how
+ * the result of a job arrives. A job's polls are left alone: their states are not known.
+ */
+import { parseJson } from '../../wire/json';
+import { isSuccess } from '../shared/http';
+import { dig, listAt, textAt } from '../shared/json';
+import type { Exchange, ResponseReader } from '../types';
+import { jobIdOf, standingOf } from './candidate';
+import { reportEnd } from './outcome';
+import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
+
+const STOP = 'NkpXw';
+const READ_CHAT = 'hNvQHb';
+
+export function readCalls(exchange: Exchange, videoTurns: ReadonlySet<string>): ResponseReader | undefined {
+  const stop = argumentsOf(exchange, STOP);
+  if (stop) exchange.turn(threadIdOf(slot(stop, 0, 0)), slot(stop, 0, 1)).stop();
+
+  const query = argumentsOf(exchange, READ_CHAT);
+  const asksForOlderTurns = Boolean(textSlot(query, 2));
+  if (!query || asksForOlderTurns) return undefined;
+  const readRecord = (record: unknown): void => {
+    if (dig(record, 1) === READ_CHAT) readNewestTurn(exchange, slot(payloadOf(record), 0, 0), videoTurns);
+  };
+  return { response: (head) => (isSuccess(head) ? records(readRecord) : undefined) };
+}
+
+function argumentsOf(exchange: Exchange, rpcId: string): unknown {
+  if (!exchange.url.searchParams.get('rpcids')?.split(',').includes(rpcId)) return undefined;
+  const call = listAt(requestOf(exchange), 0).find((entry) => dig(entry, 0) === rpcId);
+  return parseJson(textAt(call, 1));
+}
+
+function readNewestTurn(exchange: Exchange, entry: unknown, videoTurns: ReadonlySet<string>): void {
+  const threadId = threadIdOf(slot(entry, 0, 0));
+  const turnId = textSlot(entry, 0, 1);
+  const candidate = slot(entry, 3, 0, 0);
+  if (!threadId || !turnId || !candidate) return;
+  const turn = exchange.record(threadId, turnId, jobIdOf(candidate));
+  const standing = standingOf(candidate, videoTurns.has(turnId));
+  if (standing === 'job') turn.busy('background');
+  else if (standing === 'video' || standing === 'writing') turn.busy('thinking');
+  else if (standing === 'abandoned') turn.idle();
+  else reportEnd(turn, turnId, standing);
+}

@@ -1,0 +1,93 @@
+/** A turn's own request. Its outcome is known only once it closes: an error or a job may follow a finished reply. */
+import { parseJson } from '../../wire/json';
+import { dig, listAt, textAt } from '../shared/json';
+import { readTurnResponse } from '../shared/turn-response';
+import type { Exchange, ResponseReader, Turn } from '../types';
+import { jobIdOf, type Standing, sizesOf, standingOf } from './candidate';
+import { failureIn, reasonForHttpStatus } from './errors';
+import { reportEnd } from './outcome';
+import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
+
+const BOOKKEEPING_RECORDS: unknown[] = ['di', 'af.httprm', 'e'];
+const ANSWERED: (Standing | undefined)[] = ['finished', 'plan', 'job', 'video'];
+const TASK_STARTED = 4;
+
+/** `videoTurns` gathers the turns that wait for a video, for whoever reads the history later. */
+export function readGeneration(exchange: Exchange, videoTurns: Set<string>): ResponseReader {
+  const request = parseJson(textAt(requestOf(exchange), 1));
+  const threadId = threadIdOf(slot(request, 71, 0)) ?? threadIdOf(slot(request, 2, 0));
+  const turn = exchange.turn(threadId, slot(request, 59));
+  if (slot(request, 45) === 1) turn.describe({ temporary: true });
+  turn.send();
+  const reply = new Reply(exchange, turn, videoTurns);
+  return readTurnResponse(turn, {
+    body: () => records((record) => reply.read(record)),
+    reasonForStatus: reasonForHttpStatus,
+    closed: () => reply.close(),
+  });
+}
+
+class Reply {
+  private turnId = '';
+  private standing: Standing | undefined;
+  private sizes = { text: -1, thoughts: -1 };
+  private isTask = false;
+  private failed = false;
+
+  constructor(
+    private readonly exchange: Exchange,
+    private readonly turn: Turn,
+    private readonly videoTurns: Set<string>,
+  ) {}
+
+  read(record: unknown): void {
+    const payload = payloadOf(record);
+    if (Array.isArray(payload)) this.readPayload(payload);
+    const failure = failureIn(record, ANSWERED.includes(this.standing));
+    if (failure) {
+      this.failed = true;
+      this.turn.fail(failure);
+    } else if (!payload && !BOOKKEEPING_RECORDS.includes(dig(record, 0))) this.exchange.unrecognised(record);
+  }
+
+  close(): void {
+    if (this.failed) return;
+    const job = `job:${this.turnId}`;
+    if (this.standing === 'video') this.turn.handOff(job, 'thinking');
+    else if (this.standing === 'job' || (this.isTask && !ANSWERED.includes(this.standing))) {
+      this.turn.handOff(job, 'background');
+    } else reportEnd(this.turn, this.turnId, this.standing);
+  }
+
+  private readPayload(payload: unknown[]): void {
+    this.turnId = textSlot(payload, 1, 1) ?? this.turnId;
+    this.turn.identify(threadIdOf(slot(payload, 1, 0)));
+    this.turn.alias(slot(payload, 1, 1));
+    const title = textSlot(payload, 10, 0);
+    if (title) this.turn.describe({ title });
+    const activity = slot(payload, 6);
+    if (listAt(activity).length > 0) this.readActivity(activity);
+    const candidate = slot(payload, 4, 0);
+    if (Array.isArray(candidate)) this.readCandidate(candidate);
+  }
+
+  private readActivity(activity: unknown): void {
+    if (slot(activity, 1, 0) === 'video_generation') {
+      this.videoTurns.add(this.turnId);
+      this.standing = 'video';
+    }
+    this.isTask ||= slot(activity, 12, 4, 0) === TASK_STARTED;
+    this.turn.progress('thinking');
+  }
+
+  private readCandidate(candidate: unknown[]): void {
+    this.turn.alias(jobIdOf(candidate));
+    const sizes = sizesOf(candidate);
+    if (sizes.text > 0 && sizes.text !== this.sizes.text) this.turn.progress('streaming');
+    else if (sizes.thoughts !== this.sizes.thoughts) this.turn.progress('thinking');
+    this.sizes = sizes;
+    const standing = standingOf(candidate, this.videoTurns.has(this.turnId));
+    // A later frame that lacks the phase takes no answer back.
+    if (standing !== 'abandoned' || this.standing !== 'finished') this.standing = standing;
+  }
+}

@@ -1,0 +1,57 @@
+import type { Phase } from '../../model/vocabulary';
+import { parseJson } from '../../wire/json';
+import type { Sink } from '../../wire/sink';
+import { sse } from '../../wire/sse';
+import { dig, listAt, textAt } from '../shared/json';
+import type { Exchange, Turn } from '../types';
+import { phaseOf, reportEnd, statusOf } from './entry';
+import { Questions } from './questions';
+
+export interface StreamOptions {
+  phase: Phase;
+  /** A reconnect opens with a snapshot of all that has happened, which is no new work. */
+  resumed: boolean;
+  /** The slug of each entry seen, since a Stop names only the entry. */
+  slugs: Map<string, string>;
+}
+
+export function entryEvents(exchange: Exchange, turn: Turn, options: StreamOptions): Sink {
+  const questions = new Questions(turn);
+  let { phase, resumed: atSnapshot } = options;
+
+  function readOpenEntry(entry: unknown): void {
+    if (phaseOf(entry) === 'background') phase = 'background';
+    if (atSnapshot) turn.busy(phase);
+    questions.read(entry);
+    if (!questions.waiting) {
+      // An ask that was open before the reconnect has been settled meanwhile.
+      if (atSnapshot) turn.answer();
+      else if (carriesWork(entry)) turn.progress(phase);
+    }
+    atSnapshot = false;
+  }
+
+  return sse(({ event, data }) => {
+    if (event === 'end_of_stream') return;
+    const entry = parseJson(data);
+    const isEntry = event === 'message' ? statusOf(entry) || dig(entry, 'blocks') : statusOf(entry) === 'FAILED';
+    if (!isEntry) return exchange.unrecognised(entry);
+    identify(turn, entry, options.slugs);
+    if (reportEnd(turn, entry)) turn.answer();
+    else readOpenEntry(entry);
+  });
+}
+
+function identify(turn: Turn, entry: unknown, slugs: Map<string, string>): void {
+  const entryId = textAt(entry, 'backend_uuid');
+  const title = textAt(entry, 'thread_title');
+  turn.identify(dig(entry, 'thread_url_slug'));
+  turn.alias(entryId, dig(entry, 'frontend_uuid'));
+  if (title) turn.describe({ title });
+  if (entryId && turn.threadId) slugs.set(entryId, turn.threadId);
+}
+
+function carriesWork(entry: unknown): boolean {
+  const blocks = listAt(entry, 'blocks');
+  return Boolean(dig(entry, 'text')) || blocks.some((block) => dig(block, 'intended_usage') !== 'pending_followups');
+}
