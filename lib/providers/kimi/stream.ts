@@ -1,0 +1,110 @@
+import { frames } from '../../wire/frames';
+import { parseJson } from '../../wire/json';
+import type { Sink } from '../../wire/sink';
+import { toText } from '../../wire/text';
+import { dig, isObject, numberAt, textAt } from '../shared/json';
+import { type Failure, reportFailure } from '../shared/stream-or-json';
+import type { Connection, Turn } from '../types';
+import { failureInBlock, failureOf } from './errors';
+import { reportEnd } from './status';
+
+const END_OF_STREAM = 2;
+const WORK = ['think', 'text', 'tool', 'stage', 'multiStage'];
+/** `done` follows every outcome, so it tells none. */
+const BOOKKEEPING = ['heartbeat', 'notification', 'done'];
+
+interface Start {
+  /** The reply's id, where the request names it. */
+  replyId?: string;
+  /** The stream may begin after the frame that introduces the reply. */
+  midway: boolean;
+  /** A refusal is then about the reattachment, and not about the reply. */
+  resumed?: boolean;
+}
+
+export function readStream(connection: Connection, turn: Turn, start: Start): Sink {
+  const reply = new Reply(turn, start);
+  return frames(({ flags, payload }) => {
+    const frame = parseJson(toText(payload));
+    if (dig(frame, 'error')) reply.onError(dig(frame, 'error'));
+    else if (dig(frame, 'chat')) onChat(turn, frame);
+    else if (dig(frame, 'message')) reply.onMessage(dig(frame, 'message'));
+    else if (reply.onBlock(dig(frame, 'block'), numberAt(frame, 'eventOffset'))) return;
+    else if (!(flags & END_OF_STREAM) && !BOOKKEEPING.some((key) => dig(frame, key))) connection.unrecognised(frame);
+  });
+}
+
+function onChat(turn: Turn, frame: unknown): void {
+  turn.identify(dig(frame, 'chat', 'id'));
+  // The name in the first frame is a placeholder.
+  if (textAt(frame, 'mask')?.includes('chat.name')) turn.describe({ title: textAt(frame, 'chat', 'name') });
+}
+
+/** The assistant's message among the stream's: the system's and the user's are complete before it starts. */
+class Reply {
+  private id: string | undefined;
+  private begun = false;
+  private failed = false;
+  private askingBlock: string | undefined;
+
+  constructor(
+    private readonly turn: Turn,
+    private readonly start: Start,
+  ) {
+    this.id = start.replyId;
+  }
+
+  onError(error: unknown): void {
+    if (this.begun || !this.start.resumed) this.fail(failureOf(error) ?? { reason: 'provider' });
+  }
+
+  onMessage(message: unknown): void {
+    const id = textAt(message, 'id');
+    const role = dig(message, 'role');
+    const status = dig(message, 'status');
+    const endsUnnamedWork = this.start.midway && this.begun && !this.id && !role && status;
+    if (id && (role === 'assistant' || endsUnnamedWork)) this.adopt(id);
+    if (id && id === this.id && !this.failed) reportEnd(this.turn, status);
+  }
+
+  /** Returns whether this is a block of a kind that we know. */
+  onBlock(block: unknown, offset: number | undefined): boolean {
+    const failure = failureInBlock(block);
+    if (failure) this.fail(failure);
+    else if (dig(block, 'tool', 'name') === 'ask_user') this.ask(textAt(block, 'id') ?? 'ask_user');
+    else if (WORK.some((kind) => isObject(dig(block, kind)))) this.onWork(block, offset);
+    else return false;
+    return true;
+  }
+
+  private adopt(id: string): void {
+    this.id = id;
+    this.begun = true;
+    this.turn.alias(id);
+    this.turn.busy();
+  }
+
+  private ask(blockId: string): void {
+    this.askingBlock = blockId;
+    this.turn.ask('question', { id: blockId, closesOnWork: true });
+  }
+
+  private onWork(block: unknown, offset: number | undefined): void {
+    if (this.askingBlock && !resumesWork(block, this.askingBlock)) return;
+    this.askingBlock = undefined;
+    this.begun = true;
+    this.turn.progress(dig(block, 'text') ? 'streaming' : 'thinking', offset);
+  }
+
+  /** The first failure names the cause; the status that follows it does not. */
+  private fail(failure: Failure): void {
+    if (!this.failed) reportFailure(this.turn, failure);
+    this.failed = true;
+  }
+}
+
+/** The question's own arguments, stage marks and late summaries still arrive while it waits. */
+function resumesWork(block: unknown, askingBlock: string): boolean {
+  if (dig(block, 'id') === askingBlock) return false;
+  return Boolean(dig(block, 'text', 'content') || dig(block, 'think', 'content') || dig(block, 'tool', 'name'));
+}

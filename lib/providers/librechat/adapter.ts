@@ -1,0 +1,114 @@
+import { isSuccess } from '../shared/http';
+import { dig, textAt } from '../shared/json';
+import { isStream, RENEWABLE_LOGIN, streamOrJson } from '../shared/stream-or-json';
+import type { Adapter, Exchange, ResponseReader } from '../types';
+import { knownReason } from './errors';
+import { Jobs } from './jobs';
+import { markers } from './markers';
+import { librechat } from './site';
+import { readStream } from './stream';
+
+const NO_CONVERSATION = /^(?:new|[0-]*)$/;
+/** The page reconnects five times, over 31 s in all. */
+const RECONNECT_GRACE_MS = 35_000;
+const STALE_ACTION = 409;
+
+function conversationOf(request: unknown): string | undefined {
+  const id = textAt(request, 'conversationId') ?? '';
+  return NO_CONVERSATION.test(id) ? undefined : id;
+}
+
+function readSend(exchange: Exchange): ResponseReader {
+  const request = exchange.body.json();
+  const conversationId = conversationOf(request);
+  const turn = conversationId ? exchange.turn(conversationId) : exchange.newChat();
+  if (dig(request, 'isTemporary') === true) turn.describe({ temporary: true });
+  turn.send();
+  return streamOrJson(turn, {
+    unauthorized: RENEWABLE_LOGIN,
+    stream: () => readStream(exchange, turn, () => {}),
+    json(body, head) {
+      const streamId = isSuccess(head) && textAt(body, 'streamId');
+      const reason = knownReason(body);
+      if (streamId) {
+        turn.identify(streamId);
+        turn.release();
+      } else if (reason) turn.fail(reason);
+      return Boolean(streamId || reason);
+    },
+  });
+}
+
+/** The job outlives its stream, so no refusal or close of the stream is an outcome. */
+function readJobStream(exchange: Exchange, jobs: Jobs): ResponseReader {
+  const [threadId = ''] = exchange.params;
+  const turn = exchange.turn(threadId);
+  let isOver = false;
+  jobs.streams.set(threadId, exchange);
+  return {
+    response(head) {
+      if (isStream(head))
+        return readStream(exchange, turn, () => {
+          isOver = true;
+        });
+      // After a 401 the page renews its token and opens the stream again.
+      if (head.status === 404) exchange.record(threadId).idle();
+      return undefined;
+    },
+    closed(how) {
+      // The page may have opened the next stream before this one closed.
+      if (jobs.streams.get(threadId) !== exchange) return turn.release();
+      jobs.streams.delete(threadId);
+      if (isOver || how === 'ended') return;
+      if (how === 'aborted') turn.broke('left');
+      else turn.broke('network', { graceMs: RECONNECT_GRACE_MS });
+    },
+  };
+}
+
+function readStop(exchange: Exchange): undefined {
+  const request = exchange.body.json();
+  exchange.turn(textAt(request, 'streamId') ?? conversationOf(request)).stop();
+}
+
+function readAnswer(exchange: Exchange): ResponseReader {
+  const request = exchange.body.json();
+  const turn = exchange.turn(conversationOf(request));
+  const actionId = textAt(request, 'actionId');
+  return {
+    response(head): undefined {
+      if (!isSuccess(head) && head.status !== STALE_ACTION) return;
+      turn.answer(actionId);
+      turn.release();
+    },
+  };
+}
+
+// An installation may stand under a path prefix, so these are anchored at the end only.
+const SEND = /\/api\/(?:agents\/chat\/(?!(?:active|status|stream)$|steer|queued-turns)[^/]+|assistants\/v\d\/chat)$/;
+
+export default {
+  site: librechat,
+  markers,
+  traffic() {
+    const jobs = new Jobs();
+    return {
+      routes: [
+        { method: 'POST', path: /\/api\/(?:agents\/chat|assistants\/v\d(?:\/chat)?)\/abort$/, read: readStop },
+        { method: 'POST', path: /\/api\/agents\/chat\/resume$/, read: readAnswer },
+        { method: 'POST', path: SEND, read: readSend },
+        {
+          method: 'GET',
+          path: /\/api\/agents\/chat\/stream\/([\w-]+)$/,
+          read: (exchange) => readJobStream(exchange, jobs),
+        },
+        {
+          method: 'GET',
+          path: /\/api\/agents\/chat\/status\/([\w-]+)$/,
+          read: (exchange) => jobs.readStatus(exchange),
+        },
+        { method: 'GET', path: /\/api\/agents\/chat\/active$/, read: (exchange) => jobs.readActive(exchange) },
+      ],
+    };
+  },
+} satisfies Adapter;

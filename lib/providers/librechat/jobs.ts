@@ -1,0 +1,47 @@
+import { BoundedMap } from '../shared/bounded';
+import { readRecord } from '../shared/http';
+import { dig } from '../shared/json';
+import type { Connection, Exchange, ResponseReader } from '../types';
+import { actionIn, promptIdIn, reportAction, reportOutcome } from './state';
+
+const MAX_STREAMS = 100;
+
+/** What the page's polls say of the server's jobs. For a chat that is not on screen, they are the only evidence. */
+export class Jobs {
+  /** The open stream of each conversation. It knows better than any poll. */
+  readonly streams = new BoundedMap<string, Connection>(MAX_STREAMS);
+  private listed = new Set<string>();
+
+  readStatus(exchange: Exchange): ResponseReader {
+    const [threadId = ''] = exchange.params;
+    return readRecord((body) => {
+      const turn = exchange.record(threadId, promptIdIn(body));
+      if (reportOutcome(turn, dig(body, 'status'))) return;
+      if (dig(body, 'active') === true || actionIn(body)) {
+        turn.busy();
+        reportAction(turn, actionIn(body));
+      } else if (dig(body, 'active') === false && !this.streams.has(threadId)) turn.idle();
+    });
+  }
+
+  readActive(exchange: Exchange): ResponseReader {
+    return readRecord((body) => {
+      const ids = dig(body, 'activeJobIds');
+      if (Array.isArray(ids)) this.onListed(exchange, new Set(ids.filter((id) => typeof id === 'string')));
+    });
+  }
+
+  private onListed(exchange: Exchange, listed: Set<string>): void {
+    for (const threadId of new Set([...this.listed, ...listed])) {
+      if (this.streams.has(threadId)) continue;
+      const turn = exchange.record(threadId);
+      // Its progress cannot be seen from here, so its silence means little.
+      if (listed.has(threadId)) turn.busy('background');
+      else {
+        turn.asksListed([]);
+        turn.idle();
+      }
+    }
+    this.listed = listed;
+  }
+}

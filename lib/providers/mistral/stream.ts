@@ -1,0 +1,102 @@
+import type { Phase } from '../../model/vocabulary';
+import { parseJson } from '../../wire/json';
+import { lines } from '../../wire/lines';
+import type { Sink } from '../../wire/sink';
+import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
+import { reportFailure } from '../shared/stream-or-json';
+import type { Connection, Turn } from '../types';
+import { limitOf } from './errors';
+
+const LINE = /^(\d+):/;
+const ERROR = '6';
+const STATE = '15';
+/** The end line and disclaimers. The end line also closes a reply that did not succeed. */
+const BOOKKEEPING = ['8', '16'];
+
+/** The body is served as an event stream, but is lines of `<type>:<JSON>`. */
+export function readStream(connection: Connection, turn: Turn, replyId?: string): Sink {
+  const reply = new Reply(connection, turn, replyId);
+
+  function onState(state: unknown): void {
+    const type = dig(state, 'type');
+    if (type === 'message') reply.onPatches(state);
+    else if (type === 'chat') onChatPatches(turn, state);
+    else if (type === 'bootstrap') {
+      turn.identify(dig(state, 'chat', 'id'));
+      reply.onBootstrap(listAt(state, 'messages').at(-1));
+    } else connection.unrecognised(state);
+  }
+
+  return lines((line) => {
+    const [prefix = '', type = ''] = LINE.exec(line) ?? [];
+    if (BOOKKEEPING.includes(type)) return;
+    const value = parseJson(line.slice(prefix.length));
+    const payload = dig(value, 'json') ?? value;
+    if (type === STATE) onState(payload);
+    else if (type === ERROR) reportFailure(turn, limitOf(payload) ?? { reason: 'provider' });
+    else connection.unrecognised(payload);
+  });
+}
+
+function onChatPatches(turn: Turn, state: unknown): void {
+  const naming = listAt(state, 'patches').find((patch) => dig(patch, 'path') === '/generatedTitle');
+  if (naming) turn.describe({ title: textAt(naming, 'value') });
+}
+
+/** The assistant's message. Patches to the user's, which is a success from birth, come on the same stream. */
+class Reply {
+  private phase: Phase = 'streaming';
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly turn: Turn,
+    private id: string | undefined,
+  ) {}
+
+  onBootstrap(message: unknown): void {
+    if (dig(message, 'generationStatus') === 'in-progress') this.onRoot(message, textAt(message, 'id'), message);
+  }
+
+  onPatches(state: unknown): void {
+    const id = textAt(state, 'messageId');
+    for (const patch of listAt(state, 'patches')) {
+      // The path was once a list of keys.
+      const path = textAt(patch, 'path') ?? `/${listAt(patch, 'path').join('/')}`;
+      const value = dig(patch, 'value');
+      if (path === '/' || path === '') this.onRoot(value, id, state);
+      else if (id !== undefined && id === this.id) this.onReplyPatch(path, value, state);
+    }
+  }
+
+  private onRoot(message: unknown, id: string | undefined, versioned: unknown): void {
+    if (!id || dig(message, 'role') !== 'assistant') return;
+    this.id = id;
+    this.turn.identify(dig(message, 'chatId'));
+    this.claim(versioned);
+    this.turn.busy();
+    if (dig(message, 'generationStatus') === 'success') this.turn.complete();
+  }
+
+  private onReplyPatch(path: string, value: unknown, state: unknown): void {
+    if (path.startsWith('/contentChunks') || path === '/content') {
+      this.phase = phaseOf(path, value) ?? this.phase;
+      this.claim(state);
+      this.turn.progress(this.phase);
+    } else if (path === '/generationStatus') {
+      if (value === 'success') this.turn.complete();
+      else if (value !== 'in-progress') this.connection.unrecognised({ generationStatus: value });
+    }
+  }
+
+  /** A regenerated reply keeps its id and gets a new version. */
+  private claim(versioned: unknown): void {
+    this.turn.alias(`${this.id}:${numberAt(versioned, 'messageVersion') ?? numberAt(versioned, 'version') ?? 0}`);
+  }
+}
+
+/** The phase that a newly written chunk starts. Anything but plain text is reasoning or a tool. */
+function phaseOf(path: string, value: unknown): Phase | undefined {
+  const chunk = Array.isArray(value) ? value.at(-1) : value;
+  if (!isObject(chunk) || !/^\/contentChunks(?:\/[^/]+)?$/.test(path)) return undefined;
+  return chunk.type === 'text' && dig(chunk, '_context', 'type') !== 'reasoning' ? 'streaming' : 'thinking';
+}

@@ -1,0 +1,73 @@
+import { isSuccess } from '../shared/http';
+import { dig, isObject, textAt } from '../shared/json';
+import { streamOrJson } from '../shared/stream-or-json';
+import type { Adapter, Exchange, Page, ResponseReader, Traffic } from '../types';
+import { Chats, hasAddress } from './chats';
+import { markers } from './markers';
+import { readChat, readTasks } from './records';
+import { openwebui } from './site';
+import { EventChannel } from './socket';
+
+/** One reply for each model. `message_ids` is a list of pairs, and was a map by model. */
+function replyIdsOf(request: unknown): string[] {
+  const listed = dig(request, 'message_ids');
+  const entries = Array.isArray(listed) || isObject(listed) ? Object.values(listed) : [];
+  const ids = entries.map((entry) => textAt(entry) ?? textAt(entry, 'message_id'));
+  return [...new Set([...ids, textAt(request, 'id')])].filter((id) => id !== undefined);
+}
+
+function traffic(page: Page): Traffic {
+  const chats = new Chats();
+  const channel = new EventChannel(chats, page);
+
+  function readSend(exchange: Exchange): ResponseReader | undefined {
+    const request = exchange.body.json();
+    const replyIds = replyIdsOf(request);
+    // With a direct connection the page calls the model itself, naming no reply. That is no second turn.
+    if (replyIds.length === 0) return undefined;
+    const { run, turn } = chats.send(exchange, textAt(request, 'chat_id'), replyIds);
+    return streamOrJson(turn, {
+      stream: () => undefined,
+      json(body, head) {
+        if (!isSuccess(head) || !(dig(body, 'task_ids') ?? dig(body, 'task_id'))) return false;
+        chats.identify(run, textAt(body, 'chat_id'));
+        turn.release();
+        channel.follow(run);
+        return true;
+      },
+    });
+  }
+
+  function readResolution(exchange: Exchange): ResponseReader {
+    const [chatId = '', replyId = ''] = exchange.params;
+    const callId = textAt(exchange.body.json(), 'call_id');
+    return {
+      response(head): undefined {
+        if (!isSuccess(head)) return;
+        const turn = exchange.turn(chatId, replyId);
+        turn.answer(callId);
+        turn.release();
+      },
+    };
+  }
+
+  // An installation may stand under a path prefix, so these are anchored at the end only.
+  return {
+    routes: [
+      { method: 'POST', path: /\/api\/chat\/completions$/, read: readSend },
+      { method: 'POST', path: /\/api\/tasks\/(?:chat\/([^/]+)\/stop|stop\/[^/]+)$/, read: readStop },
+      { method: 'POST', path: /\/api\/v1\/chats\/([\w-]+)\/messages\/([\w-]+)\/resolve$/, read: readResolution },
+      { method: 'GET', path: /\/api\/v1\/chats\/([\w-]+)$/, read: (exchange) => readChat(exchange, chats, page) },
+      { method: 'GET', path: /\/api\/tasks\/chat\/([\w-]+)$/, read: (exchange) => readTasks(exchange, chats) },
+      { path: /\/ws\/socket\.io\/?$/, read: (exchange) => channel.readPoll(exchange) },
+    ],
+    sockets: [{ path: /\/ws\/socket\.io\/?$/, read: (socket) => channel.readSocket(socket) }],
+  };
+}
+
+function readStop(exchange: Exchange): undefined {
+  const [chatId] = exchange.params;
+  exchange.turn(chatId && hasAddress(chatId) ? chatId : undefined).stop();
+}
+
+export default { site: openwebui, markers, traffic } satisfies Adapter;

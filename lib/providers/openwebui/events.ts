@@ -1,0 +1,95 @@
+import { dig, numberAt, textAt } from '../shared/json';
+import type { Connection, Page, Turn } from '../types';
+import { liveAskReason, reportSavedAsk } from './asks';
+import { type Chats, hasAddress } from './chats';
+import type { Run } from './run';
+
+const OUTPUT = new Set<unknown>(['chat:completion', 'response:completion', 'chat:message:delta', 'chat:message']);
+/** These have a `done` of their own, and may also come after the reply has ended. */
+const SIDE_WORK = new Set<unknown>(['status', 'source', 'context_compaction']);
+const BOOKKEEPING =
+  /^(?:chat:(?:tags|message:follow_ups|outlet|list)|execute(?::\w+)?|request:(?:chat:completion|terminal.*))$/;
+
+/** One chat event, with the id under which the server awaits its acknowledgement, if it does. */
+export interface ChatEvent {
+  chatId: string;
+  replyId: string;
+  type: string;
+  data: unknown;
+  ackId?: string;
+}
+
+/** Turns chat events into evidence. Each method returns the handle that it reported on. */
+export class EventReader {
+  constructor(
+    private readonly chats: Chats,
+    private readonly page: Page,
+  ) {}
+
+  read(connection: Connection, event: ChatEvent): Turn | undefined {
+    const run = this.runOf(connection, event);
+    if (!run) return undefined;
+    const turn = run.turnOn(connection);
+    if (event.type === 'chat:active') onActivity(run, turn, event);
+    else if (event.type === 'chat:tasks:cancel') {
+      // Some servers also cancel after an error, which is no Stop.
+      if (!run.failed) run.stop(turn);
+    } else if (liveAskReason(event.type)) onLiveAsk(run, turn, event);
+    else if (SIDE_WORK.has(event.type)) turn.progress('thinking');
+    else this.onOutput(run, turn, event);
+    return turn;
+  }
+
+  /** The run that the event is evidence about. Only work, asks and errors start one. */
+  private runOf(connection: Connection, { chatId, replyId, type, data }: ChatEvent): Run | undefined {
+    const { chats } = this;
+    if (type === 'chat:active') {
+      if (dig(data, 'active')) chats.active.add(chatId);
+      else chats.active.delete(chatId);
+      return chats.current(chatId) ?? chats.known(chatId, replyId);
+    }
+    if (type === 'chat:tasks:cancel') return chats.known(chatId, replyId) ?? chats.current(chatId);
+    if (type === 'chat:title') this.describe(chatId, textAt(data));
+    else if (SIDE_WORK.has(type) || liveAskReason(type)) {
+      // Message actions use these too, on replies that ended long ago.
+      return chats.active.has(chatId) ? chats.working(chatId, replyId) : chats.known(chatId, replyId);
+    } else if (OUTPUT.has(type) || type === 'chat:message:error') return chats.working(chatId, replyId);
+    else if (!BOOKKEEPING.test(type)) connection.unrecognised({ type, data });
+    return undefined;
+  }
+
+  private onOutput(run: Run, turn: Turn, { chatId, replyId, type, data }: ChatEvent): void {
+    const failed = type === 'chat:message:error' || Boolean(dig(data, 'error'));
+    const moreMayFollow = this.chats.active.has(chatId);
+    if (failed || (type === 'chat:completion' && dig(data, 'done') === true)) {
+      this.describe(chatId, textAt(data, 'title'));
+      // An end counts only for a reply that was reported open.
+      if (moreMayFollow) turn.busy();
+      run.endReply(turn, replyId, { failed, moreMayFollow });
+    } else if (!Array.isArray(dig(data, 'output')) || !reportSavedAsk(run, turn, replyId, data)) {
+      turn.progress(isWaitingOnTool(data) ? 'thinking' : 'streaming');
+    }
+  }
+
+  private describe(chatId: string, title: string | undefined): void {
+    if (title && hasAddress(chatId)) this.page.describe(chatId, { title });
+  }
+}
+
+function onActivity(run: Run, turn: Turn, { data }: ChatEvent): void {
+  if (!dig(data, 'active')) run.onTasksGone(turn);
+  else if (run.isOpen) turn.busy();
+}
+
+function onLiveAsk(run: Run, turn: Turn, { replyId, type, data, ackId }: ChatEvent): void {
+  const reason = liveAskReason(type);
+  if (!reason || !ackId) return;
+  const timeoutMs = numberAt(data, 'timeout_ms');
+  run.asks.set(ackId, { id: ackId, replyId, saved: false });
+  turn.ask(reason, { id: ackId, expiresAt: timeoutMs ? Date.now() + timeoutMs : undefined });
+}
+
+function isWaitingOnTool(data: unknown): boolean {
+  const output = dig(data, 'output');
+  return Array.isArray(output) && dig(output.at(-1), 'type') === 'function_call';
+}

@@ -1,0 +1,30 @@
+import { readRecord } from '../shared/http';
+import { dig, listAt, textAt, timeAt } from '../shared/json';
+import type { Exchange, Page, ResponseReader, Turn } from '../types';
+import { failureOf, isQuotaNotice } from './errors';
+import { modeOf, reportEnd } from './mode';
+import { mayEndReply } from './stream';
+import type { VideoTasks } from './video';
+
+export function readHistory(exchange: Exchange, page: Page, videos: VideoTasks): ResponseReader {
+  const [threadId = ''] = exchange.params;
+  return readRecord((body) => {
+    const history = dig(body, 'data', 'chat', 'history');
+    const replyId = textAt(history, 'currentId');
+    if (!replyId) return;
+    page.describe(threadId, { title: textAt(body, 'data', 'title') });
+    const reply = dig(history, 'messages', replyId);
+    // A video's reply exists from the moment its task starts: only the polls tell how that went.
+    if (dig(reply, 'role') !== 'assistant' || videos.remember(threadId, reply)) return;
+    reportReply(exchange.record(threadId, replyId).dated(timeAt(reply, 'timestamp')), reply);
+  });
+}
+
+/** A reply that is not `done` is left alone: a dead one stays so, and no known request follows a live one. */
+function reportReply(turn: Turn, reply: unknown): void {
+  const lastPart = listAt(reply, 'content_list').at(-1);
+  const mode = modeOf(reply);
+  if (dig(reply, 'error')) turn.fail(failureOf(dig(reply, 'error')).reason);
+  else if (isQuotaNotice(lastPart)) turn.fail('rate_limit');
+  else if (dig(reply, 'done') === true && mayEndReply(lastPart, mode)) reportEnd(turn, mode);
+}

@@ -1,0 +1,70 @@
+import { parseJson } from '../../wire/json';
+import type { Sink } from '../../wire/sink';
+import { sse } from '../../wire/sse';
+import { BoundedSet } from '../shared/bounded';
+import { dig, isObject, textAt } from '../shared/json';
+import { reportFailure } from '../shared/stream-or-json';
+import type { Connection, Turn } from '../types';
+import { failureOf, isQuotaNotice } from './errors';
+import { type Mode, reportEnd } from './mode';
+
+/** Each of these has a `finished` of its own before the answer begins. */
+const PREPARING = new Set<unknown>(['think', 'thinking_summary', 'web_search', 'image_gen_tool']);
+const BOOKKEEPING = ['response.info', 'sources', 'selected_model_id'];
+const MAX_REPLIES = 8;
+
+/** Whether the reply may be over after this part. Only a finished `answer` is sure to be its last. */
+export function mayEndReply(part: unknown, mode: Mode): boolean {
+  const phase = dig(part, 'phase');
+  if (dig(part, 'status') !== 'finished' || dig(part, 'role') === 'function' || PREPARING.has(phase)) return false;
+  return phase === 'answer' || phase === 'image_gen' || mode.phase !== undefined;
+}
+
+export function readStream(connection: Connection, turn: Turn, mode: Mode): Sink {
+  /** A comparison streams two replies. */
+  const unfinished = new BoundedSet<string>(MAX_REPLIES);
+  let endsOnClose = false;
+  let answering = false;
+
+  function onCreated(created: unknown): void {
+    const replyId = textAt(created, 'response_id');
+    if (replyId) unfinished.add(replyId);
+    turn.identify(dig(created, 'chat_id'));
+    turn.alias(replyId);
+    turn.busy();
+  }
+
+  function onDelta(delta: unknown, replyId: string | undefined): void {
+    const phase = dig(delta, 'phase');
+    if (phase === 'KeepAlive') return;
+    answering = phase === 'answer';
+    turn.progress(mode.phase ?? (answering ? 'streaming' : 'thinking'));
+    if (isQuotaNotice(delta)) turn.fail('rate_limit');
+    const finished = mayEndReply(delta, mode);
+    if (finished && replyId) unfinished.delete(replyId);
+    endsOnClose = finished && unfinished.size <= (replyId ? 0 : 1);
+    // The phases of a research have not been recorded, and an answer may be one among them.
+    if (endsOnClose && answering && mode.phase !== 'background') reportEnd(turn, mode);
+  }
+
+  function onFrame(frame: unknown): void {
+    const delta = dig(frame, 'choices', 0, 'delta');
+    if (dig(frame, 'error')) reportFailure(turn, failureOf(dig(frame, 'error')));
+    else if (dig(frame, 'response.stopped')) turn.stop();
+    else if (dig(frame, 'response.created')) onCreated(dig(frame, 'response.created'));
+    else if (isObject(delta)) onDelta(delta, textAt(frame, 'response_id'));
+    else if (!BOOKKEEPING.some((key) => dig(frame, key))) connection.unrecognised(frame);
+  }
+
+  const events = sse(({ data }) => {
+    if (data.trim() !== '[DONE]') onFrame(parseJson(data));
+    else if (answering) reportEnd(turn, mode);
+  });
+  return {
+    push: (chunk) => events.push(chunk),
+    end() {
+      events.end();
+      if (endsOnClose) reportEnd(turn, mode);
+    },
+  };
+}
