@@ -1,0 +1,85 @@
+/** One model call, streamed in OpenAI's chunk format. A turn with tools makes several. */
+import type { FailureReason, Phase } from '../../model/vocabulary';
+import { parseJson } from '../../wire/json';
+import type { Sink } from '../../wire/sink';
+import { sse } from '../../wire/sse';
+import { isSuccess, reasonForStatus, retryAfter } from '../shared/http';
+import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
+import type { Connection, ResponseReader, Turn } from '../types';
+import type { ToolCall } from './tool-loop';
+
+/** A prompt that was queued is sent as soon as the reply ahead of it ends. */
+const QUEUED_PROMPT_MS = 1000;
+/** Nothing is ever retried. This is only time enough to learn that the cause was a reload. */
+const BREAK_GRACE_MS = 2000;
+const MOST_CALLS = 64;
+
+function phaseOf(chunk: unknown): Phase | undefined {
+  const delta = dig(chunk, 'choices', 0, 'delta');
+  if (dig(delta, 'content')) return 'streaming';
+  // On a slow machine, minutes can pass between two reports on the reading of a prompt.
+  if (dig(delta, 'reasoning_content') || dig(delta, 'tool_calls') || dig(chunk, 'prompt_progress')) return 'thinking';
+  return undefined;
+}
+
+function reasonFor(error: unknown): FailureReason {
+  const code = numberAt(error, 'code');
+  return code !== undefined && code >= 400 ? reasonForStatus(code) : 'provider';
+}
+
+export function readCompletion(exchange: Connection, turn: Turn, onTools: (calls: ToolCall[]) => void): ResponseReader {
+  const calls: ToolCall[] = [];
+  let finish: string | undefined;
+  let isOver = false;
+
+  function fail(reason: FailureReason, resetAt?: number): void {
+    isOver = true;
+    turn.fail(reason, { resetAt });
+  }
+
+  /** The page goes by the calls it got, whatever the finish reason says. */
+  function conclude(): void {
+    if (!finish) return;
+    isOver = true;
+    if (calls.length > 0 || finish === 'tool_calls') onTools(calls);
+    else if (finish === 'stop' || finish === 'length') turn.complete({ holdMs: QUEUED_PROMPT_MS });
+    else turn.idle();
+  }
+
+  function takeChunk(chunk: unknown): void {
+    const choice = dig(chunk, 'choices', 0);
+    const phase = phaseOf(chunk);
+    finish ??= textAt(choice, 'finish_reason');
+    for (const call of listAt(choice, 'delta', 'tool_calls')) {
+      const name = textAt(call, 'function', 'name');
+      if (name && calls.length < MOST_CALLS) calls.push({ id: textAt(call, 'id'), name });
+    }
+    if (phase) turn.progress(phase);
+    else if (isObject(choice)) turn.busy();
+    else if (!Array.isArray(dig(chunk, 'choices'))) exchange.unrecognised(chunk);
+  }
+
+  function take(data: string): void {
+    if (isOver) return;
+    const chunk = parseJson(data);
+    const error = dig(chunk, 'error');
+    if (data.trim() === '[DONE]') conclude();
+    // The page ignores an error inside the stream, and shows the reply as if it were whole.
+    else if (error) fail(reasonFor(error));
+    else takeChunk(chunk);
+  }
+
+  return {
+    response(head): Sink | undefined {
+      if (isSuccess(head)) return sse(({ data }) => take(data));
+      fail(reasonForStatus(head.status), retryAfter(head));
+      return undefined;
+    },
+    closed(how): void {
+      if (isOver) return;
+      // Stop sends nothing: the page just drops the request.
+      if (how === 'aborted') turn.stop();
+      else turn.broke(how === 'failed' ? 'network' : 'closed', { graceMs: BREAK_GRACE_MS });
+    },
+  };
+}

@@ -1,0 +1,104 @@
+/**
+ * The page runs the tool loop itself, and between two model calls no request is open. Its cards exist only in the DOM,
+ * and only while their chat is shown. But a built-in tool that is allowed is called at once, and the model straight
+ * after the last tool, so a pause at either point is a card, drawn or not.
+ */
+import type { AskReason } from '../../model/vocabulary';
+import { BoundedSet } from '../shared/bounded';
+import { readRecord } from '../shared/http';
+import { listAt, textAt } from '../shared/json';
+import type { Exchange, ResponseReader, Turn } from '../types';
+
+/** Longer than the page's own pause, which a hidden tab stretches to a second. */
+const PAUSE_MS = 3000;
+const MOST_LOOPS = 50;
+const MOST_TOOLS = 200;
+
+export interface ToolCall {
+  id: string | undefined;
+  name: string | undefined;
+}
+
+/** A turn between the model's call for tools and its next request. */
+interface Loop {
+  turn: Turn;
+  /** The name that the turn goes by in all its requests. */
+  turnName: string;
+  calls: ToolCall[];
+  /** How many of the calls have been run or refused. */
+  done: number;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+export class ToolLoops {
+  private readonly builtIn = new BoundedSet<string | undefined>(MOST_TOOLS);
+  private loops: Loop[] = [];
+  private steps = 0;
+
+  constructor(private readonly shownThread: () => string | null) {}
+
+  readToolList(): ResponseReader {
+    return readRecord((tools) => {
+      for (const name of listAt(tools).map((tool) => textAt(tool, 'tool'))) if (name) this.builtIn.add(name);
+    });
+  }
+
+  begin(turn: Turn, turnName: string, calls: ToolCall[]): void {
+    const loop: Loop = { turn, turnName, calls, done: 0 };
+    this.loops = [...this.loops.slice(1 - MOST_LOOPS), loop];
+    turn.handOff(this.nextStep(turnName), 'thinking');
+    this.awaitNext(loop);
+  }
+
+  /** Ends the loop that a tool's result belongs to, whichever chat is shown by now. */
+  resume(callId: string | undefined): Pick<Loop, 'turn' | 'turnName'> | undefined {
+    const loop = this.find(({ calls }) => calls.length === 0 || calls.some(({ id }) => id === callId));
+    if (loop) this.drop(loop);
+    return loop;
+  }
+
+  /** A new prompt ends whatever its chat was waiting for. */
+  abandon(threadId: string | null): void {
+    for (const loop of this.loops) if (loop.turn.threadId === threadId) this.drop(loop);
+  }
+
+  readToolCall(exchange: Exchange): ResponseReader | undefined {
+    const name = textAt(exchange.body.json(), 'tool');
+    const indexIn = ({ calls, done }: Loop): number => calls.findIndex((call, at) => at >= done && call.name === name);
+    const loop = this.find((candidate) => indexIn(candidate) >= 0);
+    if (!loop) return undefined;
+    clearTimeout(loop.timer);
+    loop.done = indexIn(loop) + 1;
+    loop.turn.handOff(this.nextStep(loop.turnName), 'thinking');
+    return {
+      closed: (how) => {
+        // A tool's failure is passed to the model as its result, so only an abort ends the turn.
+        if (how === 'aborted') loop.turn.stop();
+        else if (this.loops.includes(loop)) this.awaitNext(loop);
+      },
+    };
+  }
+
+  private awaitNext(loop: Loop): void {
+    const call = loop.calls[loop.done];
+    const isKnowable = call ? this.builtIn.has(call.name) : loop.done > 0;
+    if (!isKnowable) return;
+    const reason: AskReason = call ? 'permission' : 'continue';
+    const id = this.nextStep(loop.turnName);
+    loop.timer = setTimeout(() => loop.turn.ask(reason, { id, closesOnWork: true }), PAUSE_MS);
+  }
+
+  private find(matches: (loop: Loop) => boolean): Loop | undefined {
+    const candidates = this.loops.filter(matches);
+    return candidates.find(({ turn }) => turn.threadId === this.shownThread()) ?? candidates.at(-1);
+  }
+
+  private drop(loop: Loop): void {
+    clearTimeout(loop.timer);
+    this.loops = this.loops.filter((other) => other !== loop);
+  }
+
+  private nextStep(turnName: string): string {
+    return `${turnName}.${this.steps++}`;
+  }
+}
