@@ -11,6 +11,10 @@ export function sessionThreadId(id: string | undefined): string | null {
   return name ? `session_${name}` : null;
 }
 
+export function isCodePage(url: URL): boolean {
+  return /^\/(?:code|cowork)(?:\/|$)/.test(url.pathname);
+}
+
 function locate(url: URL): Place {
   const threadId = CHAT_PATH.exec(url.pathname)?.[1] ?? sessionThreadId(SESSION_PATH.exec(url.pathname)?.[1]);
   return url.searchParams.has('incognito') ? { threadId, temporary: true } : { threadId };

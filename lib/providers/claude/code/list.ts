@@ -1,0 +1,94 @@
+/** The account's sessions, as the list and its watch stream tell of them: a status each, with no turn ids. */
+import { BoundedMap } from '../../shared/bounded';
+import { dig, textAt, timeAt } from '../../shared/json';
+import type { Connection, Page, Turn } from '../../types';
+import { sessionThreadId } from '../site';
+
+const MOST_SESSIONS = 500;
+const WARMING_TITLE = '__warming__';
+
+/** Another tab may have the session's own events, which tell a failure or a Stop from a finish. They go first. */
+const EVENTS_WAIT_MS = 3000;
+
+type Standing = 'running' | 'asking' | 'finished' | 'ended_asking' | 'idle';
+
+/** A stretch of work that was seen to begin. Its id keeps its end from touching a later turn. */
+interface Spell {
+  id: string;
+  standing: Standing;
+  /** Asks that the session's own events had raised when the page stopped reading them. */
+  askIds: string[];
+}
+
+function standingOf(row: unknown): Standing | undefined {
+  const worker = dig(row, 'worker_status');
+  const bucket = dig(row, 'status_bucket');
+  if (worker === 'requires_action') return 'asking';
+  // The worker's status can be unspecified in mid-turn, and idle while background tasks run.
+  if (worker === 'running' || bucket === 'working') return 'running';
+  if (worker !== 'idle') return undefined;
+  // The summary may still be the previous turn's, so the bucket comes first. `blocked` alone is no ask.
+  if (bucket === 'review_ready') return 'finished';
+  const category = dig(row, 'external_metadata', 'post_turn_summary', 'status_category');
+  if (category === 'need_input') return 'ended_asking';
+  return category === 'review_ready' ? 'finished' : 'idle';
+}
+
+export class SessionList {
+  private readonly spells = new BoundedMap<string, Spell>(MOST_SESSIONS);
+
+  /** `hasEvents` says whether the page reads a session's own events, which then speak for it alone. */
+  constructor(
+    private readonly page: Page,
+    private readonly hasEvents: (threadId: string) => boolean,
+  ) {}
+
+  /** Takes over a running turn whose own events the page no longer reads. */
+  adopt(threadId: string, turn: Turn, askIds: string[]): void {
+    const spell: Spell = { id: crypto.randomUUID(), standing: askIds.length > 0 ? 'asking' : 'running', askIds };
+    this.spells.set(threadId, spell);
+    turn.alias(spell.id);
+    turn.busy('background');
+    turn.release();
+  }
+
+  /** `mayBegin` is false where a session that is not yet followed could be a chat's sandbox. */
+  row(connection: Connection, row: unknown, { live, mayBegin }: { live: boolean; mayBegin: boolean }): void {
+    const threadId = sessionThreadId(textAt(row, 'id'));
+    const title = textAt(row, 'title');
+    if (!threadId || title === WARMING_TITLE) return;
+    const known = this.spells.get(threadId);
+    const standing = standingOf(row);
+    const begins = mayBegin && (standing === 'running' || standing === 'asking');
+    const hasEvents = this.hasEvents(threadId);
+    if (title && (known || begins || hasEvents)) this.page.describe(threadId, { title });
+    if (hasEvents) this.spells.delete(threadId);
+    if (hasEvents || !standing || standing === known?.standing || !(known || begins)) return;
+
+    const spell: Spell = { id: known?.id ?? crypto.randomUUID(), standing, askIds: [] };
+    this.spells.set(threadId, spell);
+    if (standing === 'finished' || standing === 'ended_asking') this.spells.delete(threadId);
+    const turn = live
+      ? connection.turn(threadId, spell.id)
+      : connection.record(threadId, spell.id).dated(standing === 'asking' ? timeAt(row, 'updated_at') : undefined);
+    if (known?.standing === 'asking') closeAsks(turn, known);
+    report(turn, standing);
+    turn.release();
+  }
+}
+
+/** The list's own ask has no id, and progress closes it. Asks that another tab knows by id are that tab's to close. */
+function closeAsks(turn: Turn, spell: Spell): void {
+  for (const id of spell.askIds) turn.answer(id);
+  turn.progress('background');
+}
+
+function report(turn: Turn, standing: Standing): void {
+  if (standing === 'running') turn.busy('background');
+  else if (standing === 'asking') turn.ask('permission', { holdMs: EVENTS_WAIT_MS });
+  else if (standing === 'idle') turn.idle();
+  else {
+    if (standing === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
+    turn.complete({ holdMs: EVENTS_WAIT_MS });
+  }
+}

@@ -1,0 +1,119 @@
+/** Reads one message of a Claude Code session, which is an Agent SDK message, into a plain fact. */
+import type { AskReason, FailureReason, Phase } from '../../../model/vocabulary';
+import { reasonForStatus } from '../../shared/http';
+import { dig, listAt, lookUp, numberAt, textAt, timeAt } from '../../shared/json';
+
+export type Fact =
+  | { kind: 'prompt' }
+  /** It can trail a result, whereas a `reply` proves that a turn is open. */
+  | { kind: 'work'; phase: Phase; finishedCalls?: string[] }
+  | { kind: 'reply'; error: FailureReason | undefined }
+  | { kind: 'ask'; id: string; reason: AskReason; callId: string | undefined }
+  | { kind: 'answer'; id: string | undefined; interrupts: boolean }
+  | { kind: 'interrupt' }
+  | { kind: 'tasks'; live: boolean }
+  | { kind: 'limit'; reached: boolean; resetAt: number | undefined }
+  | { kind: 'result'; isError: boolean; aborted: boolean; reason: FailureReason | undefined; moreQueued: boolean }
+  | { kind: 'bookkeeping' };
+
+const BOOKKEEPING: Fact = { kind: 'bookkeeping' };
+const SILENT_WORK: Fact = { kind: 'work', phase: 'thinking' };
+
+const ERRORS: Record<string, FailureReason> = {
+  authentication_failed: 'auth',
+  billing_error: 'rate_limit',
+  rate_limit: 'rate_limit',
+  overloaded: 'provider',
+  server_error: 'provider',
+};
+
+const SYSTEM_WORK = new Set(['init', 'api_retry', 'compact_boundary', 'task_started', 'task_progress']);
+
+/** Undefined for a type that we do not know. */
+export function readPayload(payload: unknown, source?: unknown): Fact | undefined {
+  switch (dig(payload, 'type')) {
+    case 'user':
+      return readUser(payload, source);
+    case 'assistant':
+      return isSubAgent(payload) ? SILENT_WORK : readReply(payload);
+    case 'stream_event':
+      return {
+        kind: 'work',
+        phase: dig(payload, 'event', 'delta', 'type') === 'text_delta' ? 'streaming' : 'thinking',
+      };
+    case 'tool_progress':
+      return SILENT_WORK;
+    case 'system':
+      return readSystem(payload);
+    case 'control_request':
+      return readRequest(payload);
+    case 'control_response': {
+      const interrupts = dig(payload, 'response', 'response', 'interrupt') === true;
+      return { kind: 'answer', id: textAt(payload, 'response', 'request_id'), interrupts };
+    }
+    case 'control_cancel_request':
+      return { kind: 'answer', id: textAt(payload, 'request_id'), interrupts: false };
+    case 'rate_limit_event': {
+      const limit = dig(payload, 'rate_limit_info');
+      return { kind: 'limit', reached: dig(limit, 'status') === 'rejected', resetAt: timeAt(limit, 'resetsAt') };
+    }
+    case 'result':
+      return isSubAgent(payload) ? SILENT_WORK : readResult(payload);
+    default:
+      return undefined;
+  }
+}
+
+function isSubAgent(payload: unknown): boolean {
+  return Boolean(dig(payload, 'parent_tool_use_id'));
+}
+
+/** Tool results, a sub-agent's brief and the worker's own notes are all "user" messages too. */
+function readUser(payload: unknown, source: unknown): Fact {
+  const results = listAt(payload, 'message', 'content').filter((block) => dig(block, 'type') === 'tool_result');
+  const finishedCalls = results.flatMap((result) => textAt(result, 'tool_use_id') ?? []);
+  if (results.length > 0 || isSubAgent(payload)) return { kind: 'work', phase: 'thinking', finishedCalls };
+  const isNote = source === 'worker' || dig(payload, 'shouldQuery') === false || dig(payload, 'isSynthetic') === true;
+  return isNote ? BOOKKEEPING : { kind: 'prompt' };
+}
+
+function readReply(payload: unknown): Fact {
+  const error = dig(payload, 'error');
+  return { kind: 'reply', error: error ? (lookUp(ERRORS, error) ?? 'execution') : undefined };
+}
+
+function readSystem(payload: unknown): Fact {
+  const subtype = textAt(payload, 'subtype') ?? '';
+  if (subtype !== 'background_tasks_changed') return SYSTEM_WORK.has(subtype) ? SILENT_WORK : BOOKKEEPING;
+  return { kind: 'tasks', live: listAt(payload, 'tasks').some((task) => !dig(task, 'ambient')) };
+}
+
+function readRequest(payload: unknown): Fact {
+  const request = dig(payload, 'request');
+  if (dig(request, 'subtype') === 'interrupt') return { kind: 'interrupt' };
+  const id = textAt(payload, 'request_id');
+  const reason = askReason(request);
+  const holdsTurn = dig(request, 'non_blocking') !== true && dig(payload, 'non_blocking') !== true;
+  return id && reason && holdsTurn ? { kind: 'ask', id, reason, callId: textAt(request, 'tool_use_id') } : BOOKKEEPING;
+}
+
+function askReason(request: unknown): AskReason | undefined {
+  const subtype = dig(request, 'subtype');
+  if (subtype === 'can_use_tool') return dig(request, 'tool_name') === 'AskUserQuestion' ? 'question' : 'permission';
+  return subtype === 'elicitation' || subtype === 'request_user_dialog' ? 'question' : undefined;
+}
+
+function readResult(payload: unknown): Fact | undefined {
+  const subtype = textAt(payload, 'subtype');
+  const isError = dig(payload, 'is_error');
+  if (subtype !== 'success' && !subtype?.startsWith('error') && typeof isError !== 'boolean') return undefined;
+  const status = numberAt(payload, 'api_error_status');
+  return {
+    kind: 'result',
+    // A "success" can be an error too.
+    isError: isError === true || subtype?.startsWith('error') === true,
+    aborted: textAt(payload, 'terminal_reason')?.startsWith('aborted') === true,
+    reason: status ? reasonForStatus(status) : undefined,
+    moreQueued: (numberAt(payload, 'queued_turn_count') ?? 0) > 0,
+  };
+}

@@ -1,0 +1,137 @@
+/** Claude Code on the web. */
+import { parseJson } from '../../../wire/json';
+import { sse } from '../../../wire/sse';
+import { toText } from '../../../wire/text';
+import { BoundedMap } from '../../shared/bounded';
+import { isSuccess, readRecord } from '../../shared/http';
+import { dig, listAt, textAt } from '../../shared/json';
+import type { Closure, Connection, Exchange, Page, ResponseReader, SocketReader, Traffic } from '../../types';
+import { readSend, whenAccepted } from '../errors';
+import { claude, isCodePage, sessionThreadId } from '../site';
+import { SessionList } from './list';
+import { readPayload } from './payload';
+import { Session } from './session';
+
+const MOST_SESSIONS = 100;
+const SESSION_BOOKKEEPING = new Set(['session_update', 'delivery_update']);
+
+export function codeTraffic(page: Page): Required<Traffic> {
+  const code = new Code(page);
+  return {
+    routes: [
+      { method: 'GET', path: /^\/v1\/code\/sessions$/, read: (exchange) => code.readList(exchange) },
+      { method: 'GET', path: /^\/v1\/code\/sessions\/watch$/, read: (exchange) => code.readWatch(exchange) },
+      { method: 'POST', path: /^\/v1\/code\/sessions\/([^/]+)\/events$/, read: (exchange) => code.readPost(exchange) },
+      { method: 'GET', path: /^\/v1\/code\/sessions\/([^/]+)\/events$/, read: (exchange) => code.readPast(exchange) },
+      { path: /^\/v1\/code\/sessions\/([^/]+)\/events\/stream$/, read: (exchange) => code.readStream(exchange) },
+    ],
+    sockets: [{ path: /^\/v1\/sessions\/ws\/([^/]+)\/subscribe$/, read: (socket) => code.readSocket(socket) }],
+  };
+}
+
+class Code {
+  private readonly sessions = new BoundedMap<string, Session>(MOST_SESSIONS);
+  private readonly list: SessionList;
+  private watches = 0;
+
+  constructor(private readonly page: Page) {
+    this.list = new SessionList(page, (threadId) => this.sessions.get(threadId)?.streams.any ?? false);
+  }
+
+  readList(exchange: Exchange): ResponseReader {
+    return readRecord((list) => this.takeRows(exchange, listAt(list, 'data'), false));
+  }
+
+  /** Sources disagree on the names of these events, so a row is known by its shape. */
+  readWatch(exchange: Exchange): ResponseReader {
+    let isOpen = false;
+    return {
+      response: (head) => {
+        isOpen = isSuccess(head);
+        if (!isOpen) return undefined;
+        this.watches++;
+        return sse(({ data }) => {
+          const event = parseJson(data);
+          this.takeRows(exchange, [dig(event, 'session') ?? event], true);
+        });
+      },
+      closed: () => {
+        if (isOpen) this.watches--;
+      },
+    };
+  }
+
+  readPost(exchange: Exchange): ResponseReader | undefined {
+    const session = this.sessionOf(exchange);
+    if (!session) return undefined;
+    let reader: ResponseReader | undefined;
+    for (const event of listAt(exchange.body.json(), 'events')) {
+      const fact = readPayload(dig(event, 'payload'));
+      if (fact?.kind === 'interrupt') session.control(exchange, fact);
+      else if (fact?.kind === 'answer') reader ??= whenAccepted(() => session.control(exchange, fact));
+      else if (fact?.kind === 'prompt') {
+        const refused = session.prompt(exchange, textAt(event, 'payload', 'uuid'));
+        if (refused) reader = readSend({ refused });
+      }
+    }
+    return reader;
+  }
+
+  readPast(exchange: Exchange): ResponseReader | undefined {
+    const session = this.sessionOf(exchange);
+    return session && readRecord((history) => session.history(exchange, history));
+  }
+
+  readStream(exchange: Exchange): ResponseReader | undefined {
+    // A stream of control messages alone never shows a turn's end.
+    const session = exchange.url.searchParams.has('control_only') ? undefined : this.sessionOf(exchange);
+    if (!session) return undefined;
+    const events = sse(({ event, data }) => {
+      if (!SESSION_BOOKKEEPING.has(event)) session.event(exchange, parseJson(data));
+    });
+    const reader = session.streams.read(exchange, events);
+    return {
+      response: reader.response,
+      closed: (how: Closure): void => {
+        reader.closed(how);
+        this.leaveToWatch(exchange, session);
+      },
+    };
+  }
+
+  /** The older transport, whose frames are bare payloads. */
+  readSocket(socket: Connection): SocketReader | undefined {
+    const session = this.sessionOf(socket);
+    if (!session) return undefined;
+    return {
+      received(data: string | Uint8Array): void {
+        session.streams.opened(socket);
+        session.event(socket, { payload: parseJson(toText(data)) });
+      },
+      closed: (how) => session.streams.closed(socket, how),
+    };
+  }
+
+  /** A chat that gains a sandbox uses these addresses too, and stays the one thread that it is. */
+  private sessionOf(connection: Connection): Session | undefined {
+    const threadId = sessionThreadId(connection.params[0]);
+    if (!threadId) return undefined;
+    const session = this.sessions.get(threadId) ?? (isCodePage(this.page.url()) ? new Session(threadId) : undefined);
+    if (session) this.sessions.set(threadId, session);
+    return session;
+  }
+
+  private takeRows(connection: Connection, rows: unknown[], live: boolean): void {
+    const mayBegin = isCodePage(this.page.url());
+    for (const row of rows) this.list.row(connection, row, { live, mayBegin });
+  }
+
+  /** When the user moves on to another session, the watch still tells of this one. */
+  private leaveToWatch(stream: Connection, { threadId, log, streams }: Session): void {
+    const hasLeft = claude.locate(this.page.url()).threadId !== threadId;
+    if (!hasLeft || !log.open || streams.any || this.watches === 0) return;
+    this.list.adopt(threadId, log.turn.on(stream), [...log.asks.keys()]);
+    // What the log knows goes stale from here, and history rebuilds it on return.
+    this.sessions.delete(threadId);
+  }
+}

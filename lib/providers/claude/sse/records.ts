@@ -1,0 +1,85 @@
+/** What the classic chat reads back: its history, the status of a reply that it lost, and that of research. */
+import { BoundedMap, BoundedSet } from '../../shared/bounded';
+import { dig, listAt, lookUp, textAt, timeAt } from '../../shared/json';
+import type { Exchange, Page, Turn } from '../../types';
+import { reasonForCode } from '../errors';
+import { announce, FINISHED, failed, STOPPED, type Verdict } from '../verdict';
+import { LooseEnds } from './loose-ends';
+import { verdictOf } from './reply';
+
+const MOST_REMEMBERED = 200;
+
+const ACTIVE_RESEARCH = new Set(['starting', 'planning', 'initiating_agents', 'searching', 'creating_artifact']);
+const RESEARCH_VERDICTS: Record<string, Verdict> = {
+  completed: FINISHED,
+  cancelled: STOPPED,
+  timed_out: failed('execution'),
+  failed: failed('execution'),
+};
+
+export class Records {
+  /** Replies that launched research. History shows them as ended, and may leave their blocks out. */
+  private readonly launches = new BoundedSet<string>(MOST_REMEMBERED);
+  /** By chat, the reply that its history last showed without an end. */
+  private readonly unfinished = new BoundedMap<string, string | undefined>(MOST_REMEMBERED);
+  /** Chats whose status last said that a reply is pending. */
+  private readonly pending = new BoundedSet<string>(MOST_REMEMBERED);
+
+  constructor(private readonly page: Page) {}
+
+  launched(replyId: string | undefined): void {
+    if (replyId) this.launches.add(replyId);
+  }
+
+  history(exchange: Exchange, chatId: string, chat: unknown): void {
+    const temporary = dig(chat, 'is_temporary') === true || undefined;
+    this.page.describe(chatId, { title: textAt(chat, 'name') || undefined, temporary });
+    const leaf = leafOf(chat);
+    const replyId = dig(leaf, 'sender') === 'assistant' ? textAt(leaf, 'uuid') : undefined;
+    this.unfinished.set(chatId, dig(leaf, 'stop_reason') ? undefined : replyId);
+    if (!replyId || this.launches.has(replyId)) return;
+    reportReply(exchange.record(chatId, replyId).dated(timeAt(leaf, 'updated_at') ?? timeAt(leaf, 'created_at')), leaf);
+  }
+
+  completionStatus(exchange: Exchange, chatId: string, status: unknown): void {
+    const turn = exchange.record(chatId, this.unfinished.get(chatId));
+    const isPending = dig(status, 'is_pending');
+    const wasPending = isPending === false && this.pending.delete(chatId);
+    if (dig(status, 'is_error') === true) turn.fail(reasonForCode(dig(status, 'error_code')) ?? 'provider');
+    else if (isPending === true) {
+      this.pending.add(chatId);
+      turn.busy('thinking');
+    }
+    // Nothing is pending during research either, so only a change says that a turn is over. History says how.
+    else if (wasPending) turn.idle();
+  }
+
+  researchStatus(exchange: Exchange, chatId: string, task: unknown): void {
+    const turn = exchange.record(chatId, exchange.params[1]);
+    const status = textAt(task, 'status') ?? '';
+    const verdict = lookUp(RESEARCH_VERDICTS, status);
+    if (verdict) announce(turn, verdict);
+    else if (ACTIVE_RESEARCH.has(status)) turn.busy('background');
+    else exchange.unrecognised(task);
+  }
+}
+
+function leafOf(chat: unknown): unknown {
+  const messages = listAt(chat, 'chat_messages');
+  const leafId = textAt(chat, 'current_leaf_message_uuid');
+  return leafId ? messages.findLast((message) => dig(message, 'uuid') === leafId) : messages.at(-1);
+}
+
+/** A reply with no stop reason may be running or long dead, so it is only searched for an open approval. */
+function reportReply(turn: Turn, reply: unknown): void {
+  const looseEnds = new LooseEnds();
+  for (const block of listAt(reply, 'content')) {
+    const settled = looseEnds.add(block);
+    if (settled?.id) turn.answer(settled.id);
+  }
+  const verdict = verdictOf(reply);
+  const isFinished = verdict?.kind === 'finished';
+  if (!verdict || isFinished) for (const { id } of looseEnds.of('question')) turn.ask('question', { id });
+  if (!verdict) for (const { id } of looseEnds.of('approval')) turn.ask('permission', { id });
+  else if (!isFinished || looseEnds.of('research').length === 0) announce(turn, verdict);
+}
