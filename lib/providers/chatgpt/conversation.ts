@@ -1,0 +1,113 @@
+import { sse } from '../../wire/sse';
+import { readRecord } from '../shared/http';
+import { dig, isObject, numberAt, textAt } from '../shared/json';
+import type { Exchange, ResponseReader, Route, Turn } from '../types';
+import { unlessRefused } from './errors';
+import { isProvisional } from './site';
+import { TurnStream } from './stream';
+import type { Turns } from './turns';
+
+/** The page gives up on a request after 60 s of silence. An abort well before that is the user's. */
+const PAGE_TIMEOUT_MS = 55_000;
+
+/** Matches the whole of a path under any of the API's bases. */
+export function api(path: string): RegExp {
+  return new RegExp(`^/backend-(?:api|anon|alt)/${path}/?$`);
+}
+
+export function conversationRoutes(turns: Turns): Route[] {
+  return [
+    { method: 'POST', path: api('(?:f/)?conversation'), read: (exchange) => readSend(turns, exchange) },
+    { method: 'POST', path: api('(?:f/)?conversation/resume'), read: (exchange) => readResume(turns, exchange) },
+    { method: 'POST', path: api('stop_conversation'), read: (exchange) => readStop(turns, exchange) },
+    { method: 'POST', path: api('conversation/init'), read: () => readRecord((record) => turns.limits.note(record)) },
+  ];
+}
+
+function conversationIn(body: unknown): string | undefined {
+  const id = textAt(body, 'conversation_id');
+  return id && !isProvisional(id) ? id : undefined;
+}
+
+/** A prompt, a regenerate, an edit, a continue or the answer to an ask. */
+function readSend(turns: Turns, exchange: Exchange): ResponseReader {
+  const body = exchange.body.json();
+  const conversationId = conversationIn(body);
+  const turn = isObject(body) && !conversationId ? exchange.newChat() : exchange.turn(conversationId);
+  const isContinue = dig(body, 'action') === 'continue';
+  const live = turns.create({
+    newChat: turn.threadId === null,
+    model: textAt(body, 'model'),
+    parentId: isContinue ? undefined : textAt(body, 'parent_message_id'),
+  });
+  if (turn.threadId) turns.track(turn.threadId, live);
+  if (dig(body, 'action') === 'next') live.alias(turn, textAt(body, 'messages', 0, 'id'));
+  turn.send();
+  if (dig(body, 'history_and_training_disabled') === true) turn.describe({ temporary: true });
+
+  const stream = new TurnStream(turns, live, exchange, turn);
+  return unlessRefused(
+    follow(stream, () => live.stop(turn)),
+    (failure) => {
+      stream.close();
+      live.fail(turn, failure);
+    },
+  );
+}
+
+/** The page attaches to a turn again. What it gets may be a replay of one that has long ended. */
+function readResume(turns: Turns, exchange: Exchange): ResponseReader | undefined {
+  const body = exchange.body.json();
+  const conversationId = conversationIn(body) ?? exchange.turn().threadId;
+  if (!conversationId) return undefined;
+  const known = turns.open(conversationId);
+  const live = turns.join(conversationId);
+  if (numberAt(body, 'offset')) live.transcript.joinedLate();
+
+  const turn = live.handleOn(exchange, conversationId);
+  const stream = new TurnStream(turns, live, exchange, turn);
+  const reader = follow(stream);
+  const response: ResponseReader['response'] = (head) => {
+    if (known && !known.end) turn.busy();
+    return reader.response?.(head);
+  };
+  return unlessRefused({ ...reader, response }, (_, code) => {
+    stream.close();
+    if (code === 'tokenless_resume_unavailable') exchange.record(conversationId, ...live.ids).busy();
+    if (code === 'persisted_final_available') known?.announced(turn);
+  });
+}
+
+function follow(stream: TurnStream, onAbortedUnanswered?: () => void): ResponseReader {
+  let answered = false;
+  let heardAt = Date.now();
+  stream.open();
+  return {
+    response() {
+      answered = true;
+      const events = sse((event) => stream.read(event.data));
+      return {
+        push(chunk) {
+          heardAt = Date.now();
+          events.push(chunk);
+        },
+        end: () => events.end(),
+      };
+    },
+    closed(how) {
+      if (how === 'aborted' && Date.now() - heardAt < PAGE_TIMEOUT_MS) {
+        if (answered) stream.dropped();
+        else onAbortedUnanswered?.();
+      }
+      stream.close();
+    },
+  };
+}
+
+/** Reported as it is sent: the stream's own end could otherwise arrive first, and pass for a completion. */
+function readStop(turns: Turns, exchange: Exchange): undefined {
+  const turn: Turn = exchange.turn(conversationIn(exchange.body.json()));
+  const live = turn.threadId ? turns.open(turn.threadId) : undefined;
+  if (live) live.stop(turn);
+  else turn.stop();
+}
