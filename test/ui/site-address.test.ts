@@ -30,7 +30,7 @@ describe('parseSiteAddress', () => {
     ['http://chat.example.com', 'http://chat.example.com'],
     ['http:/localhost:4096', 'http://localhost:4096'],
     ['https//localhost:4096', 'https://localhost:4096'],
-    ['채팅.example', 'https://xn--9t4b270a.example'],
+    ['münchen.example', 'https://xn--mnchen-3ya.example'],
   ])('reads %j as %s', (typed, origin) => {
     expect(parseSiteAddress(typed)).toEqual({ origin });
   });

@@ -1,0 +1,17 @@
+import type { ComponentChildren, VNode } from 'preact';
+
+interface BannerProps {
+  text: string;
+  warning?: boolean;
+  /** What the user can do about it. */
+  children?: ComponentChildren;
+}
+
+export function Banner({ text, warning = false, children }: BannerProps): VNode {
+  return (
+    <div class="banner" data-warning={warning}>
+      <p role="status">{text}</p>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import type { HistoryEntry } from '../../lib/messages/views';
+import { t } from '../shared/text';
+import { clockTime, dayName, duration, startOfDay, UNIT_MS } from '../shared/time';
+import { useLive } from '../shared/use-live';
+import { Empty } from './empty';
+import { applyFilter, type FilterProps } from './filter';
+import { ProviderFilter } from './provider-filter';
+import { RowMain } from './row-main';
+import { useDrawnCount } from './use-drawn-count';
+
+/** A week can hold thousands of turns. Older ones than these are reached by searching. */
+const MOST_LISTED = 300;
+
+function Turn({ turn }: { turn: HistoryEntry }): VNode {
+  const waited = turn.waitedMs >= UNIT_MS.second && t('history_waited', duration(turn.waitedMs));
+  return (
+    <li class="row" data-state={turn.state}>
+      <div class="row-line">
+        <RowMain item={turn} />
+        <div class="row-side">
+          <span class="row-time">{clockTime(turn.startedAt)}</span>
+          <span>{[t('history_ran', duration(turn.ranMs)), waited].filter(Boolean).join(' · ')}</span>
+        </div>
+      </div>
+    </li>
+  );
+}
+
+function Days({ turns }: { turns: HistoryEntry[] }): VNode {
+  const drawn = turns.slice(0, useDrawnCount(Math.min(turns.length, MOST_LISTED)));
+  if (turns.length === 0) return <Empty>{t('empty_search')}</Empty>;
+  return (
+    <div class="list">
+      {[...Map.groupBy(drawn, (turn) => startOfDay(turn.startedAt))].map(([day, members]) => (
+        <section key={day}>
+          <div class="group-head">
+            <h2>{dayName(day, Date.now())}</h2>
+          </div>
+          <ul>
+            {members.map((turn) => (
+              <Turn key={`${turn.key} ${turn.turnId}`} turn={turn} />
+            ))}
+          </ul>
+        </section>
+      ))}
+      {drawn.length >= MOST_LISTED && drawn.length < turns.length && (
+        <Empty>{t('history_more', turns.length - drawn.length)}</Empty>
+      )}
+    </div>
+  );
+}
+
+export function History({ filter, onFilter }: FilterProps): VNode | null {
+  const { answer, failed } = useLive({ type: 'history' });
+  if (!answer) return failed ? <Empty>{t('error_general')}</Empty> : null;
+  if (answer.turns.length === 0) return <Empty>{t('empty_history')}</Empty>;
+  return (
+    <>
+      <ProviderFilter items={answer.turns} filter={filter} onFilter={onFilter} />
+      <Days turns={applyFilter(answer.turns, filter)} />
+    </>
+  );
+}

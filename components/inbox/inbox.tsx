@@ -1,0 +1,77 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { send } from '../../lib/messages/client';
+import type { Snapshot } from '../../lib/messages/views';
+import { ErrorText } from '../shared/controls';
+import { t } from '../shared/text';
+import { useAttempt } from '../shared/use-attempt';
+import { useLive } from '../shared/use-live';
+import { InboxContext, type InboxTools } from './context';
+import { NothingYet } from './empty';
+import { applyFilter, type Filter, type FilterProps } from './filter';
+import { Header, type Tab } from './header';
+import { History } from './history';
+import { handleKey } from './keys';
+import { Notices } from './notices';
+import { ProviderFilter } from './provider-filter';
+import { closePopup, type Surface } from './surface';
+import { ThreadList } from './thread-list';
+import { WatchSite } from './watch-site';
+import './inbox.css';
+import './row.css';
+import './why.css';
+
+function Threads({ snapshot: { threads, sites }, filter, onFilter }: FilterProps & { snapshot: Snapshot }): VNode {
+  if (threads.length === 0) return <NothingYet sites={sites} />;
+  const rows = applyFilter(threads, filter);
+  return (
+    <>
+      <ProviderFilter items={threads} filter={filter} onFilter={onFilter} />
+      <ThreadList key={`${filter.provider} ${filter.query}`} rows={rows} filtered={rows.length < threads.length} />
+    </>
+  );
+}
+
+/** The popup and the side panel. Whatever comes and goes by itself sits below the list, where it moves no row. */
+export function Inbox({ surface }: { surface: Surface }): VNode {
+  const { answer: snapshot, failed } = useLive({ type: 'snapshot' });
+  const [tab, setTab] = useState<Tab>('inbox');
+  const [filter, setFilter] = useState<Filter>({ query: '', provider: null });
+  const [attempt, error] = useAttempt();
+
+  useEffect(() => {
+    document.addEventListener('keydown', handleKey);
+    return () => document.removeEventListener('keydown', handleKey);
+  }, []);
+
+  const tools: InboxTools = {
+    providers: snapshot?.providers ?? [],
+    attempt,
+    act: (request) => attempt(() => send(request)),
+    open: (key) => attempt(() => send({ type: 'thread.open', key }).then(closePopup)),
+  };
+
+  return (
+    <InboxContext.Provider value={tools}>
+      <div class="inbox" data-surface={surface}>
+        <Header
+          surface={surface}
+          tab={tab}
+          onTab={setTab}
+          query={filter.query}
+          onQuery={(query) => setFilter({ ...filter, query })}
+          pausedUntil={snapshot?.settings.alerts.pausedUntil ?? null}
+        />
+        <main>
+          {snapshot && tab === 'inbox' && <Threads snapshot={snapshot} filter={filter} onFilter={setFilter} />}
+          {tab === 'history' && <History filter={filter} onFilter={setFilter} />}
+        </main>
+        <footer>
+          <ErrorText>{failed ? t('error_unreachable') : error}</ErrorText>
+          {snapshot && surface === 'popup' && <WatchSite sites={snapshot.sites} />}
+          {snapshot && <Notices snapshot={snapshot} />}
+        </footer>
+      </div>
+    </InboxContext.Provider>
+  );
+}

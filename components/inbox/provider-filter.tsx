@@ -1,0 +1,77 @@
+import type { VNode } from 'preact';
+import type { ProviderInfo } from '../../lib/messages/views';
+import type { State } from '../../lib/model/vocabulary';
+import { Icon } from '../shared/icon';
+import { ProviderMark } from '../shared/provider-mark';
+import { t } from '../shared/text';
+import { useInbox } from './context';
+import type { FilterProps, Listed } from './filter';
+
+const SUMMARY_ORDER: State[] = [
+  'waiting_for_user',
+  'blocked',
+  'completed',
+  'stalled',
+  'running',
+  'unknown',
+  'inactive',
+];
+/** What fits on one line of the popup. Past these, the rest is in each chip's tooltip. */
+const MOST_NAMED_PROVIDERS = 2;
+const MOST_COUNTS_ON_A_LINE = 10;
+
+interface ChipProps {
+  provider: ProviderInfo;
+  items: Listed[];
+  named: boolean;
+  mostCounts: number;
+  pressed: boolean;
+  onClick(): void;
+}
+
+function Chip({ provider, items, named, mostCounts, pressed, onClick }: ChipProps): VNode {
+  const counts = SUMMARY_ORDER.map((state) => ({ state, count: items.filter((item) => item.state === state).length }));
+  const present = counts.filter(({ count }) => count > 0);
+  const summary = [provider.name, ...present.map(({ state, count }) => t('tooltip_count', t(`state_${state}`), count))];
+  return (
+    <button
+      type="button"
+      class="chip"
+      aria-pressed={pressed}
+      aria-label={summary.join(', ')}
+      title={summary.join('\n')}
+      onClick={onClick}
+    >
+      <ProviderMark provider={provider} />
+      {named && provider.name}
+      {present.slice(0, mostCounts).map(({ state, count }) => (
+        <span key={state} class="count" data-state={state}>
+          <Icon name={state} />
+          {count}
+        </span>
+      ))}
+    </button>
+  );
+}
+
+/** The summary by provider, each part of which filters the list. */
+export function ProviderFilter({ items, filter, onFilter }: FilterProps & { items: Listed[] }): VNode {
+  const byProvider = Map.groupBy(items, (item) => item.provider);
+  // The chosen provider stays when its last thread goes, or the filter could not be lifted.
+  const shown = useInbox().providers.filter(({ id }) => byProvider.has(id) || id === filter.provider);
+  return (
+    <fieldset class="chips" aria-label={t('filter_by_provider')}>
+      {shown.map((provider) => (
+        <Chip
+          key={provider.id}
+          provider={provider}
+          items={byProvider.get(provider.id) ?? []}
+          named={shown.length <= MOST_NAMED_PROVIDERS}
+          mostCounts={Math.max(1, Math.floor(MOST_COUNTS_ON_A_LINE / shown.length) - 1)}
+          pressed={provider.id === filter.provider}
+          onClick={() => onFilter({ ...filter, provider: provider.id === filter.provider ? null : provider.id })}
+        />
+      ))}
+    </fieldset>
+  );
+}

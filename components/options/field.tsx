@@ -1,0 +1,84 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useId } from 'preact/hooks';
+import { ErrorText } from '../shared/controls';
+
+export interface Labelled {
+  label: string;
+  hint?: string;
+}
+
+/** Ties a control to its label, hint and error. */
+export interface ControlProps {
+  id: string;
+  'aria-describedby': string;
+  'aria-invalid': boolean;
+}
+
+interface FieldProps extends Labelled {
+  error?: string | null;
+  children(control: ControlProps): ComponentChildren;
+}
+
+export function Field({ label, hint, error = null, children }: FieldProps): VNode {
+  const id = useId();
+  const notes = `${id}-notes`;
+  return (
+    <div class="field">
+      <div class="field-text">
+        <label for={id}>{label}</label>
+        <div id={notes} class="field-notes">
+          {hint && <p class="hint">{hint}</p>}
+          <ErrorText>{error}</ErrorText>
+        </div>
+      </div>
+      <div class="cluster">{children({ id, 'aria-describedby': notes, 'aria-invalid': error !== null })}</div>
+    </div>
+  );
+}
+
+/** A line of the page whose controls name themselves. */
+export function Line({ label, hint, children }: Labelled & { children?: ComponentChildren }): VNode {
+  return (
+    <div class="field">
+      <div class="field-text">
+        <p>{label}</p>
+        {hint && <p class="field-notes hint">{hint}</p>}
+      </div>
+      <div class="cluster">{children}</div>
+    </div>
+  );
+}
+
+export function Card({ label, hint, children }: Partial<Labelled> & { children: ComponentChildren }): VNode {
+  return (
+    <div class="card-group">
+      {label && <h3>{label}</h3>}
+      {hint && <p class="hint">{hint}</p>}
+      <div class="card">{children}</div>
+    </div>
+  );
+}
+
+interface SelectProps<Value> extends Partial<ControlProps> {
+  'aria-label'?: string;
+  value: Value;
+  choices: readonly Value[];
+  nameOf(choice: NoInfer<Value>): string;
+  onChoose(choice: NoInfer<Value>): void;
+}
+
+export function Select<Value>({ value, choices, nameOf, onChoose, ...control }: SelectProps<Value>): VNode {
+  return (
+    <select
+      {...control}
+      value={String(value)}
+      onChange={(event) => onChoose(choices[event.currentTarget.selectedIndex] as Value)}
+    >
+      {choices.map((choice) => (
+        <option key={choice} value={String(choice)}>
+          {nameOf(choice)}
+        </option>
+      ))}
+    </select>
+  );
+}

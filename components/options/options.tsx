@@ -1,0 +1,63 @@
+import type { FunctionComponent, VNode } from 'preact';
+import type { Snapshot } from '../../lib/messages/views';
+import { ErrorText } from '../shared/controls';
+import { type MessageKey, t } from '../shared/text';
+import { useLive } from '../shared/use-live';
+import { Alerts } from './alerts';
+import { Browser } from './browser';
+import { Clocks } from './clocks';
+import { Privacy } from './privacy';
+import { Push } from './push';
+import { Sites } from './sites';
+import { SettingsContext } from './use-setting';
+import './options.css';
+
+const SECTIONS: { id: string; title: MessageKey; Body: FunctionComponent<{ snapshot: Snapshot }> }[] = [
+  { id: 'sites', title: 'options_sites', Body: Sites },
+  { id: 'alerts', title: 'options_alerts', Body: Alerts },
+  { id: 'push', title: 'options_push', Body: Push },
+  { id: 'browser', title: 'options_browser', Body: Browser },
+  { id: 'clocks', title: 'options_clocks', Body: Clocks },
+  { id: 'privacy', title: 'options_privacy', Body: Privacy },
+];
+
+function Sections({ snapshot }: { snapshot: Snapshot }): VNode {
+  const storage = snapshot.notices.find((notice) => notice.kind === 'storage');
+  return (
+    <SettingsContext.Provider value={snapshot.settings}>
+      <ErrorText>{storage ? t(`storage_${storage.problem}`) : null}</ErrorText>
+      {SECTIONS.map(({ id, title, Body }) => (
+        <section key={id} id={id} aria-label={t(title)}>
+          <h2>{t(title)}</h2>
+          <Body snapshot={snapshot} />
+        </section>
+      ))}
+    </SettingsContext.Provider>
+  );
+}
+
+export function Options(): VNode {
+  const { answer: snapshot, failed } = useLive({ type: 'snapshot' });
+  return (
+    <div class="options">
+      <header>
+        <h1>
+          <img src="/icons/128.png" alt="" width="24" height="24" />
+          {t('app_name')}
+        </h1>
+        <nav>
+          {SECTIONS.map(({ id, title }) => (
+            <a key={id} href={`#${id}`}>
+              {t(title)}
+            </a>
+          ))}
+        </nav>
+        <p class="hint">{t('options_saved_hint')}</p>
+      </header>
+      <main>
+        <ErrorText>{failed && t('error_unreachable')}</ErrorText>
+        {snapshot && <Sections snapshot={snapshot} />}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+/** A field for each type of setting. */
+import type { ComponentChildren, VNode } from 'preact';
+import { t } from '../shared/text';
+import { Field, type Labelled, Select } from './field';
+import { type PathTo, useSetting } from './use-setting';
+
+interface ToggleProps extends Labelled {
+  path: PathTo<boolean>;
+  prepare?(on: boolean): Promise<void>;
+}
+
+export function Toggle({ path, prepare, ...text }: ToggleProps): VNode {
+  const { value, error, save } = useSetting<boolean>(path, { prepare });
+  return (
+    <Field {...text} error={error}>
+      {(control) => <input {...control} type="checkbox" class="switch" checked={value} onChange={() => save(!value)} />}
+    </Field>
+  );
+}
+
+interface ChoiceProps<Value> extends Labelled {
+  path: PathTo<string | number | null>;
+  choices: readonly Value[];
+  /** What an absent value means. */
+  fallback?: Value;
+  nameOf(choice: Value): string;
+  children?: ComponentChildren;
+}
+
+export function Choice<Value>({ path, choices, fallback, nameOf, children, ...text }: ChoiceProps<Value>): VNode {
+  const { value, error, save } = useSetting<Value>(path);
+  const chosen = value === undefined ? (fallback as Value) : value;
+  // A value set by a message rather than on this page is shown too.
+  const offered = choices.includes(chosen) ? choices : [...choices, chosen];
+  return (
+    <Field {...text} error={error}>
+      {(control) => (
+        <>
+          {children}
+          <Select {...control} value={chosen} choices={offered} nameOf={nameOf} onChoose={save} />
+        </>
+      )}
+    </Field>
+  );
+}
+
+interface TextProps extends Labelled {
+  path: PathTo<string>;
+  time?: boolean;
+  rule: string;
+}
+
+export function Text({ path, time, rule, ...text }: TextProps): VNode {
+  const { value, error, edit, save } = useSetting<string>(path, { rule });
+  return (
+    <Field {...text} error={error}>
+      {(control) => (
+        <input
+          {...control}
+          {...(time && { type: 'time' })}
+          value={value}
+          onInput={(event) => edit(event.currentTarget.value)}
+          onChange={(event) => save(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+export function Volume(): VNode {
+  const { value, error, edit, save } = useSetting<number>('alerts.volume');
+  return (
+    <Field label={t('option_volume')} error={error}>
+      {(control) => (
+        <input
+          {...control}
+          type="range"
+          max={1}
+          step={0.05}
+          value={value}
+          onInput={(event) => edit(event.currentTarget.valueAsNumber)}
+          onChange={(event) => save(event.currentTarget.valueAsNumber)}
+        />
+      )}
+    </Field>
+  );
+}

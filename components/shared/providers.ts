@@ -1,0 +1,13 @@
+import type { ProviderInfo } from '../../lib/messages/views';
+
+export function builtIn(providers: ProviderInfo[]): ProviderInfo[] {
+  return providers.filter((provider) => provider.hosts.length > 0);
+}
+
+export function providerById(providers: ProviderInfo[], id: string): ProviderInfo | undefined {
+  return providers.find((provider) => provider.id === id);
+}
+
+export function isBuiltIn(providers: ProviderInfo[], origin: string): boolean {
+  return providers.some(({ hosts }) => hosts.includes(new URL(origin).host));
+}
