@@ -16,10 +16,12 @@ export function quietly<T>(work: () => T): T | undefined {
 
 export function ignore(): void {}
 
-/** Does nothing where the browser lacks the method. */
+/** Wraps a method where it is defined, which another wrapper's subclass may only inherit. A missing one is skipped. */
 export function wrapMethod<Self, Result>(owner: object, name: PropertyKey, trap: Trap<Self, Result>): void {
   const native: unknown = Reflect.get(owner, name);
-  if (typeof native === 'function') Reflect.set(owner, name, new Proxy(native, { apply: trap }));
+  if (typeof native !== 'function') return;
+  if (Object.hasOwn(owner, name)) Reflect.set(owner, name, new Proxy(native, { apply: trap }));
+  else wrapMethod(Object.getPrototypeOf(owner), name, trap);
 }
 
 export function wrapGetter<Self, Result>(owner: object, name: string, trap: Trap<Self, Result>): void {

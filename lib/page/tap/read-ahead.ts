@@ -5,17 +5,20 @@ import { ignore, quietly } from './patch';
 
 /** The most that is made to wait in the page's own branch. */
 const MOST_BYTES = 1024 * 1024;
+const SMALL_BYTES = 16 * 1024;
 const UNREAD_AFTER_MS = 50;
 const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
 
 /**
- * A page often looks at the status alone, so a body that it may never read is read from a clone: an error's at once,
- * and any other that is no stream once the page has left it untouched.
+ * A page often looks at the status alone, so a body that it may never read is read from a clone: an error or a small
+ * one at once, and any other that is no stream once the page has left it untouched.
  */
 export function readAheadIfNeeded(response: Response, head: ResponseHead): void {
   const start = (): void => quietly(() => readAhead(response));
-  if (head.status >= 400) start();
-  else if (!STREAM_TYPE.test(head.contentType)) setTimer(start, UNREAD_AFTER_MS);
+  const isStream = STREAM_TYPE.test(head.contentType);
+  const isSmall = Number(head.header('content-length') ?? Infinity) <= SMALL_BYTES;
+  if (head.status >= 400 || (isSmall && !isStream)) start();
+  else if (!isStream) setTimer(start, UNREAD_AFTER_MS);
 }
 
 function readAhead(response: Response): void {

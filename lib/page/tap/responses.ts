@@ -42,7 +42,8 @@ function relayedRead(native: Native<Promise<unknown>>, response: Response): Prom
   const relay = new Relay(branch, source);
   const standIn = new NativeResponse(relay.stream, { headers: response.headers });
   return native.call(standIn).catch((error: unknown) => {
-    // Chromium reports every failure of a script's stream as a network error, an abort too.
-    throw relay.failure && branch.body.closureOf(relay.failure.error) === 'aborted' ? relay.failure.error : error;
+    // Chromium gives an abort's reason only for a response that came from `fetch`, and else reports a network error.
+    const failure = response.type === 'default' ? undefined : relay.failure;
+    throw failure && branch.body.closureOf(failure.error) === 'aborted' ? failure.error : error;
   });
 }

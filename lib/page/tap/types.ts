@@ -8,11 +8,11 @@ export interface TrafficListener {
 }
 
 export interface RequestListener {
-  /** Called exactly once, at once where the body is at hand. Later calls wait for it. Null: none, or unreadable. */
+  /** Called once, before all else: at once where the body is at hand. Null: none, or unreadable. */
   body(body: Uint8Array | string | null): void;
-  /** False when the response's body is not wanted; `closed` need not follow. */
+  /** False when the response's body is not wanted. Nothing follows a false, not even `closed`. */
   response(head: ResponseHead): boolean;
-  /** False when no more is wanted. */
+  /** False when no more is wanted. The bytes are the page's own: copy what must be kept. */
   chunk(chunk: Uint8Array | string): boolean;
   closed(how: Closure): void;
 }

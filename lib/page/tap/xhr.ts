@@ -56,12 +56,16 @@ class XhrWatch {
     private readonly xhr: XMLHttpRequest,
     private readonly report: Report,
   ) {
+    // A page that sends again from its handler is still given the last send's `error` or `abort`.
+    const closeAs = (how: Closure) => (): void => {
+      if (xhr.readyState === xhr.DONE) this.close(how);
+    };
     this.unlisten = [
       listen(xhr, 'readystatechange', () => this.catchUp()),
       listen(xhr, 'progress', () => this.catchUp()),
-      listen(xhr, 'abort', () => this.close('aborted')),
-      listen(xhr, 'error', () => this.close('failed')),
-      listen(xhr, 'timeout', () => this.close('failed')),
+      listen(xhr, 'abort', closeAs('aborted')),
+      listen(xhr, 'error', closeAs('failed')),
+      listen(xhr, 'timeout', closeAs('failed')),
     ];
   }
 
