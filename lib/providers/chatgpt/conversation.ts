@@ -1,7 +1,7 @@
 import { sse } from '../../wire/sse';
 import { readRecord } from '../shared/http';
 import { dig, isObject, numberAt, textAt } from '../shared/json';
-import type { Exchange, ResponseReader, Route, Turn } from '../types';
+import type { Exchange, ResponseReader, Route } from '../types';
 import { unlessRefused } from './errors';
 import { isProvisional } from './site';
 import { TurnStream } from './stream';
@@ -61,14 +61,15 @@ function readResume(turns: Turns, exchange: Exchange): ResponseReader | undefine
   const conversationId = conversationIn(body) ?? exchange.turn().threadId;
   if (!conversationId) return undefined;
   const known = turns.open(conversationId);
-  const live = turns.join(conversationId);
+  const live = known ?? turns.create();
   if (numberAt(body, 'offset')) live.transcript.joinedLate();
 
   const turn = live.handleOn(exchange, conversationId);
   const stream = new TurnStream(turns, live, exchange, turn);
   const reader = follow(stream);
   const response: ResponseReader['response'] = (head) => {
-    if (known && !known.end) turn.busy();
+    if (!turns.open(conversationId)) turns.track(conversationId, live);
+    if (!live.end && live.ids.size > 0) turn.busy();
     return reader.response?.(head);
   };
   return unlessRefused({ ...reader, response }, (_, code) => {
@@ -106,7 +107,7 @@ function follow(stream: TurnStream, onAbortedUnanswered?: () => void): ResponseR
 
 /** Reported as it is sent: the stream's own end could otherwise arrive first, and pass for a completion. */
 function readStop(turns: Turns, exchange: Exchange): undefined {
-  const turn: Turn = exchange.turn(conversationIn(exchange.body.json()));
+  const turn = exchange.turn(conversationIn(exchange.body.json()));
   const live = turn.threadId ? turns.open(turn.threadId) : undefined;
   if (live) live.stop(turn);
   else turn.stop();

@@ -52,17 +52,17 @@ function readHistory(turns: Turns, exchange: Exchange, conversationId: string, r
   const status = dig(record, 'async_status');
   const verdict = judge(current, isBusyStatus(status) ? status : undefined);
   const open = turns.open(conversationId);
-
   // The prompt's id finds a turn that was left before it had any other.
-  const ended = exchange.record(conversationId, id, messages[promptIndex]?.id).dated(newest?.createdAt);
+  const ids = [id, messages[promptIndex]?.id];
+  const isUnwatched = !open || (open.streams.size === 0 && open.mayBe(ids));
   const isRecent = Date.now() - (newest?.createdAt ?? Date.now()) < RECENT_MS;
-  if (reportEnd(ended, verdict)) {
-    if (open?.streams.size === 0 && (open.ids.has(id ?? '') || open.ids.size === 0)) open.end = verdict.kind;
+
+  if (reportEnd(exchange.record(conversationId, ...ids).dated(newest?.createdAt), verdict)) {
+    if (open && isUnwatched) open.end = verdict.kind;
   } else if (verdict.kind === 'job' || (isRecent && newest?.status === 'in_progress')) {
-    const turn = exchange.record(conversationId, id);
-    turn.busy(verdict.kind === 'job' ? verdict.phase : undefined);
-    if (!open) turns.join(conversationId).adopt(branch.slice(promptIndex + 1), id, status);
-  } else if (!isRecent && !open) ended.idle();
+    exchange.record(conversationId, id).busy(verdict.kind === 'job' ? verdict.phase : undefined);
+    if (isUnwatched) turns.join(conversationId).adopt(branch.slice(promptIndex + 1), id, status);
+  } else if (!isRecent && !open) exchange.record(conversationId).idle();
 
   closePassedAsk(exchange, conversationId, messages);
 }

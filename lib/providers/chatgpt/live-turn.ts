@@ -55,6 +55,11 @@ export class LiveTurn {
     return !this.end && this.streams.size === 0 && this.verdict.kind !== 'job';
   }
 
+  /** It has one of these ids, or none at all. */
+  mayBe(ids: (string | undefined)[]): boolean {
+    return this.ids.size === 0 || ids.some((id) => id !== undefined && this.ids.has(id));
+  }
+
   handleOn(connection: Connection, threadId: string | undefined): Turn {
     return connection.turn(threadId, ...this.ids);
   }
