@@ -1,5 +1,4 @@
 /** Builds one MAIN-world script for each provider, so that a tab loads its own site's adapter and no other. */
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { defineWxtModule } from 'wxt/modules';
@@ -39,12 +38,7 @@ export default defineWxtModule((wxt) => {
   wxt.hook('build:publicAssets', async (_, assets) => {
     const scripts = SITES.map(async ({ id }) => ({
       relativeDest: pageScript(id),
-      contents: existsSync(join(wxt.config.root, `lib/providers/${id}/adapter.ts`))
-        ? await bundle(wxt.config.root, id).catch((error) => {
-            wxt.logger.warn(`${pageScript(id)} is EMPTY: ${error}`);
-            return '';
-          })
-        : '',
+      contents: await bundle(wxt.config.root, id),
     }));
     assets.push(...(await Promise.all(scripts)));
   });
