@@ -14,9 +14,13 @@ const selectors = {
   copy: '[data-slot="text-part-copy-wrapper"]',
   permission: '[data-component="dock-prompt"][data-kind="permission"]',
   question: '[data-component="dock-prompt"][data-kind="question"]',
+  /** The link back, in the heading of a sub-agent's own page. */
+  parentLink: '[data-slot="session-title-parent"]',
 };
 
 function read(document: Document): Reading {
+  // A sub-agent's work and asks belong to its root's row.
+  if (has(document, selectors.parentLink)) return { turn: null, running: false, ended: false, composer: false };
   const row = last(document, selectors.row);
   const ask = (['permission', 'question'] as const).find((reason) => has(document, selectors[reason])) ?? null;
   const running = ask !== null || has(document, selectors.stop) || has(document, selectors.working);

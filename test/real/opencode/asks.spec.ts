@@ -1,0 +1,94 @@
+import { expectFinally, expectOnly } from '../support/outcome';
+import { test } from './fixtures';
+import { needsOpenCode } from './server';
+
+needsOpenCode();
+
+const BASH: [string, object] = ['bash', { command: 'echo hello', description: 'Say hello' }];
+const PERMISSION = { state: 'waiting_for_user', reason: 'permission' } as const;
+
+test('a permission is allowed', async ({ turnwatch, tab, model }) => {
+  (await tab.prompt('work')).useTools(BASH);
+  await expectOnly(turnwatch, PERMISSION, ['Needs you']);
+  await tab.click('Allow once');
+  const call = await model.called('work');
+  await expectOnly(turnwatch, { state: 'running' }, ['Needs you']);
+  call.finish();
+  await expectFinally(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+});
+
+test('a permission is denied, which ends the turn unfinished', async ({ turnwatch, tab }) => {
+  (await tab.prompt('work')).useTools(BASH);
+  await expectOnly(turnwatch, PERMISSION, ['Needs you']);
+  await tab.click('Deny');
+  await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
+});
+
+test('a permission that the page accepts by itself needs nobody', async ({ turnwatch, tab, model }) => {
+  const call = await tab.prompt('work');
+  await tab.visit(async (page) => {
+    await page.keyboard.press('ControlOrMeta+Shift+A');
+    await page.getByText('Auto-accepting permissions').waitFor();
+  });
+  call.useTools(BASH);
+  const next = await model.called('work');
+  await expectFinally(turnwatch, { state: 'running' }, []);
+  next.finish();
+  await expectOnly(turnwatch, { state: 'completed' }, ['Finished']);
+});
+
+test('a question is answered', async ({ turnwatch, tab, model }) => {
+  const options = ['Tea', 'Coffee'].map((label) => ({ label, description: label }));
+  (await tab.prompt('choose')).useTools([
+    'question',
+    { questions: [{ question: 'Which?', header: 'Drink', options }] },
+  ]);
+  await expectOnly(turnwatch, { state: 'waiting_for_user', reason: 'question' }, ['Needs you']);
+  await tab.visit((page) => page.locator('[data-slot=question-option]').first().click());
+  await tab.click('Submit');
+  (await model.called('choose')).finish();
+  await expectFinally(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+});
+
+test('an ask stays open through a reload, and is announced once', async ({ turnwatch, tab, model }) => {
+  (await tab.prompt('work')).useTools(BASH);
+  await expectOnly(turnwatch, PERMISSION, ['Needs you']);
+  await tab.reload('[data-component=dock-prompt]');
+  await expectFinally(turnwatch, PERMISSION, ['Needs you']);
+  await tab.click('Allow once');
+  (await model.called('work')).finish();
+  await expectOnly(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+});
+
+test("a sub-agent's asks are on its parent's row, also after a reload", async ({ turnwatch, tab, model }) => {
+  const task = { description: 'An errand', prompt: 'errand', subagent_type: 'general' };
+  (await tab.prompt('delegate')).useTools(['task', task]);
+  const threadId = tab.sessionId;
+  (await model.called('errand')).useTools(BASH);
+  await expectOnly(turnwatch, { ...PERMISSION, threadId }, ['Needs you']);
+  await tab.click('Allow once');
+
+  const errand = await model.called('errand');
+  await tab.reload('[data-icon=stop]');
+  errand.useTools(BASH);
+  await expectOnly(turnwatch, { ...PERMISSION, threadId }, ['Needs you', 'Needs you']);
+  const listed = tab.page.waitForResponse(/\/permission\?/);
+  await tab.page.reload();
+  const [{ id, sessionID }] = await (await listed).json();
+  await expectFinally(turnwatch, { ...PERMISSION, threadId }, ['Needs you', 'Needs you']);
+
+  // Answered from outside the page, as a terminal attached to the same server would.
+  const answer = new URL((await listed).url());
+  answer.pathname = `/session/${sessionID}/permissions/${id}`;
+  await fetch(answer, { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"response":"once"}' });
+  const last = await model.called('errand');
+  await tab.visit(async (page) => {
+    await page.getByText('An errand').first().click();
+    await page.locator('[data-slot=session-title-parent]').waitFor();
+  });
+  last.finish();
+  const parent = await model.called('delegate');
+  await turnwatch.expectRow({ state: 'running', threadId });
+  parent.finish();
+  await expectFinally(turnwatch, { state: 'completed', threadId }, ['Needs you', 'Needs you', 'Finished']);
+});

@@ -1,0 +1,67 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import { test as base } from '../../browser/support/fixtures';
+import { INSTALL_TIMEOUT_MS } from '../support/install';
+import { ScriptedModel } from '../support/model';
+import type { Program } from '../support/program';
+import { ChatTab } from '../support/tab';
+import { prepareOpenCode } from './server';
+
+export class OpenCodeTab extends ChatTab {
+  get sessionId(): string | undefined {
+    return /ses_\w+/.exec(this.page.url())?.[0];
+  }
+
+  protected async submit(text: string): Promise<void> {
+    await this.page.locator('[data-action=prompt-model]').waitFor();
+    await this.page.locator('[data-component=prompt-input]').click();
+    await this.page.keyboard.insertText(text);
+    await Promise.all([this.page.waitForResponse(/prompt_async/), this.page.keyboard.press('Enter')]);
+    await this.page.waitForURL(/ses_/);
+  }
+}
+
+interface Fixtures {
+  /** A new project's address on the running server. */
+  project: string;
+  /** Opens the project in a new tab, of a site that is watched. */
+  openTab(): Promise<OpenCodeTab>;
+  tab: OpenCodeTab;
+}
+
+export const test = base.extend<Fixtures, { model: ScriptedModel; opencode: Program }>({
+  model: [
+    async ({ headless: _ }, use) => {
+      const model = await new ScriptedModel().start();
+      await use(model);
+      model.close();
+    },
+    { scope: 'worker' },
+  ],
+  opencode: [
+    async ({ model }, use) => {
+      const opencode = await prepareOpenCode(model.origin);
+      await use(opencode);
+      await opencode.remove();
+    },
+    { scope: 'worker', timeout: INSTALL_TIMEOUT_MS },
+  ],
+  project: async ({ opencode, model }, use) => {
+    await opencode.start();
+    const folder = await mkdtemp(join(opencode.home, 'project-'));
+    await use(`${opencode.origin}/${Buffer.from(folder).toString('base64url')}/session`);
+    // The stream carries every project, so what is left running here would show in the next test.
+    const dispose = `${opencode.origin}/instance/dispose?directory=${encodeURIComponent(folder)}`;
+    await fetch(dispose, { method: 'POST', signal: AbortSignal.timeout(5000) }).catch(() => opencode.kill());
+    model.hangUp();
+  },
+  openTab: async ({ turnwatch, opencode, project, model }, use) => {
+    await turnwatch.addSite(opencode.origin, 'opencode');
+    await use(async () => {
+      const page = await turnwatch.open(project);
+      await page.locator('[data-action=prompt-model]').waitFor();
+      return new OpenCodeTab(page, turnwatch, model);
+    });
+  },
+  tab: async ({ openTab }, use) => use(await openTab()),
+});

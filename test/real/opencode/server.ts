@@ -1,0 +1,60 @@
+import { delimiter, join } from 'node:path';
+import { installFromConda, installFromNpm, isOnPath, needs, needsConda } from '../support/install';
+import { Program } from '../support/program';
+
+const OPENCODE = { name: 'opencode-ai', version: '1.19.5' };
+/** Without it, OpenCode would try to download its own. */
+const RIPGREP = { name: 'ripgrep', version: '15.2.0' };
+
+const SWITCHED_OFF = [
+  'AUTOUPDATE',
+  'MODELS_FETCH',
+  'DEFAULT_PLUGINS',
+  'LSP_DOWNLOAD',
+  'CLAUDE_CODE',
+  'EXTERNAL_SKILLS',
+];
+
+export function needsOpenCode(): void {
+  needs(process.platform !== 'win32', 'The OpenCode tests run shell commands, and need Linux or macOS.');
+  if (!isOnPath('rg')) needsConda(RIPGREP);
+}
+
+function configuration(modelOrigin: string): object {
+  return {
+    share: 'disabled',
+    snapshot: false,
+    lsp: false,
+    formatter: false,
+    permission: { bash: 'ask', webfetch: 'deny', websearch: 'deny' },
+    enabled_providers: ['script'],
+    model: 'script/model',
+    small_model: 'script/model',
+    provider: {
+      script: {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${modelOrigin}/v1`, apiKey: 'unused' },
+        models: { model: { tool_call: true, limit: { context: 200_000, output: 4000 } } },
+      },
+    },
+  };
+}
+
+export function prepareOpenCode(modelOrigin: string): Promise<Program> {
+  const command = join(installFromNpm(OPENCODE), `opencode-${process.platform}-${process.arch}`, 'bin', 'opencode');
+  const path = [process.env.PATH, ...(isOnPath('rg') ? [] : [installFromConda(RIPGREP)])];
+  return Program.prepare((port) => ({
+    command,
+    args: ['serve', '--hostname', '127.0.0.1', '--port', port],
+    healthPath: '/global/health',
+    env: {
+      PATH: path.join(delimiter),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(configuration(modelOrigin)),
+      OPENCODE_PURE: '1',
+      ...Object.fromEntries(SWITCHED_OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])),
+      // It installs a plugin package in the background, which must find nothing and leave the machine alone.
+      npm_config_offline: 'true',
+      npm_config_registry: modelOrigin,
+    },
+  }));
+}

@@ -1,0 +1,135 @@
+/** An OpenAI-compatible model that tests play by hand: each call waits until the test answers it. */
+import { randomUUID } from 'node:crypto';
+import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { expect } from '@playwright/test';
+import { listenOnLoopback } from './program';
+
+/** The title that the model gives every chat. */
+export const TITLE = 'A scripted chat';
+
+interface Message {
+  role: string;
+  content?: unknown;
+}
+
+export class ModelCall {
+  constructor(private readonly response: ServerResponse) {}
+
+  say(content = 'Some words. '): this {
+    return this.chunk({ content });
+  }
+
+  /** A whole answer, or the rest of one. */
+  finish(content = 'Done.'): void {
+    this.say(content).end('stop');
+  }
+
+  useTools(...tools: [name: string, input: object][]): void {
+    const calls = tools.map(([name, input], index) => ({
+      index,
+      id: `call_${randomUUID()}`,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(input) },
+    }));
+    this.chunk({ tool_calls: calls }).end('tool_calls');
+  }
+
+  refuse(status: number, headers: Record<string, string> = {}): void {
+    this.response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    this.response.end(JSON.stringify({ error: { code: status, message: 'Refused by the script' } }));
+  }
+
+  failMidway(): void {
+    this.send({ error: { code: 500, message: 'Failed by the script', type: 'server_error' } });
+    this.response.end();
+  }
+
+  /** Closes the stream cleanly, with no finish. */
+  cut(): void {
+    this.response.end();
+  }
+
+  reset(): void {
+    this.response.destroy();
+  }
+
+  private end(reason: string): void {
+    this.chunk({}, reason);
+    this.response.end('data: [DONE]\n\n');
+  }
+
+  private chunk(delta: object, reason: string | null = null): this {
+    const choices = [{ index: 0, delta, finish_reason: reason }];
+    this.send({ id: 'chatcmpl-scripted', object: 'chat.completion.chunk', model: 'scripted', choices });
+    return this;
+  }
+
+  private send(event: object): void {
+    if (!this.response.headersSent) this.response.writeHead(200, { 'content-type': 'text/event-stream' });
+    this.response.write(`data: ${JSON.stringify(event)}\n\n`);
+  }
+}
+
+export class ScriptedModel {
+  origin = '';
+  /** How many titles it has been asked for. */
+  titles = 0;
+  private waiting: { prompt: string; call: ModelCall }[] = [];
+  private readonly server = createServer((incoming, response) => {
+    this.serve(incoming, response).catch(() => response.destroy());
+  });
+
+  /** With `upstream`, it stands in front of that server, and takes over only its chat completions. */
+  constructor(private readonly upstream?: string) {}
+
+  async start(): Promise<this> {
+    this.origin = await listenOnLoopback(this.server);
+    return this;
+  }
+
+  /** Waits for the next call whose newest prompt contains these words. */
+  async called(words: string): Promise<ModelCall> {
+    const find = () => this.waiting.find(({ prompt }) => prompt.includes(words));
+    await expect.poll(find, { message: `a model call for "${words}"`, intervals: [50], timeout: 30_000 }).toBeDefined();
+    const found = find() as (typeof this.waiting)[number];
+    this.waiting = this.waiting.filter((other) => other !== found);
+    return found.call;
+  }
+
+  hangUp(): void {
+    this.waiting = [];
+    this.server.closeAllConnections();
+  }
+
+  close(): void {
+    this.hangUp();
+    this.server.close();
+  }
+
+  private async serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = await buffer(incoming);
+    if (incoming.url?.endsWith('/chat/completions')) this.take(JSON.parse(String(body)).messages, response);
+    else if (this.upstream) forward(this.upstream, incoming, body, response);
+    else response.writeHead(404).end();
+  }
+
+  private take(messages: Message[], response: ServerResponse): void {
+    const call = new ModelCall(response);
+    if (/title generator|generate a .*title/i.test(JSON.stringify(messages[0]))) {
+      this.titles++;
+      call.finish(TITLE);
+      return;
+    }
+    const prompt = JSON.stringify(messages.findLast(({ role }) => role === 'user')?.content);
+    this.waiting.push({ prompt, call });
+  }
+}
+
+function forward(origin: string, { url, method, headers }: IncomingMessage, body: Buffer, to: ServerResponse): void {
+  request(origin + url, { method, headers }, (answer) => {
+    answer.on('error', () => to.destroy()).pipe(to.writeHead(answer.statusCode ?? 502, answer.headers));
+  })
+    .on('error', () => to.destroy())
+    .end(body);
+}
