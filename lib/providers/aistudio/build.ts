@@ -11,7 +11,10 @@ export function buildReader(exchange: Exchange, turn: Turn): MessageReader {
 
   function readStep(step: unknown): void {
     const number = numberAt(step, 11);
-    if (number === undefined) return exchange.unrecognised(step);
+    if (number === undefined) {
+      exchange.unrecognised(step);
+      return;
+    }
     const done = dig(step, 12) === STATE.done;
     turn.progress('thinking', number * 2 + Number(done));
     checkpointed ||= dig(step, 8, 0) === 'model';

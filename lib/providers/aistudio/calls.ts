@@ -64,7 +64,7 @@ class Calls {
     turn.send();
     const handOff = (job: unknown): void => {
       const id = textAt(job, 0);
-      if (!id) return call.unrecognised(job);
+      if (!id) return;
       this.jobs.set(id, turn);
       turn.alias(id);
       turn.handOff(id, phase);

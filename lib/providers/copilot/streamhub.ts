@@ -61,8 +61,8 @@ class StreamHub {
     if (type === 'message_part') this.readPart(named ?? this.lastNamed, dig(item, 'argument'));
     else if (type === 'request_end' && category) this.end(named ?? this.lastNamed, category);
     else if (type === 'error') this.end(named ?? this.lastSent, textAt(item, 'errorCategory') ?? type);
-    else if (!BOOKKEEPING.includes(type)) return this.socket.unrecognised(item);
-    this.lastNamed = named ?? this.lastNamed;
+    else if (!BOOKKEEPING.includes(type)) this.socket.unrecognised(item);
+    if (type === 'request_start' || type === 'message_part') this.lastNamed = named ?? this.lastNamed;
   }
 
   private readPart(requestId: string, update: unknown): void {

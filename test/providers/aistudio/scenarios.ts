@@ -1,0 +1,137 @@
+import {
+  blocked,
+  finished,
+  lost,
+  minutes,
+  needsYou,
+  noTurn,
+  pastGrace,
+  running,
+  stillFinished,
+  stopped,
+} from '../../support/expectations';
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
+import * as wire from './wire';
+
+const { delta, finalState, finish, followBuild, generate, rpc, step, stream, text } = wire;
+const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.PROMPT_PAGE, steps });
+const build = (name: string, ...steps: Step[]): Scenario => ({
+  name,
+  page: 'https://aistudio.google.com/apps',
+  steps: [rpc('CodeAssistantOffline', '["run-1"]'), ...steps],
+});
+const answer = stream(text, finish(1));
+const startAgent = rpc('CreateInteraction', '["job-1"]');
+const followAgent = (...events: string[]) => rpc('GetInteractionStream', stream(...events), 'close', ['job-1']);
+const pollVideo = (body: string) => rpc('GetGenerateVideoOperation', body, 'close', ['op-1']);
+const checkpoint = step(2, 1, { 8: ['model', SECRET] });
+
+export const scenarios: Scenario[] = [
+  {
+    name: 'a new chat keeps its row when it is saved after the answer',
+    page: 'https://aistudio.google.com/u/1/prompts/new_chat',
+    steps: [
+      generate(answer),
+      finished(),
+      { navigate: '/u/1/prompts/1aB-cD' },
+      finished({ thread: '1aB-cD', alerts: [] }),
+      stillFinished,
+    ],
+  },
+  story(
+    'saving, counting and titling are no turns, and their errors no failures',
+    ...['GenerateTitle', 'CountTokens', 'UpdatePrompt', 'ProxyStreamedCall'].map((method) => rpc(method, answer)),
+    rpc('GenerateAccessToken', '[,[16,""]]', 'close', [], 401),
+    noTurn,
+  ),
+  story('the output limit ends the turn', generate(stream(text, finish(2))), finished()),
+  story('a closing message with no content ends the turn', generate(stream(text, '[[[null,1]]]')), finished()),
+  story('thinking may be silent for long', generate(`[[${wire.thought}`, 'hold'), minutes(12), running()),
+  story(
+    'a function call waits for its result',
+    generate(stream(wire.functionCall)),
+    needsYou('question'),
+    generate(answer),
+    finished(),
+  ),
+  story('a safety finish is blocked', generate(stream(text, finish(3))), blocked('policy')),
+  story('a malformed tool call is blocked', generate(stream(finish(10))), blocked('execution')),
+  story('an unknown finish reason is no result', generate(stream(text, finish(77))), pastGrace, lost('no_result')),
+  story('an array that never closes is no result', generate(answer.slice(0, -1)), pastGrace, lost('no_result')),
+  story(
+    'a status after the finish reason outranks it',
+    generate(`[[${text},${finish(1)}],[13,"${SECRET}",[["detail",[1]]]]]`),
+    blocked('provider'),
+  ),
+  ...['[,[8,"?"]]', '[null, [8,"?"]]', '[8,"?"]', '[[],[8]]'].map((body) =>
+    story(`a limit inside HTTP 200 as ${body}`, generate(body.replace('?', SECRET)), blocked('rate_limit')),
+  ),
+  story('a refusal is not a logout', generate(`[,[7,"${SECRET}"]]`, 'close', 403), blocked('provider')),
+  story('an expired login', generate(`[,[16,"${SECRET}"]]`, 'close', 401), blocked('auth')),
+  story('dropping the request is Stop', generate(`[[${text}`, 'abort'), stopped),
+  story('dropping the request after its end is no Stop', generate(answer, 'abort'), finished()),
+  story(
+    'dropping the request on leaving the chat is no Stop',
+    generate(`[[${text}`, 'hold'),
+    { navigate: '/library' },
+    { more: '', ending: 'abort' },
+    pastGrace,
+    lost('detached', { alerts: [] }),
+  ),
+  story(
+    'an interaction that failed',
+    rpc('CreateInteractionStream', stream(delta, finalState(4))),
+    blocked('provider'),
+  ),
+  story(
+    'an agent runs in the background',
+    startAgent,
+    minutes(20),
+    running(),
+    followAgent(delta, finalState(3)),
+    finished(),
+    followAgent(delta, finalState(3)),
+    stillFinished,
+  ),
+  story(
+    'cancelling an agent is Stop',
+    startAgent,
+    rpc('CancelInteraction', '[]', 'close', ['interactions/job-1']),
+    followAgent(finalState(5)),
+    stopped,
+  ),
+  story(
+    'a video is finished by its poll',
+    rpc('GenerateVideo', '["op-1"]'),
+    pollVideo('[]'),
+    minutes(3),
+    running(),
+    pollVideo('[true,[[["file-1"]]]]'),
+    finished(),
+  ),
+  story(
+    'a video that is done with no file failed',
+    rpc('GenerateVideo', '["op-1"]'),
+    pollVideo('[true]'),
+    blocked('provider'),
+  ),
+  build(
+    'a Build stream that closes between steps is opened again',
+    followBuild(step(1, 2), step(1, 1)),
+    running(),
+    followBuild(step(1, 1), checkpoint),
+    finished({ thread: wire.APP }),
+    stillFinished,
+  ),
+  build(
+    'a Build run may end on a plain reply',
+    followBuild(step(1, 1, { 0: [[[[null, SECRET]], 'model']] })),
+    finished(),
+  ),
+  build(
+    'a Build step over quota',
+    followBuild(step(1, 4, { 5: [SECRET, [null, null, null, true]] })),
+    blocked('rate_limit'),
+  ),
+  build('a Build run recovers from a passing error', followBuild(step(1, 3, { 5: [SECRET] }), checkpoint), finished()),
+];

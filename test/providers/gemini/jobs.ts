@@ -1,0 +1,112 @@
+import { finished, minutes, needsYou, noTurn, pastGrace, running, stillFinished } from '../../support/expectations';
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
+import * as wire from './wire';
+
+const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
+const startResearch = wire.turnEndingIn('r_2', wire.research(2));
+const report = wire.history('r_2', wire.research(2, SECRET));
+const { activity, closing, generate, history, opening, turnEndingIn } = wire;
+
+export const jobs: Scenario[] = [
+  ...[2, 1].map((phase) =>
+    story(
+      `a research plan asks, its start at phase ${phase} runs on, and the report finishes it`,
+      turnEndingIn('r_1', wire.plan),
+      needsYou('permission'),
+      turnEndingIn('r_2', wire.research(phase)),
+      minutes(20),
+      running(),
+      report,
+      finished(),
+      report,
+      stillFinished,
+    ),
+  ),
+  story(
+    'status calls that say complete while research still runs leave it running',
+    startResearch,
+    wire.poll([[2, 'complete', true]]),
+    history('r_2', wire.research(2)),
+    pastGrace,
+    running(),
+    report,
+    finished(),
+  ),
+  story(
+    'a report under another turn id is known by its job',
+    startResearch,
+    history('r_3', wire.research(2, SECRET)),
+    finished(),
+  ),
+  story(
+    'research is picked up again after a reload',
+    startResearch,
+    { reload: true },
+    history('r_2', wire.research(2)),
+    pastGrace,
+    running(),
+    report,
+    finished(),
+  ),
+  story(
+    'research with no report stalls after an hour, polls or not',
+    startResearch,
+    minutes(40),
+    wire.poll([]),
+    minutes(21),
+    {
+      expect: { state: 'stalled', alerts: ['Stalled'] },
+    },
+  ),
+  story(
+    'a plan read again from history asks once',
+    turnEndingIn('r_1', wire.plan),
+    needsYou('permission'),
+    { reload: true },
+    history('r_1', wire.plan),
+    needsYou('permission', { alerts: [] }),
+  ),
+  story(
+    'a plan found in history waits without an alert',
+    history('r_1', wire.plan),
+    needsYou('permission', { alerts: [] }),
+  ),
+  story('an old plan on an earlier page of history asks nothing', history('r_1', wire.plan, 'cursor'), noTurn),
+  story('a Canvas reply has the research chip, and is finished', turnEndingIn('r_1', wire.canvas), finished()),
+  story(
+    'Deep Think runs past its placeholder',
+    turnEndingIn('r_1', wire.deepThink),
+    history('r_1', wire.deepThink),
+    minutes(20),
+    running(),
+    history('r_1', wire.answer),
+    finished(),
+  ),
+  story(
+    'a video is finished only when history holds the video',
+    generate(opening('r_1') + activity('r_1', { 1: ['video_generation'] }) + closing),
+    minutes(3),
+    history('r_1', wire.answer),
+    running(),
+    history('r_1', wire.video),
+    finished(),
+  ),
+  story(
+    'a video placeholder is no answer, even after a reload',
+    turnEndingIn('r_1', wire.videoPlaceholder),
+    { reload: true },
+    history('r_1', wire.videoPlaceholder),
+    pastGrace,
+    running(),
+    history('r_1', wire.video),
+    finished(),
+  ),
+  story(
+    'a task runs on after its stream closes',
+    generate(opening('r_1') + activity('r_1', { 12: [null, null, null, null, [4, `c_${wire.CHAT}`]] }) + closing),
+    minutes(20),
+    running(),
+    history('r_1', wire.answer),
+    finished(),
+  ),
+];

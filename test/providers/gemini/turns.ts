@@ -1,0 +1,125 @@
+import {
+  blocked,
+  finished,
+  lost,
+  minutes,
+  noTurn,
+  pastGrace,
+  running,
+  stillFinished,
+  stopped,
+} from '../../support/expectations';
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
+import * as wire from './wire';
+
+const { answer, candidate, CHAT, closing, errorCode, generate, history, line, opening, reply, turnEndingIn } = wire;
+const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
+const writing = opening('r_1') + reply('r_1', candidate(1));
+const answered = writing + reply('r_1', answer);
+const titled = answered + wire.frame('r_1', { 11: ['Tide tables'] }) + closing;
+
+export const turns: Scenario[] = [
+  {
+    name: 'a new chat under a second account takes its id and title from the stream',
+    page: 'https://gemini.google.com/u/1/gem/helper',
+    steps: [generate(titled, 'close', { account: '/u/1' }), finished({ thread: CHAT, title: 'Tide tables' })],
+  },
+  {
+    name: 'a temporary chat keeps no title',
+    page: wire.NEW_CHAT,
+    steps: [generate(titled, 'close', { request: { 45: 1 } }), finished({ title: null })],
+  },
+  ...[2, 71].map((index) => ({
+    name: `a follow-up names its chat in slot ${index}`,
+    page: wire.NEW_CHAT,
+    steps: [
+      generate(errorCode(1013), 'close', { request: { [index]: [`c_${CHAT}`] } }),
+      blocked('provider', { thread: CHAT }),
+    ],
+  })),
+  story(
+    'copying, uploading and refreshing go to the same service and start no turn',
+    wire.upload(answered),
+    wire.call('jGArJ', ['StreamGenerate', SECRET], [null, [`c_${CHAT}`, 'r_1'], null, null, [answer]]),
+    wire.call('MaZiqc', [13]),
+    wire.call('otAQ7b', []),
+    wire.poll([]),
+    noTurn,
+    history('r_1', answer),
+    { expect: { state: [null, 'inactive', 'completed'], alerts: [] } },
+  ),
+  story(
+    'regenerating is a new turn',
+    turnEndingIn('r_1', answer),
+    finished(),
+    generate(writing, 'hold'),
+    running(),
+    { more: reply('r_1', answer), ending: 'close' },
+    finished(),
+  ),
+  story('Stop gives no alert', generate(writing, 'abort'), wire.stop('r_1'), pastGrace, stopped),
+  story('dropping the request after the answer is no Stop', generate(answered, 'abort'), finished()),
+  story(
+    'thinking may be silent for long',
+    generate(wire.activity('r_1', { 5: [SECRET] }), 'hold'),
+    minutes(12),
+    running(),
+  ),
+  story(
+    'a repeated frame is no progress',
+    generate(writing, 'hold'),
+    minutes(1.5),
+    { more: reply('r_1', candidate(1)), ending: 'hold' },
+    minutes(1),
+    { expect: { state: 'stalled', alerts: ['Stalled'] } },
+  ),
+  story(
+    'a cut stream is lost until history shows its answer',
+    generate(writing + closing),
+    pastGrace,
+    lost('no_result'),
+    history('r_1', answer),
+    finished(),
+  ),
+  story(
+    'the previous answer in history does not end the next turn',
+    generate(writing, 'hold'),
+    history('r_0', answer),
+    running(),
+  ),
+  story(
+    'a reply still being written survives a reload',
+    generate(writing, 'hold'),
+    { reload: true },
+    history('r_1', candidate(1)),
+    pastGrace,
+    running(),
+  ),
+  story(
+    'error 1096 after the answer is harmless',
+    generate(answered + errorCode(1096) + closing),
+    finished(),
+    pastGrace,
+    stillFinished,
+  ),
+  story(
+    'error 1096 before the answer is a failure',
+    generate(writing + errorCode(1096) + closing),
+    blocked('provider'),
+  ),
+  story(
+    'a limit after a finished reply is never announced as finished',
+    generate(answered + errorCode(1037)),
+    blocked('rate_limit'),
+  ),
+  story('a refused region is not a logout', generate(errorCode(1060)), blocked('provider')),
+  story('a refused attachment', generate(errorCode(1100)), blocked('execution')),
+  story('an expired login inside HTTP 200', generate(line(['wrb.fr', null, null, null, null, [7]])), blocked('auth')),
+  story('an expired login as HTTP 403, its body cut', generate('', 'reset', { status: 403 }), blocked('auth')),
+  story('an error record', generate(line(['er', null, null, null, null, 429])), blocked('rate_limit')),
+  story(
+    'a failure worded as a reply',
+    turnEndingIn('r_1', candidate(2, 'Sorry, something went wrong. Please try your request again.')),
+    blocked('provider'),
+  ),
+];
