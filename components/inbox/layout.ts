@@ -1,7 +1,6 @@
 import type { Row } from '../../lib/messages/views';
 
-export const GROUPS = ['action', 'unseen', 'running', 'rest', 'arrived'] as const;
-export type Group = (typeof GROUPS)[number];
+export type Group = 'action' | 'unseen' | 'running' | 'rest' | 'arrived';
 
 export interface Slot {
   group: Group;

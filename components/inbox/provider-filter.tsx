@@ -16,22 +16,22 @@ const SUMMARY_ORDER: State[] = [
   'unknown',
   'inactive',
 ];
-/** What fits on one line of the popup. Past these, the rest is in each chip's tooltip. */
-const MOST_NAMED_PROVIDERS = 2;
-const MOST_COUNTS_ON_A_LINE = 10;
+/** With more providers than this, chips are brief so as to fit on one line. Their tooltips have the rest. */
+const MOST_FULL_CHIPS = 2;
 
 interface ChipProps {
   provider: ProviderInfo;
   items: Listed[];
-  named: boolean;
-  mostCounts: number;
+  full: boolean;
   pressed: boolean;
   onClick(): void;
 }
 
-function Chip({ provider, items, named, mostCounts, pressed, onClick }: ChipProps): VNode {
+function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
   const counts = SUMMARY_ORDER.map((state) => ({ state, count: items.filter((item) => item.state === state).length }));
   const present = counts.filter(({ count }) => count > 0);
+  // Even a brief chip counts what runs, so that a finished thread hides no running one.
+  const drawn = present.filter(({ state }, index) => full || index === 0 || state === 'running');
   const summary = [provider.name, ...present.map(({ state, count }) => t('tooltip_count', t(`state_${state}`), count))];
   return (
     <button
@@ -43,8 +43,8 @@ function Chip({ provider, items, named, mostCounts, pressed, onClick }: ChipProp
       onClick={onClick}
     >
       <ProviderMark provider={provider} />
-      {named && provider.name}
-      {present.slice(0, mostCounts).map(({ state, count }) => (
+      {full && provider.name}
+      {drawn.map(({ state, count }) => (
         <span key={state} class="count" data-state={state}>
           <Icon name={state} />
           {count}
@@ -66,8 +66,7 @@ export function ProviderFilter({ items, filter, onFilter }: FilterProps & { item
           key={provider.id}
           provider={provider}
           items={byProvider.get(provider.id) ?? []}
-          named={shown.length <= MOST_NAMED_PROVIDERS}
-          mostCounts={Math.max(1, Math.floor(MOST_COUNTS_ON_A_LINE / shown.length) - 1)}
+          full={shown.length <= MOST_FULL_CHIPS}
           pressed={provider.id === filter.provider}
           onClick={() => onFilter({ ...filter, provider: provider.id === filter.provider ? null : provider.id })}
         />

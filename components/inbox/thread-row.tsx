@@ -19,7 +19,11 @@ function Flag({ icon, label }: { icon: IconName; label: string }): VNode {
 }
 
 function Countdown({ to }: { to: number }): VNode {
-  return <span title={clockTime(to)}>{t('row_resets_in', duration(to - useNow()))}</span>;
+  return (
+    <span class="row-note" title={clockTime(to)}>
+      {t('row_resets_in', duration(to - useNow()))}
+    </span>
+  );
 }
 
 function Times({ row: { since, muted, snoozedUntil } }: { row: Row }): VNode {
@@ -48,10 +52,10 @@ export function ThreadRow({ row, gone }: { row: Row; gone: boolean }): VNode {
     >
       <div class="row-line">
         <RowMain item={row} untitled={row.placeholder ? t('row_placeholder', row.providerName) : undefined}>
-          {unsure && <i>{t(`confidence_${row.confidence}`)}</i>}
+          {unsure && <i class="row-note">{t(`confidence_${row.confidence}`)}</i>}
           {row.resetAt !== null && row.state === 'blocked' && <Countdown to={row.resetAt} />}
-          {row.needsReload && <span>{t('row_needs_reload')}</span>}
-          {row.incognito && <span>{t('row_private')}</span>}
+          {row.needsReload && <span class="row-note">{t('row_needs_reload')}</span>}
+          {row.incognito && <span class="row-note">{t('row_private')}</span>}
         </RowMain>
         {!row.placeholder && !gone && <RowActions row={row} />}
         <div class="row-side">

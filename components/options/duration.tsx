@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { LONGEST_DURATION_MS, SHORTEST_DURATION_MS } from '../../lib/settings/settings';
 import { t } from '../shared/text';
-import { duration, UNIT_MS, UNITS, type Unit } from '../shared/time';
+import { duration, UNIT_MS, UNITS, type Unit, unitName } from '../shared/time';
 import { Field, type Labelled, Select } from './field';
 import { type PathTo, useSetting } from './use-setting';
 
@@ -49,7 +49,7 @@ export function Duration({ path, ...text }: Labelled & { path: PathTo<number> })
             aria-label={t('option_unit', text.label)}
             value={typed.unit}
             choices={UNITS}
-            nameOf={(unit) => t(`unit_${unit}`)}
+            nameOf={(unit) => unitName(unit, Number(typed.amount))}
             onChoose={(unit) => commit({ ...typed, unit })}
           />
         </>

@@ -57,7 +57,7 @@ export function Text({ path, time, rule, ...text }: TextProps): VNode {
       {(control) => (
         <input
           {...control}
-          {...(time && { type: 'time' })}
+          {...(time ? { type: 'time' } : { type: 'text' })}
           value={value}
           onInput={(event) => edit(event.currentTarget.value)}
           onChange={(event) => save(event.currentTarget.value)}

@@ -20,6 +20,12 @@ function inUnit(ms: number, unit: Unit): string {
   return unitFormats[unit].format(Math.floor(Math.max(ms, 0) / UNIT_MS[unit]));
 }
 
+/** The word for a unit, in the grammatical number that suits the amount. */
+export function unitName(unit: Unit, amount: number): string {
+  const parts = new Intl.NumberFormat(locale(), { style: 'unit', unit, unitDisplay: 'long' }).formatToParts(amount);
+  return parts.find(({ type }) => type === 'unit')?.value ?? unit;
+}
+
 function largestUnit(ms: number): Unit {
   return UNITS.find((unit) => ms >= UNIT_MS[unit]) ?? 'second';
 }

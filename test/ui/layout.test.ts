@@ -1,0 +1,31 @@
+import { expect, it } from 'vitest';
+import { holdLayout, layOut } from '../../components/inbox/layout';
+import type { Row } from '../../lib/messages/views';
+
+const row = (key, state, attention) => ({ key, state, attention }) as Row;
+const outline = (slots) => slots.map(({ group, row, gone }) => `${group} ${row.key} ${gone ? 'gone' : row.state}`);
+
+const before = [
+  row('a', 'blocked', 'urgent_recovery'),
+  row('b', 'waiting_for_user', 'user_action'),
+  row('c', 'completed', 'informational'),
+  row('d', 'running', 'none'),
+  row('e', 'completed', 'none'),
+];
+
+it('groups rows by attention, then by whether they run', () => {
+  expect(layOut(before).map(({ group }) => group)).toEqual(['action', 'action', 'unseen', 'running', 'rest']);
+});
+
+it('while held, updates rows in place, keeps the place of one that left, and adds new ones last', () => {
+  const after = [row('f', 'blocked', 'urgent_recovery'), row('d', 'completed', 'informational'), before[1]];
+  const held = holdLayout(layOut(before.slice(0, 4)), after);
+  expect(outline(held)).toEqual([
+    'action a gone',
+    'action b waiting_for_user',
+    'unseen c gone',
+    'running d completed',
+    'arrived f blocked',
+  ]);
+  expect(holdLayout(held, after)).toEqual(held);
+});
