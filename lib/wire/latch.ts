@@ -1,18 +1,21 @@
-import { type Limit, LimitError } from './limits';
+import { LimitError } from './limits';
 import type { Sink } from './sink';
 
-/** Drops a framer, and with it all that it buffered, as soon as it passes a limit: it could only resume mid-value. */
+/**
+ * Drops a framer, and with it all that it buffered, as soon as it passes a limit. It could only resume in the middle of
+ * a value, so every later call throws too.
+ */
 export function latch(framer: Sink): Sink {
-  let state: Sink | Limit = framer;
+  let state: Sink | { what: string; most: number } = framer;
 
   function feed(chunk?: Uint8Array | string): void {
-    if (typeof state === 'string') throw new LimitError(state);
+    if ('most' in state) throw new LimitError(state.what, state.most);
     try {
       if (chunk === undefined) state.end();
       else state.push(chunk);
     } catch (error) {
       // The error itself is not kept, as its stack trace refers to the framer.
-      if (error instanceof LimitError) state = error.limit;
+      if (error instanceof LimitError) state = { what: error.what, most: error.most };
       throw error;
     }
   }

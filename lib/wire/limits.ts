@@ -15,17 +15,18 @@ export const LIMITS = {
 
 export type Limit = keyof typeof LIMITS;
 
-/** A framer that has thrown this holds nothing more, and throws it again on every later call. */
+/** Reading must stop, and what was being read becomes unknown. */
 export class LimitError extends Error {
   override readonly name = 'LimitError';
-  readonly limit: Limit;
 
-  constructor(limit: Limit) {
-    super(`Over the ${limit} limit of ${LIMITS[limit]}`);
-    this.limit = limit;
+  constructor(
+    readonly what: string,
+    readonly most: number,
+  ) {
+    super(`Over the limit of ${most} for: ${what}`);
   }
 }
 
 export function enforce(limit: Limit, size: number): void {
-  if (size > LIMITS[limit]) throw new LimitError(limit);
+  if (size > LIMITS[limit]) throw new LimitError(limit, LIMITS[limit]);
 }
