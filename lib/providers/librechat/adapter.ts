@@ -18,19 +18,22 @@ function conversationOf(request: unknown): string | undefined {
   return NO_CONVERSATION.test(id) ? undefined : id;
 }
 
-function readSend(exchange: Exchange): ResponseReader {
+function readSend(exchange: Exchange, jobs: Jobs): ResponseReader {
   const request = exchange.body.json();
   const conversationId = conversationOf(request);
   const turn = conversationId ? exchange.turn(conversationId) : exchange.newChat();
   if (dig(request, 'isTemporary') === true) turn.describe({ temporary: true });
+  const sendId = `sent-${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  turn.alias(sendId);
   turn.send();
   return streamOrJson(turn, {
     unauthorized: RENEWABLE_LOGIN,
-    stream: () => readStream(exchange, turn, () => {}),
+    stream: () => readStream(exchange, turn),
     json(body, head) {
       const streamId = isSuccess(head) && textAt(body, 'streamId');
       const reason = knownReason(body);
       if (streamId) {
+        jobs.sends.set(streamId, sendId);
         turn.identify(streamId);
         turn.release();
       } else if (reason) turn.fail(reason);
@@ -42,18 +45,19 @@ function readSend(exchange: Exchange): ResponseReader {
 /** The job outlives its stream, so no refusal or close of the stream is an outcome. */
 function readJobStream(exchange: Exchange, jobs: Jobs): ResponseReader {
   const [threadId = ''] = exchange.params;
-  const turn = exchange.turn(threadId);
+  const turn = exchange.turn(threadId, jobs.sends.get(threadId));
   let isOver = false;
+  const onOver = (): void => {
+    isOver = true;
+  };
   jobs.streams.set(threadId, exchange);
   return {
     response(head) {
-      if (isStream(head))
-        return readStream(exchange, turn, () => {
-          isOver = true;
-        });
-      // After a 401 the page renews its token and opens the stream again.
       if (head.status === 404) exchange.record(threadId).idle();
-      return undefined;
+      // After a 401 the page renews its token and opens the stream again.
+      if (!isStream(head)) return undefined;
+      jobs.sends.delete(threadId);
+      return readStream(exchange, turn, onOver);
     },
     closed(how) {
       // The page may have opened the next stream before this one closed.
@@ -96,7 +100,7 @@ export default {
       routes: [
         { method: 'POST', path: /\/api\/(?:agents\/chat|assistants\/v\d(?:\/chat)?)\/abort$/, read: readStop },
         { method: 'POST', path: /\/api\/agents\/chat\/resume$/, read: readAnswer },
-        { method: 'POST', path: SEND, read: readSend },
+        { method: 'POST', path: SEND, read: (exchange) => readSend(exchange, jobs) },
         {
           method: 'GET',
           path: /\/api\/agents\/chat\/stream\/([\w-]+)$/,

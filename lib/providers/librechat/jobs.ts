@@ -10,6 +10,8 @@ const MAX_STREAMS = 100;
 export class Jobs {
   /** The open stream of each conversation. It knows better than any poll. */
   readonly streams = new BoundedMap<string, Connection>(MAX_STREAMS);
+  /** Ties the stream that follows a send to it. The prompt's id cannot, as a regenerated reply has the same. */
+  readonly sends = new BoundedMap<string, string>(MAX_STREAMS);
   private listed = new Set<string>();
 
   readStatus(exchange: Exchange): ResponseReader {

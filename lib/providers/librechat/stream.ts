@@ -21,7 +21,7 @@ const BOOKKEEPING = /^(?:attachment|on_(?:token_usage|context_usage|steer_\w+|ru
 const PLACEHOLDER_TITLE = 'New Chat';
 
 /** Calls `onOver` when the stream has said its last word. */
-export function readStream(connection: Connection, turn: Turn, onOver: () => void): Sink {
+export function readStream(connection: Connection, turn: Turn, onOver?: () => void): Sink {
   return sse(({ event, data }) => {
     if (event === 'attachment') return;
     const frame = parseJson(data);
@@ -31,7 +31,7 @@ export function readStream(connection: Connection, turn: Turn, onOver: () => voi
       if (!onUpdate(connection, turn, frame)) connection.unrecognised(frame);
       return;
     }
-    onOver();
+    onOver?.();
   });
 }
 

@@ -4,8 +4,9 @@ import { liveAskReason, reportSavedAsk } from './asks';
 import { type Chats, hasAddress } from './chats';
 import type { Run } from './run';
 
-const OUTPUT = new Set<unknown>(['chat:completion', 'response:completion', 'chat:message:delta', 'chat:message']);
-/** These have a `done` of their own, and may also come after the reply has ended. */
+const COMPLETION = new Set<unknown>(['chat:completion', 'response:completion', 'chat:message:error']);
+const EDITS = new Set<unknown>(['chat:message:delta', 'chat:message']);
+/** These have a `done` of their own, which ends nothing. */
 const SIDE_WORK = new Set<unknown>(['status', 'source', 'context_compaction']);
 const BOOKKEEPING =
   /^(?:chat:(?:tags|message:follow_ups|outlet|list)|execute(?::\w+)?|request:(?:chat:completion|terminal.*))$/;
@@ -19,7 +20,7 @@ export interface ChatEvent {
   ackId?: string;
 }
 
-/** Turns chat events into evidence. Each method returns the handle that it reported on. */
+/** Turns chat events into evidence. `read` returns the handle that it reported on. */
 export class EventReader {
   constructor(
     private readonly chats: Chats,
@@ -35,8 +36,8 @@ export class EventReader {
       // Some servers also cancel after an error, which is no Stop.
       if (!run.failed) run.stop(turn);
     } else if (liveAskReason(event.type)) onLiveAsk(run, turn, event);
-    else if (SIDE_WORK.has(event.type)) turn.progress('thinking');
-    else this.onOutput(run, turn, event);
+    else if (COMPLETION.has(event.type)) this.onCompletion(run, turn, event);
+    else if (run.isOpen) turn.progress(EDITS.has(event.type) ? 'streaming' : 'thinking');
     return turn;
   }
 
@@ -50,15 +51,15 @@ export class EventReader {
     }
     if (type === 'chat:tasks:cancel') return chats.known(chatId, replyId) ?? chats.current(chatId);
     if (type === 'chat:title') this.describe(chatId, textAt(data));
-    else if (SIDE_WORK.has(type) || liveAskReason(type)) {
+    else if (SIDE_WORK.has(type) || EDITS.has(type) || liveAskReason(type)) {
       // Message actions use these too, on replies that ended long ago.
       return chats.active.has(chatId) ? chats.working(chatId, replyId) : chats.known(chatId, replyId);
-    } else if (OUTPUT.has(type) || type === 'chat:message:error') return chats.working(chatId, replyId);
+    } else if (COMPLETION.has(type)) return chats.working(chatId, replyId);
     else if (!BOOKKEEPING.test(type)) connection.unrecognised({ type, data });
     return undefined;
   }
 
-  private onOutput(run: Run, turn: Turn, { chatId, replyId, type, data }: ChatEvent): void {
+  private onCompletion(run: Run, turn: Turn, { chatId, replyId, type, data }: ChatEvent): void {
     const failed = type === 'chat:message:error' || Boolean(dig(data, 'error'));
     const moreMayFollow = this.chats.active.has(chatId);
     if (failed || (type === 'chat:completion' && dig(data, 'done') === true)) {

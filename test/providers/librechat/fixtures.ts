@@ -1,0 +1,198 @@
+import { type ProviderFixtures, SECRET, type Step } from '../../support/scenario';
+import {
+  answered,
+  blocked,
+  finished,
+  more,
+  needsYou,
+  noResult,
+  noTurn,
+  pastGrace,
+  pastStreamingSilence,
+  quietly,
+  running,
+  sseEvent,
+  stopped,
+  storiesOn,
+  streamed,
+} from '../../support/story';
+import {
+  action,
+  api,
+  begun,
+  CHAT,
+  created,
+  final,
+  frame,
+  jobStream,
+  listed,
+  ORIGIN,
+  PAGE,
+  prompt,
+  send,
+  status,
+  step,
+  sync,
+  text,
+} from './wire';
+
+const end = more([final()], 'close');
+const failsWith = (error: string) => more([sseEvent({ error }, 'error')], 'close');
+const asks = (type: string) => more([step('on_pending_action', action(type)), step('on_run_step_completed')]);
+const leave: Step[] = [{ navigate: '/c/new' }, more([], 'abort')];
+
+const scenarios = [
+  ...storiesOn(`${ORIGIN}/c/new`, {
+    'a new chat takes its id from the response and its title from the end': [
+      answered(prompt('new'), { streamId: CHAT }),
+      streamed(jobStream, [created, text]),
+      { navigate: `/c/${CHAT}` },
+      running,
+      end,
+      { expect: { thread: CHAT, state: 'completed', title: 'Tide tables', alerts: ['Finished'] } },
+    ],
+    'a temporary chat keeps no title': [
+      answered(api('openAI', { text: SECRET, isTemporary: true }), { streamId: CHAT }),
+      streamed(jobStream, [created, final()], 'close'),
+      { expect: { state: 'completed', title: null, alerts: ['Finished'] } },
+    ],
+  }),
+  ...storiesOn(`${ORIGIN}/ai/c/${CHAT}?token=${SECRET}`, {
+    'under a path prefix, with tokens in addresses and headers': [
+      answered(prompt(CHAT, '/ai'), { streamId: CHAT }),
+      streamed(api(`stream/${CHAT}`, undefined, '/ai'), [created, text]),
+      running,
+      end,
+      finished,
+    ],
+  }),
+  ...storiesOn(PAGE, {
+    'a finished step and a closed stream are no end': [
+      ...begun,
+      more([step('on_run_step_completed')], 'close'),
+      pastGrace,
+      noResult,
+    ],
+    'a stream on the request itself': [
+      streamed(prompt(), [created, frame({ message: true, text: SECRET })]),
+      running,
+      end,
+      finished,
+    ],
+    'regenerating reuses the prompt’s id': [...begun, end, finished, ...begun, running, end, finished],
+    'steering and an empty list are no turn': [answered(api('steer', { conversationId: CHAT }), {}), listed(), noTurn],
+    'a tool approval waits on an open stream': [
+      ...begun,
+      asks('tool_approval'),
+      needsYou('permission'),
+      answered(api('resume', { conversationId: CHAT, actionId: 'act-1' }), { status: 'resuming' }),
+      running,
+      end,
+      finished,
+    ],
+    'a question answered elsewhere': [...begun, asks('ask_user_question'), needsYou('question'), more([text]), running],
+    'an ask survives a reload, announced once': [
+      ...begun,
+      asks('tool_approval'),
+      needsYou('permission'),
+      { reload: true },
+      status({ active: true, status: 'requires_action', pendingAction: action('tool_approval') }),
+      streamed(jobStream, [sync({ pendingAction: action('tool_approval') })]),
+      quietly('waiting_for_user'),
+    ],
+    'a typed error': [
+      ...begun,
+      failsWith(JSON.stringify({ type: 'token_balance', info: SECRET })),
+      blocked('rate_limit'),
+    ],
+    'a plain error': [...begun, failsWith(SECRET), blocked('provider')],
+    'an error inside an ordinary end': [
+      ...begun,
+      more([final({ responseMessage: { content: [{ type: 'error', error: SECRET }] } })], 'close'),
+      blocked('provider'),
+    ],
+    Stop: [...begun, answered(api('abort', { streamId: CHAT }), {}), stopped, end, stopped],
+    'a stop made elsewhere': [...begun, more([final({ aborted: true })], 'close'), stopped],
+    'a call to reconcile is no success': [
+      ...begun,
+      more([frame({ final: true, reconcile: true })], 'close'),
+      running,
+      status({ active: false, status: 'error' }),
+      blocked('provider'),
+    ],
+    'a 401 on the stream is routine': [
+      send,
+      answered(jobStream, {}, 401),
+      running,
+      streamed(jobStream, [created, text]),
+      end,
+      finished,
+    ],
+    'a job that is gone': [send, answered(jobStream, {}, 404), pastGrace, noResult],
+    'the page has half a minute to reconnect': [
+      ...begun,
+      more([], 'reset'),
+      { wait: 30_000 },
+      running,
+      streamed(jobStream, [sync(), text]),
+      end,
+      finished,
+    ],
+    'a network that stays down': [...begun, more([], 'reset'), { wait: 36_000 }, blocked('network')],
+    'a reload mid-turn': [
+      ...begun,
+      { reload: true },
+      status({ active: true, status: 'running' }),
+      streamed(jobStream, [sync(), text]),
+      running,
+      end,
+      finished,
+    ],
+    'a turn that ended during a reload': [
+      ...begun,
+      { reload: true },
+      status({ active: false, status: 'complete' }),
+      finished,
+    ],
+    'a chat that was left is not watched': [
+      ...begun,
+      ...leave,
+      pastGrace,
+      quietly('unknown', { thread: CHAT, reason: 'detached' }),
+    ],
+    'a chat that was left runs while listed, and leaving the list is no success': [
+      ...begun,
+      ...leave,
+      listed(CHAT),
+      pastStreamingSilence,
+      running,
+      listed(),
+      pastGrace,
+      noResult,
+    ],
+  }),
+];
+
+export default {
+  scenarios,
+  plainTurns: [
+    {
+      name: 'job stream',
+      page: PAGE,
+      opening: [send, streamed(jobStream, [])],
+      events: [created, step('on_run_step'), text, step('on_run_step_completed'), final()],
+      unknownEvents: [step('on_novelty', { final: true }), frame({ novelty: true })],
+      replay: [streamed(jobStream, [sync(), final()], 'close'), status({ active: false, status: 'complete' })],
+    },
+  ],
+  selectors: {
+    stop: {
+      match: '<button data-testid="stop-generation-button"></button>',
+      lookAlike: '<button data-testid="stop-button"></button>',
+    },
+    composer: {
+      match: '<textarea data-testid="text-input"></textarea>',
+      lookAlike: '<div id="prompt-textarea"></div>',
+    },
+  },
+} satisfies ProviderFixtures;
