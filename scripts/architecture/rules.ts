@@ -13,10 +13,10 @@ const MAY_IMPORT: Record<string, string[]> = {
   'lib/model': [],
   'lib/wire': [],
   'lib/providers': ['lib/model', 'lib/wire'],
-  'lib/page': ['lib/model', 'lib/providers', 'lib/messages'],
+  'lib/page': ['lib/model', 'lib/wire', 'lib/providers', 'lib/messages'],
   'lib/monitor': ['lib/model', 'lib/providers', 'lib/alerts', 'lib/messages', 'lib/settings'],
   'lib/alerts': ['lib/model', 'lib/settings'],
-  'lib/messages': ['lib/model'],
+  'lib/messages': ['lib/model', 'lib/settings'],
   'lib/settings': ['lib/model'],
   components: ['lib/model', 'lib/messages', 'lib/settings'],
 };
