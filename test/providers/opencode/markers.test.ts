@@ -1,0 +1,20 @@
+import { JSDOM } from 'jsdom';
+import { expect, test } from 'vitest';
+import { markers } from '../../../lib/providers/opencode/markers';
+import { COMPOSER, dock, row, slot, submit } from './markup';
+
+const ANSWER = row('AssistantPart', slot('text-part-copy-wrapper'));
+
+test.each([
+  ['a finished turn', ANSWER + COMPOSER, { turn: 'msg_1', running: false, ended: true, composer: true }],
+  ['a running turn', ANSWER + submit('stop'), { running: true, ended: false }],
+  ['a draft typed while it runs', row('Thinking') + submit('arrow-up'), { running: true }],
+  ['a retry', row('Retry'), { running: true, failure: null }],
+  ['a question', ANSWER + dock('question'), { running: true, ended: false, ask: 'question' }],
+  ['an error', ANSWER + row('Error'), { ended: false, failure: 'provider' }],
+  ["an older turn's error", row('Error') + row('UserMessage', '', 'msg_2'), { turn: 'msg_2', failure: null }],
+  ['a stopped turn', ANSWER + row('TurnDivider'), { running: false, ended: false }],
+  ["a sub-agent's page", slot('session-title-parent') + row('Thinking'), { running: false, composer: false }],
+])('opencode reads %s', (_, html, reading) => {
+  expect(markers.read(new JSDOM(html).window.document)).toMatchObject(reading);
+});
