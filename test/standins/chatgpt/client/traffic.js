@@ -1,4 +1,4 @@
-import { appendReply, describe, update } from '/standin/chat/chat.js';
+import { appendReply, describe as nameChat, update } from '/standin/chat/chat.js';
 import { options } from '/standin/chat/dom.js';
 import { eventsIn, postJson, readEvents } from '/standin/chat/events.js';
 
@@ -50,7 +50,7 @@ function takeEvent(chat, turn, event) {
   else if (event.v?.message) {
     takeMessage(turn, event.v.message);
     update(chat, turn);
-  } else if (event.type === 'title_generation') describe(chat, { id: event.conversation_id, title: event.title });
+  } else if (event.type === 'title_generation') nameChat(chat, { id: event.conversation_id, title: event.title });
   else if (event.type === 'message_stream_complete') settle(chat, turn, turn.ask ? 'asking' : 'done');
   else if (event.type === 'stream_handoff') {
     // The topic replays the turn from its start.
@@ -94,7 +94,7 @@ export function send(chat, turn) {
     author: { role: 'user' },
     content: content(turn.prompt),
   });
-  describe(chat, { id: chat.id });
+  nameChat(chat, { id: chat.id });
 }
 
 export function regenerate(chat, turn) {

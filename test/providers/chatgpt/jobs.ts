@@ -1,0 +1,116 @@
+import type { TurnWire } from '../../standins/chatgpt/wire';
+import { SECRET } from '../../support/scenario';
+import {
+  asyncStatus,
+  blocked,
+  finished,
+  hear,
+  history,
+  PAST_GRACE,
+  reply,
+  running,
+  send,
+  stop,
+  stopped,
+  story,
+  streamStatus,
+} from './steps';
+
+const status = (turn: TurnWire, value: number) => turn.event('conversation_async_status', { async_status: value });
+const imageCard = (turn: TurnWire) => turn.card('card', { image_gen_task_id: 'image-1' });
+const imageJob = (turn: TurnWire) => send(turn, status(turn, 7) + turn.add(imageCard(turn)) + turn.closing());
+
+function picture(turn: TurnWire, stage: string) {
+  const content = { content_type: 'multimodal_text', parts: [{ content_type: 'image_asset_pointer' }] };
+  return turn.message('picture', 'tool', { content, metadata: { ghostrider: { status: stage } } });
+}
+
+function widget(turn: TurnWire, state: string, app = 'connector_openai_deep_research') {
+  const sdk = { attribution_id: app, widget_state: JSON.stringify({ status: state, plan: SECRET }) };
+  return turn.message('widget', 'tool', { metadata: { chatgpt_sdk: sdk } });
+}
+
+const research = (turn: TurnWire) =>
+  send(turn, turn.add(widget(turn, 'waiting_for_user_response_on_plan')) + reply(turn));
+const researchHistory = (turn: TurnWire, state: string, busy?: number) =>
+  history([turn.prompt(SECRET), widget(turn, state), turn.answer(SECRET)], busy);
+
+export const jobs = [
+  story('an image job runs until its final picture', (turn) => [
+    imageJob(turn),
+    hear(turn.turnComplete(imageCard(turn).id)),
+    hear(turn.update('add-messages', { messages: [picture(turn, 'intermediate')] })),
+    running,
+    hear(turn.update('add-messages', { messages: [picture(turn, 'final')] })),
+    asyncStatus(turn, 4),
+    finished,
+  ]),
+  story('an image job ends with its status when the picture was missed', (turn) => [
+    imageJob(turn),
+    asyncStatus(turn, 4),
+    finished,
+  ]),
+  story('an image job that is stopped does not finish', (turn) => [
+    imageJob(turn),
+    stop,
+    asyncStatus(turn, 4),
+    stopped,
+  ]),
+  story('an image that comes inline finishes with its stream', (turn) => [
+    send(turn, status(turn, 7) + turn.add(imageCard(turn), picture(turn, 'final')) + turn.closing()),
+    finished,
+  ]),
+  story('a placeholder runs until history has its picture', (turn) => {
+    const placeholder = turn.draft('placeholder', { metadata: { async_source: 'image-1' } });
+    return [
+      send(turn, turn.add(placeholder) + turn.closing()),
+      history([turn.prompt(SECRET), placeholder]),
+      running,
+      history([turn.prompt(SECRET), placeholder, picture(turn, 'final')]),
+      finished,
+    ];
+  }),
+  story('work mode finishes with its status, not with its answer', (turn) => [
+    send(turn, status(turn, 5) + reply(turn)),
+    running,
+    asyncStatus(turn, 4),
+    finished,
+  ]),
+  story('research outlasts its short reply and every sign of that reply’s end', (turn) => [
+    research(turn),
+    hear(turn.turnComplete()),
+    asyncStatus(turn, 4),
+    streamStatus('COMPLETE'),
+    researchHistory(turn, 'researching'),
+    { wait: 40 * 60_000 },
+    running,
+    researchHistory(turn, 'completed'),
+    finished,
+  ]),
+  story('research that was reloaded ends when its background status does', (turn) => [
+    research(turn),
+    { reload: true },
+    researchHistory(turn, 'researching', 7),
+    hear(turn.turnComplete()),
+    PAST_GRACE,
+    running,
+    asyncStatus(turn, null),
+    finished,
+  ]),
+  story('research can hit its limit', (turn) => [
+    research(turn),
+    researchHistory(turn, 'rate_limited'),
+    blocked('rate_limit'),
+  ]),
+  story('a background task ends when the socket says so', (turn) => [
+    research(turn),
+    hear(turn.update('async-task-update-message', { message: turn.thought() })),
+    running,
+    hear(turn.update('async-task-completed', {})),
+    finished,
+  ]),
+  story('another app’s widget is no research', (turn) => [
+    send(turn, turn.add(widget(turn, 'failed', 'connector_other')) + reply(turn)),
+    finished,
+  ]),
+];

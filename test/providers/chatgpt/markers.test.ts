@@ -1,0 +1,71 @@
+import { JSDOM } from 'jsdom';
+import { describe, expect, it } from 'vitest';
+import { markers } from '../../../lib/providers/chatgpt/markers';
+
+const read = (html: string) => markers.read(new JSDOM(html).window.document);
+const QUIET = { running: false, ended: false, ask: null, failure: null };
+
+describe('the new ChatGPT client', () => {
+  const turn = (state: string, inside = '', key = 'u1') =>
+    `<div data-turn-key="${key}" data-talvt-turn-state="${state}">
+      <div data-chatgpt-search-unit-key="${key}:assistant">Text</div>${inside}</div>`;
+  const card = (button: string) => `<aside role="alert" data-codex-approval-surface="true">May I?${button}</aside>`;
+
+  it.each([
+    ['an idle composer', '<form data-chatgpt-composer></form>', { turn: null, composer: true }],
+    ['a page that it cannot read', '<main><textarea></textarea></main>', { composer: false }],
+    ['the newest turn alone', turn('complete') + turn('in_progress', '', 'u2'), { turn: 'u2', running: true }],
+    ['an end beside an empty alert region', turn('complete', '<aside role="alert"></aside>'), { ended: true }],
+    ['no end without a reply', '<div data-turn-key="u1" data-talvt-turn-state="complete"></div>', {}],
+    [
+      'a failure that stays in progress',
+      turn('in_progress', '<aside role="alert">Oups</aside>'),
+      { failure: 'provider' },
+    ],
+    ['a failure marked complete', turn('complete', '<aside role="alert">Trop long</aside>'), { failure: 'provider' }],
+    ['a pending approval', turn('complete', card('<button>허용</button>')), { ask: 'permission' }],
+    ['an approval by the composer', turn('complete') + card('<button>允许</button>'), { ask: 'permission' }],
+    ['an answered approval', turn('complete', card('<button disabled>허용</button>')), { ended: true }],
+    [
+      'an earlier turn’s approval',
+      turn('complete', card('<button></button>')) + turn('complete', '', 'u2'),
+      { ended: true },
+    ],
+    [
+      'a reconnection',
+      turn('complete', '<p role="status"><i class="text-chatgpt-recovery"></i></p>'),
+      { running: true },
+    ],
+    [
+      'past a page that was left',
+      `${turn('complete')}<div data-app-shell-active-page="false">${turn('in_progress', '', 'u2')}</div>`,
+      { turn: 'u1', ended: true },
+    ],
+  ])('reads %s', (_, html, expected) => {
+    expect(read(html)).toMatchObject({ ...QUIET, ...expected });
+  });
+});
+
+describe('the old ChatGPT client', () => {
+  const turn = (role: string, inside = '') =>
+    `<article data-testid="conversation-turn-2" data-turn="${role}">${inside}</article>`;
+  const COPY = '<button data-testid="copy-turn-action-button"></button>';
+  const STOP = '<button data-testid="stop-button"></button>';
+  const RED = '<p class="text-token-text-error">Erreur</p>';
+
+  it.each([
+    ['an end', turn('assistant', COPY), { ended: true }],
+    ['actions that appear early', turn('assistant', COPY) + STOP, { running: true }],
+    ['a gap with no controls', turn('assistant', 'Thinking'), {}],
+    ['the copy button of a prompt', turn('user', COPY), {}],
+    ['a failure', turn('assistant', RED + COPY), { failure: 'provider' }],
+    ['red text in a running turn', turn('assistant', RED) + STOP, { running: true }],
+    [
+      'an approval',
+      turn('assistant', '<div data-testid="tool-approval-card"><button></button></div>'),
+      { ask: 'permission' },
+    ],
+  ])('reads %s', (_, html, expected) => {
+    expect(read(html)).toMatchObject({ ...QUIET, ...expected });
+  });
+});

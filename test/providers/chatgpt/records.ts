@@ -1,0 +1,104 @@
+import { delta, type Message, sendBody, type TurnWire } from '../../standins/chatgpt/wire';
+import { SECRET } from '../../support/scenario';
+import {
+  blocked,
+  ending,
+  events,
+  finished,
+  get,
+  history,
+  ID,
+  is,
+  json,
+  lost,
+  PAST_GRACE,
+  post,
+  promptBody,
+  reply,
+  resume,
+  running,
+  send,
+  story,
+  streamStatus,
+  writing,
+} from './steps';
+
+export const exchange = (turn: TurnWire) => [turn.prompt(SECRET), turn.answer(SECRET)];
+
+function tree(branch: Message[], abandoned: Message) {
+  const nodes = branch.map((message, index) => [message.id, { message, parent: branch[index - 1]?.id ?? 'root' }]);
+  const mapping = { root: { message: null }, ...Object.fromEntries(nodes), [abandoned.id]: { message: abandoned } };
+  return get(`conversation/${ID}`, { title: 'A title', mapping, current_node: branch.at(-1)?.id });
+}
+
+export const records = [
+  story('loading a finished chat announces nothing', (turn) => [history(exchange(turn)), is(['inactive', null])]),
+  story('loading a chat with an open ask shows it waiting', (turn) => [
+    history([turn.prompt(SECRET), turn.confirmation()]),
+    is('waiting_for_user', { reason: 'permission', title: 'A title' }),
+  ]),
+  story('a message that was left unfinished long ago is not running', (turn) => [
+    history([turn.prompt(SECRET), turn.draft('answer', { create_time: 1_700_000_000 })]),
+    is(['inactive', null]),
+  ]),
+  story('the old client’s history ends a turn by its shown branch alone', (turn, next) => [
+    send(turn, writing(turn), 'hold'),
+    { reload: true },
+    tree([turn.prompt(SECRET), turn.draft()], next.answer(SECRET)),
+    running,
+    tree(exchange(turn), next.draft()),
+    finished,
+  ]),
+  story('history ends a turn that was left before its first event', (turn) => [
+    post('f/conversation', promptBody(turn), events(''), 'hold'),
+    { reload: true },
+    history(exchange(turn)),
+    finished,
+  ]),
+  story('history that still shows the old answer does not end its regenerate', (turn, next) => [
+    send(turn, reply(turn)),
+    finished,
+    post('f/conversation', sendBody(ID, turn.prompt(SECRET), { action: 'variant' }), events(writing(next)), 'hold'),
+    history(exchange(turn)),
+    running,
+  ]),
+  story('a limit on reading history is no failure of the turn', (turn) => [
+    send(turn, writing(turn), 'hold'),
+    get(`conversations/${ID}`, { detail: SECRET }, 429),
+    running,
+  ]),
+  story('a broken stream resumes in the middle of its answer', (turn) => [
+    send(turn, writing(turn), 'reset'),
+    resume(events(delta({ v: SECRET }) + ending(turn)), 'close', 4),
+    finished,
+  ]),
+  story('a replay moves no activity time', (turn) => [
+    send(turn, writing(turn), 'hold'),
+    { wait: 100_000 },
+    { reload: true },
+    resume(events(turn.opening(SECRET) + turn.preamble() + writing(turn)), 'hold'),
+    { wait: 30_000 },
+    is('stalled', { alerts: ['Stalled'] }),
+  ]),
+  story('polls keep a turn that cannot resume running, and their end is no completion', (turn) => [
+    send(turn, writing(turn), 'reset'),
+    resume(json({ detail: { code: 'tokenless_resume_unavailable' } }, 404)),
+    streamStatus('IS_STREAMING'),
+    PAST_GRACE,
+    running,
+    streamStatus('COMPLETE'),
+    PAST_GRACE,
+    lost,
+  ]),
+  story('a poll tells of a failure', (turn) => [
+    send(turn, writing(turn), 'reset'),
+    streamStatus('FAILURE'),
+    blocked('provider'),
+  ]),
+  story('a resume learns that the answer is already saved', (turn) => [
+    send(turn, writing(turn), 'reset'),
+    resume(json({ detail: { code: 'persisted_final_available' } }, 410)),
+    history(exchange(turn)),
+    finished,
+  ]),
+];

@@ -1,0 +1,113 @@
+import { appendText, ENCODING, endMessage, type TurnWire } from '../../standins/chatgpt/wire';
+import { SECRET } from '../../support/scenario';
+import {
+  blocked,
+  ending,
+  finished,
+  HOME,
+  hear,
+  is,
+  lost,
+  NEW_CHAT,
+  PAST_GRACE,
+  PROVISIONAL,
+  reply,
+  running,
+  say,
+  send,
+  socket,
+  socketDrops,
+  stopped,
+  story,
+  waiting,
+  writing,
+} from './steps';
+
+export const handedOff = (turn: TurnWire, more?: object) => [
+  send(turn, turn.handOff(), 'close', more),
+  say(turn.command('subscribe')),
+];
+
+export const handOffs = [
+  story('a handed-off turn ends on its topic, once', (turn) => {
+    const first = turn.item(1, ENCODING + writing(turn));
+    return [
+      ...handedOff(turn),
+      hear(turn.subscribed([first])),
+      running,
+      hear(first, turn.item(2, ending(turn)), turn.onTopic('done'), turn.turnComplete()),
+      say(turn.command('unsubscribe')),
+      finished,
+    ];
+  }),
+  story('heartbeats keep a handed-off turn no longer than thinking may last', (turn) => [
+    ...handedOff(turn),
+    { wait: 14 * 60_000 },
+    hear(turn.onTopic('heartbeat')),
+    running,
+    { wait: 2 * 60_000 },
+    is('stalled', { alerts: ['Stalled'] }),
+  ]),
+  story('a topic goes on over a new socket', (turn) => {
+    const other = 'wss://ws.chatgpt.com/p7/ws/user/user-1';
+    return [
+      ...handedOff(turn),
+      hear(turn.item(1, writing(turn))),
+      socketDrops,
+      socket('out', [[turn.command('subscribe')]], other),
+      PAST_GRACE,
+      running,
+      socket('in', [[turn.subscribed([turn.item(2, ending(turn))])]], other),
+      finished,
+    ];
+  }),
+  story('a topic that is done without an answer has no result', (turn) => [
+    ...handedOff(turn),
+    hear(turn.item(1, writing(turn)), turn.onTopic('done')),
+    PAST_GRACE,
+    lost,
+  ]),
+  story('an error on the topic blocks', (turn) => [
+    ...handedOff(turn),
+    hear(turn.item(1, turn.error('server_error', SECRET)), turn.onTopic('done'), turn.turnComplete()),
+    blocked('provider'),
+  ]),
+  story('an interrupted answer is a Stop, whatever follows it', (turn) => [
+    ...handedOff(turn),
+    hear(turn.item(1, writing(turn) + endMessage({ type: 'interrupted', reason: 'client_stopped' }) + turn.closing())),
+    hear(turn.onTopic('done'), turn.turnComplete()),
+    stopped,
+  ]),
+  story(
+    'leaving the topic on a provisional address is a Stop',
+    (turn) => [...handedOff(turn, NEW_CHAT), { navigate: PROVISIONAL }, say(turn.command('unsubscribe')), stopped],
+    HOME,
+  ),
+  story('an announcement ends a turn whose topic nobody reads', (turn) => [
+    send(turn, turn.handOff()),
+    hear(turn.turnComplete()),
+    finished,
+  ]),
+  story('an announcement does not overtake an ask on the topic', (turn) => [
+    ...handedOff(turn),
+    hear(turn.turnComplete(turn.confirmation().id)),
+    running,
+    hear(turn.item(1, turn.add(turn.confirmation()) + turn.closing())),
+    waiting('permission'),
+  ]),
+  story('a late announcement of the turn before ends nothing', (turn, next) => [
+    send(turn, reply(turn)),
+    finished,
+    send(next, next.handOff()),
+    hear(turn.turnComplete()),
+    running,
+  ]),
+  story('an announcement of a turn never seen makes no row', (turn) => [hear(turn.turnComplete()), is(null)]),
+  story('a topic joined in the middle of the answer after a reload still ends it', (turn) => [
+    ...handedOff(turn),
+    { reload: true },
+    say(turn.command('subscribe')),
+    hear(turn.item(7, appendText(SECRET)), turn.item(8, ending(turn))),
+    finished,
+  ]),
+];
