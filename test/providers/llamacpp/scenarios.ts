@@ -1,4 +1,5 @@
-import { type Expectation, type Scenario, SECRET, type Step } from '../../support/scenario';
+import { blocked, finished, lost, minutes, needsYou, noTurn, running, stopped } from '../../support/expectations';
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
 import {
   ANSWER,
   CHAT,
@@ -19,117 +20,142 @@ import {
 } from './wire';
 
 const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: PAGE, steps });
-const after = (wait: number, expect: Expectation): Step[] => [{ wait }, { expect }];
-const RUNNING = after(4000, { state: 'running', alerts: [] });
-const finished = (thread?: string) => after(1500, { thread, state: 'completed', alerts: ['Finished'] });
-const blocked = (reason: Expectation['reason']) => after(2500, { state: 'blocked', reason, alerts: ['Blocked'] });
-const needs = (reason: Expectation['reason']) =>
-  after(5000, { state: 'waiting_for_user', reason, alerts: ['Needs you'] });
-const STOPPED: Step = { expect: { state: 'inactive', reason: 'stopped', alerts: [] } };
-const NO_RESULT = after(2500, { state: 'unknown', reason: 'no_result', alerts: ['Lost track'] });
+/** Past every hold, grace and pause that the adapter has, and the settling of markers. */
+const SOON: Step = { wait: 5000 };
 
 const wantsTools = (...names: string[]) => completion(calling(...names) + ending('tool_calls'));
 const answersAfter = (name: string) => completion(ANSWER, 'close', resultOf(name));
 const NO_THINKING = { chat_template_kwargs: { enable_thinking: false } };
 
 export const scenarios: Scenario[] = [
-  story('a reply', completion(TEXT, 'hold'), ...RUNNING, { more: ending('stop'), ending: 'abort' }, ...finished()),
-  story('an output limit', completion(TEXT + ending('length')), ...finished()),
-  story('a queued prompt', completion(ANSWER), completion(TEXT, 'hold'), ...RUNNING),
+  story(
+    'a reply',
+    completion(TEXT, 'hold'),
+    SOON,
+    running(),
+    { more: ending('stop'), ending: 'abort' },
+    SOON,
+    finished(),
+  ),
+  story('an output limit', completion(TEXT + ending('length')), SOON, finished()),
+  story('a queued prompt', completion(ANSWER), completion(TEXT, 'hold'), SOON, running()),
   story(
     'a title and a warm-up are no turns',
     completion(ANSWER, 'close', { messages: CHAT.messages, stream: true, ...NO_THINKING }),
     completion('{}', 'close', { ...CHAT, stream: false, n_predict: 0 }),
-    ...after(1500, { state: null, alerts: [] }),
+    noTurn,
   ),
-  story('a first prompt with thinking off', completion(ANSWER, 'close', { ...CHAT, ...NO_THINKING }), ...finished()),
+  story('a first prompt with thinking off', completion(ANSWER, 'close', { ...CHAT, ...NO_THINKING }), SOON, finished()),
   story(
     'a long prompt being read is no hang',
     completion(data({ choices: [{ delta: { content: null } }], prompt_progress: { total: 9000 } }), 'hold'),
-    ...after(300_000, { state: 'running', alerts: [] }),
+    minutes(5),
+    running(),
   ),
-  story('a hang', completion(TEXT, 'hold'), ...after(121_000, { state: 'stalled', alerts: ['Stalled'] })),
-  story('Stop', completion(TEXT, 'abort'), STOPPED),
+  story('a hang', completion(TEXT, 'hold'), minutes(3), { expect: { state: 'stalled', alerts: ['Stalled'] } }),
+  story('Stop', completion(TEXT, 'abort'), stopped),
   story(
     'too long a prompt',
     completion(`{"error":{"message":"${SECRET}"}}`, 'close', CHAT, 400),
-    ...blocked('execution'),
+    SOON,
+    blocked('execution'),
   ),
-  story('a wrong key', completion('', 'abort', CHAT, 401), ...blocked('auth')),
+  story('a wrong key', completion('', 'abort', CHAT, 401), SOON, blocked('auth')),
   story(
     'an error in the stream',
     completion(TEXT + data({ error: { code: 500, message: SECRET } }) + ending('stop')),
-    ...blocked('provider'),
+    SOON,
+    blocked('provider'),
   ),
-  story('a reset', completion(TEXT, 'reset'), ...blocked('network')),
-  story('a finish with no end', completion(TEXT + delta({}, 'stop')), ...NO_RESULT),
-  story('an end with no finish', completion(TEXT + DONE), ...NO_RESULT),
+  story('a reset', completion(TEXT, 'reset'), SOON, blocked('network')),
+  story('a finish with no end', completion(TEXT + delta({}, 'stop')), SOON, lost('no_result')),
+  story('an end with no finish', completion(TEXT + DONE), SOON, lost('no_result')),
   story(
     'two chats in one tab',
     { ...completion(TEXT, 'hold'), name: 'first' },
     { navigate: pageOf('chat-2') },
     completion(TEXT, 'hold'),
     { more: ending('stop'), on: 'first', ending: 'close' },
-    ...finished('chat-1'),
-    { expect: { thread: 'chat-2', state: 'running', alerts: [] } },
+    SOON,
+    finished({ thread: 'chat-1' }),
+    running({ thread: 'chat-2' }),
   ),
   story(
     'a slow tool that is allowed',
     toolList('clock'),
     wantsTools('clock'),
     toolRun('clock', 'hold'),
-    ...after(300_000, { state: 'running', alerts: [] }),
+    minutes(5),
+    running(),
     { more: '{}', ending: 'close' },
     answersAfter('clock'),
-    ...finished(),
+    SOON,
+    finished(),
   ),
-  story('tool calls with the finish reason of an answer', completion(calling('remote') + ending('stop')), ...RUNNING),
-  story('Stop during a tool', toolList('clock'), wantsTools('clock'), toolRun('clock', 'abort'), STOPPED),
+  story(
+    'tool calls with the finish reason of an answer',
+    completion(calling('remote') + ending('stop')),
+    SOON,
+    running(),
+  ),
+  story('Stop during a tool', toolList('clock'), wantsTools('clock'), toolRun('clock', 'abort'), stopped),
   story(
     "the card of an MCP server's tool",
     { dom: form('square') },
     wantsTools('remote'),
-    ...RUNNING,
+    SOON,
+    running(),
     { dom: form('square') + card('shield-question') },
-    ...needs('permission'),
+    SOON,
+    needsYou('permission'),
     { dom: form('square') },
-    ...RUNNING,
+    SOON,
+    running(),
     answersAfter('remote'),
-    ...finished(),
+    SOON,
+    finished(),
   ),
   story(
     'cards that are not drawn, each announced once',
     toolList('clock', 'files'),
     wantsTools('clock', 'files'),
-    ...needs('permission'),
+    SOON,
+    needsYou('permission'),
     toolRun('clock'),
-    ...needs('permission'),
+    SOON,
+    needsYou('permission'),
     toolRun('files'),
-    ...needs('continue'),
+    SOON,
+    needsYou('continue'),
     answersAfter('files'),
-    ...finished(),
+    SOON,
+    finished(),
   ),
   story(
     'a tool loop goes on while another chat is shown',
     wantsTools('remote'),
     { navigate: pageOf('chat-2') },
     answersAfter('remote'),
-    ...finished('chat-1'),
+    SOON,
+    finished({ thread: 'chat-1' }),
     { expect: { thread: 'chat-2', state: null, alerts: [] } },
   ),
   story(
     'a reply made again after a tool is a new turn',
     wantsTools('remote'),
     answersAfter('remote'),
-    ...finished(),
+    SOON,
+    finished(),
     answersAfter('remote'),
-    ...finished(),
+    SOON,
+    finished(),
   ),
   story(
     'a new prompt ends the wait for a tool',
     toolList('clock'),
     wantsTools('clock'),
     completion(TEXT, 'hold'),
-    ...RUNNING,
+    SOON,
+    running(),
   ),
 ];

@@ -1,15 +1,14 @@
+import { finished, needsYou, running, stopped } from '../../support/expectations';
 import type { Scenario, Step } from '../../support/scenario';
-import { connect, events, FINISHED, get, is, ROOT, STOPPED, session, snapshot, story } from './wire';
+import { quietly } from '../../support/story';
+import { connect, events, get, ROOT, session, snapshot, story } from './wire';
 
 const one = session();
 const child = session('ses_child');
 const grandchild = session('ses_grandchild');
 
 const inTool = () => connect(one.created() + one.start() + one.tool('running'));
-const NEEDS_PERMISSION: Step[] = [
-  { wait: 3000 },
-  is('waiting_for_user', { reason: 'permission', alerts: ['Needs you'] }),
-];
+const NEEDS_PERMISSION: Step[] = [{ wait: 3000 }, needsYou('permission')];
 
 export const asks: Scenario[] = [
   story(
@@ -18,9 +17,9 @@ export const asks: Scenario[] = [
     events(one.asked('permission', 'per_1'), one.tool('running')),
     ...NEEDS_PERMISSION,
     events(one.replied('per_1')),
-    is('running'),
+    running(),
     events(one.tool('completed'), one.settled({ finish: 'tool-calls' }), one.reply(2), one.finish(2)),
-    FINISHED,
+    finished(),
   ),
   story(
     'a denied permission ends the turn unfinished',
@@ -28,14 +27,14 @@ export const asks: Scenario[] = [
     events(one.asked('permission', 'per_1')),
     ...NEEDS_PERMISSION,
     events(one.replied('per_1', 'reject'), one.tool('error'), one.settled({ finish: 'tool-calls' }), one.idle()),
-    STOPPED,
+    stopped,
   ),
   story(
     'a denial that the model goes on from',
     inTool(),
     events(one.asked('permission', 'per_1'), one.replied('per_1', 'reject'), one.settled({ finish: 'tool-calls' })),
     events(one.reply(2), one.finish(2)),
-    FINISHED,
+    finished(),
   ),
   story(
     'auto-accept',
@@ -44,15 +43,15 @@ export const asks: Scenario[] = [
     { wait: 1000 },
     events(one.replied('per_1')),
     { wait: 3000 },
-    is('running'),
+    running(),
   ),
   story(
     'a question, dismissed',
     inTool(),
     events(one.asked('question', 'que_1')),
-    is('waiting_for_user', { reason: 'question', alerts: ['Needs you'] }),
+    needsYou('question'),
     events(one.of('question.rejected', { requestID: 'que_1' }), one.settled({ finish: 'tool-calls' }), one.idle()),
-    STOPPED,
+    stopped,
   ),
   story(
     "a sub-agent's asks are its root's, and its ends and failures are not",
@@ -61,9 +60,9 @@ export const asks: Scenario[] = [
     events(grandchild.created({ parentID: 'ses_child' }), grandchild.start(), grandchild.asked('permission', 'per_1')),
     ...NEEDS_PERMISSION,
     events(grandchild.replied('per_1'), grandchild.fail('APIError'), child.finish()),
-    is('running'),
+    running(),
     events(one.tool('completed'), one.reply(2), one.finish(2)),
-    FINISHED,
+    finished(),
   ),
   story(
     "a sub-agent's work keeps its root from stalling",
@@ -72,7 +71,7 @@ export const asks: Scenario[] = [
     { wait: 600_000 },
     events(child.delta()),
     { wait: 600_000 },
-    is('running'),
+    running(),
   ),
   story(
     'after a reload, a sub-agent is heard before its parent is known',
@@ -84,15 +83,15 @@ export const asks: Scenario[] = [
     get('/session/ses_child', child.info({ parentID: ROOT })),
     ...NEEDS_PERMISSION,
     events(child.replied('per_1'), child.finish()),
-    is('running'),
+    running(),
     events(one.reply(2), one.finish(2)),
-    FINISHED,
+    finished(),
   ),
   story(
     'a session that is never placed counts as a root',
     connect(child.asked('question', 'que_1')),
     { wait: 4000 },
-    is('waiting_for_user', { thread: 'ses_child', alerts: ['Needs you'] }),
+    needsYou('question', { thread: 'ses_child' }),
   ),
   story(
     'an ask is closed by both lists of its own folder, and by nothing less',
@@ -108,8 +107,8 @@ export const asks: Scenario[] = [
     snapshot('/question', [], '/elsewhere'),
     snapshot('/permission', [], '/elsewhere'),
     snapshot('/question', []),
-    is('waiting_for_user'),
+    quietly('waiting_for_user'),
     snapshot('/permission', []),
-    is('running'),
+    running(),
   ),
 ];

@@ -1,6 +1,9 @@
+import { quietly } from '../../support/story';
 /** Stories in which the page misses part of the stream. */
+
+import { blocked, finished, lost, needsYou, pastGrace, running, stillFinished } from '../../support/expectations';
 import type { Scenario, Step } from '../../support/scenario';
-import { connect, events, FINISHED, get, history, is, ROOT, session, snapshot, story } from './wire';
+import { connect, events, get, history, ROOT, session, snapshot, story } from './wire';
 
 const one = session();
 const two = session(ROOT, 2);
@@ -8,7 +11,7 @@ const two = session(ROOT, 2);
 const begun = () => connect(one.created() + one.start() + one.delta());
 const RESET: Step = { more: '', ending: 'reset' };
 const STILL_BUSY = snapshot('/session/status', { [ROOT]: { type: 'busy' } });
-const DIES: Step[] = [RESET, { wait: 11_000 }, is('blocked', { reason: 'network', alerts: ['Blocked'] })];
+const DIES: Step[] = [RESET, pastGrace, blocked('network')];
 
 function toldTwice(): Scenario {
   const turn = one.created() + one.start() + one.asked('question', 'que_1');
@@ -16,14 +19,14 @@ function toldTwice(): Scenario {
   return story(
     'another document hears the same events later',
     connect(turn),
-    is('waiting_for_user', { alerts: ['Needs you'] }),
+    needsYou('question'),
     events(rest),
-    FINISHED,
+    finished(),
     { reload: true },
     connect(turn),
-    is('completed'),
+    stillFinished,
     events(rest),
-    is('completed'),
+    stillFinished,
   );
 }
 
@@ -39,10 +42,10 @@ export const gaps: Scenario[] = [
     connect(),
     snapshot('/session/status', {}),
     history(one.replyInfo()),
-    { wait: 11_000 },
-    is('blocked', { reason: 'network', alerts: ['Blocked'] }),
+    pastGrace,
+    blocked('network'),
     events(two.start(), two.finish()),
-    FINISHED,
+    finished(),
   ),
   story(
     'the stream reconnects',
@@ -51,35 +54,35 @@ export const gaps: Scenario[] = [
     { wait: 3000 },
     connect(),
     STILL_BUSY,
-    { wait: 11_000 },
-    is('running'),
+    pastGrace,
+    running(),
     events(one.finish()),
-    FINISHED,
+    finished(),
   ),
   story(
     'a snapshot speaks only for its folder',
     begun(),
     snapshot('/session/status', {}, '/elsewhere'),
     get('/session/status', {}),
-    { wait: 11_000 },
-    is('running'),
+    pastGrace,
+    running(),
     snapshot('/session/status', {}),
-    { wait: 11_000 },
-    is('unknown', { reason: 'no_result', alerts: ['Lost track'] }),
+    pastGrace,
+    lost('no_result'),
   ),
-  story('a turn ends during a reload', begun(), { reload: true }, history(one.ended({ finish: 'stop' })), FINISHED),
+  story('a turn ends during a reload', begun(), { reload: true }, history(one.ended({ finish: 'stop' })), finished()),
   story(
     'history alone announces nothing',
     history(one.ended({ error: { name: 'APIError' } })),
-    is(['inactive', null]),
+    quietly(['inactive', null]),
     history(two.replyInfo()),
-    is(['inactive', null]),
+    quietly(['inactive', null]),
   ),
   story(
     'a server on another origin',
     connect(one.created() + one.start(), 'https://agent.selfhosted.test/prefix'),
     snapshot('/session/status', {}),
-    { wait: 11_000 },
-    is('running'),
+    pastGrace,
+    running(),
   ),
 ];

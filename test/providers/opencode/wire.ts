@@ -1,5 +1,5 @@
 /** Builds OpenCode's traffic. */
-import { type Expectation, type Scenario, SECRET, type Step } from '../../support/scenario';
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
 
 export const SERVER = 'https://selfhosted.test';
 export const FOLDER = '/home/someone/project';
@@ -84,11 +84,5 @@ export const post = (action: string, body: object, status = 200): Step => ({
   response: { status, contentType: 'application/json', body: status === 204 ? '' : 'true' },
   ending: 'close',
 });
-
-export const is = (state: Expectation['state'], details: Partial<Expectation> = {}): Step => ({
-  expect: { state, alerts: [], ...details },
-});
-export const FINISHED = is('completed', { alerts: ['Finished'] });
-export const STOPPED = is('inactive', { reason: 'stopped' });
 
 export const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: PAGE, steps });
