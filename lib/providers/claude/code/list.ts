@@ -3,6 +3,7 @@ import { BoundedMap } from '../../shared/bounded';
 import { dig, textAt, timeAt } from '../../shared/json';
 import type { Connection, Page, Turn } from '../../types';
 import { sessionThreadId } from '../site';
+import { reasonForTool } from './payload';
 
 const MOST_SESSIONS = 500;
 const WARMING_TITLE = '__warming__';
@@ -16,7 +17,7 @@ type Standing = 'running' | 'asking' | 'finished' | 'ended_asking' | 'idle';
 interface Spell {
   id: string;
   standing: Standing;
-  /** Asks that the session's own events had raised when the page stopped reading them. */
+  /** The open asks that this page has reported. */
   askIds: string[];
 }
 
@@ -57,38 +58,52 @@ export class SessionList {
     const threadId = sessionThreadId(textAt(row, 'id'));
     const title = textAt(row, 'title');
     if (!threadId || title === WARMING_TITLE) return;
-    const known = this.spells.get(threadId);
     const standing = standingOf(row);
-    const begins = mayBegin && (standing === 'running' || standing === 'asking');
+    const isFollowed = this.spells.has(threadId) || (mayBegin && (standing === 'running' || standing === 'asking'));
     const hasEvents = this.hasEvents(threadId);
-    if (title && (known || begins || hasEvents)) this.page.describe(threadId, { title });
+    if (title && (isFollowed || hasEvents)) this.page.describe(threadId, { title });
     if (hasEvents) this.spells.delete(threadId);
-    if (hasEvents || !standing || standing === known?.standing || !(known || begins)) return;
+    else if (isFollowed && standing) {
+      const turn = live ? connection.turn(threadId) : connection.record(threadId);
+      this.follow(threadId, turn, standing, row);
+    }
+  }
 
-    const spell: Spell = { id: known?.id ?? crypto.randomUUID(), standing, askIds: [] };
-    this.spells.set(threadId, spell);
+  private follow(threadId: string, turn: Turn, standing: Standing, row: unknown): void {
+    const known = this.spells.get(threadId);
+    const pending = standing === 'asking' ? dig(row, 'external_metadata', 'pending_action') : undefined;
+    const askId = textAt(pending, 'request_id');
+    if (standing === known?.standing && (!askId || known.askIds.includes(askId))) return;
+    const spell: Spell = { id: known?.id ?? crypto.randomUUID(), standing, askIds: askId ? [askId] : [] };
     if (standing === 'finished' || standing === 'ended_asking') this.spells.delete(threadId);
-    const turn = live
-      ? connection.turn(threadId, spell.id)
-      : connection.record(threadId, spell.id).dated(standing === 'asking' ? timeAt(row, 'updated_at') : undefined);
+    else this.spells.set(threadId, spell);
+
+    turn.alias(spell.id);
+    if (standing === 'asking') turn.dated(timeAt(row, 'updated_at'));
     if (known?.standing === 'asking') closeAsks(turn, known);
-    report(turn, standing);
+    report(turn, standing, pending);
     turn.release();
   }
 }
 
-/** The list's own ask has no id, and progress closes it. Asks that another tab knows by id are that tab's to close. */
+/** Progress closes an ask that had no id. Those that only another tab knows are that tab's to close. */
 function closeAsks(turn: Turn, spell: Spell): void {
   for (const id of spell.askIds) turn.answer(id);
   turn.progress('background');
 }
 
-function report(turn: Turn, standing: Standing): void {
+function report(turn: Turn, standing: Standing, pending: unknown): void {
   if (standing === 'running') turn.busy('background');
-  else if (standing === 'asking') turn.ask('permission', { holdMs: EVENTS_WAIT_MS });
+  else if (standing === 'asking') ask(turn, pending);
   else if (standing === 'idle') turn.idle();
   else {
     if (standing === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
     turn.complete({ holdMs: EVENTS_WAIT_MS });
   }
+}
+
+/** With its request's id, this is the same ask as the one in another tab's events. */
+function ask(turn: Turn, pending: unknown): void {
+  const id = textAt(pending, 'request_id') || undefined;
+  turn.ask(reasonForTool(dig(pending, 'tool_name')), { id, holdMs: id ? undefined : EVENTS_WAIT_MS });
 }

@@ -6,6 +6,7 @@ import { FINISHED, FINISHED_UNLESS_WOKEN, failed, STOPPED, type Verdict } from '
 import type { Fact } from './payload';
 
 const MOST_ASKS = 50;
+const WORK = new Set<Fact['kind']>(['prompt', 'work', 'reply', 'ask', 'tasks', 'result']);
 
 type FactOf<Kind extends Fact['kind']> = Extract<Fact, { kind: Kind }>;
 
@@ -16,7 +17,9 @@ export class SessionLog {
   verdict: Verdict | undefined;
   readonly asks = new BoundedMap<string, { reason: AskReason; callId: string | undefined }>(MOST_ASKS);
   private workPhase: Phase = 'thinking';
-  private hasTasks = false;
+  private liveTasks: FactOf<'tasks'>['live'] = [];
+  /** Tasks that an earlier turn left running, such as a development server, do not keep this one open. */
+  private olderTasks = new Set<string | undefined>();
   /** The result has come, and only background tasks keep the turn open. */
   private awaitsTasks = false;
   /** The next result is that of a turn which the user interrupted, even if a new prompt comes first. */
@@ -32,8 +35,11 @@ export class SessionLog {
     return this.awaitsTasks ? 'background' : this.workPhase;
   }
 
-  /** A prompt now would wait for the turn in hand. */
-  get isWorking(): boolean {
+  private get hasTasks(): boolean {
+    return this.liveTasks.some((task) => !this.olderTasks.has(task));
+  }
+
+  private get isWorking(): boolean {
     return this.open && !this.awaitsTasks;
   }
 
@@ -48,7 +54,7 @@ export class SessionLog {
     else if (fact.kind === 'tasks') this.tasks(fact);
     else if (fact.kind === 'limit') this.limit = fact.reached ? fact : undefined;
     else if (fact.kind === 'result') this.result(fact);
-    return this.open && ['prompt', 'work', 'reply', 'tasks', 'result'].includes(fact.kind);
+    return this.open && WORK.has(fact.kind);
   }
 
   end(verdict: Verdict): void {
@@ -68,6 +74,7 @@ export class SessionLog {
 
   /** A prompt that is queued behind a running turn joins it, so that the turn's asks stay open. */
   private prompt(id: string | undefined): void {
+    if (!this.isWorking) this.olderTasks = new Set(this.liveTasks);
     if (this.open) this.turn.alias(id);
     else this.begin(id);
     this.awaitsTasks = false;
@@ -104,8 +111,8 @@ export class SessionLog {
   }
 
   private tasks({ live }: FactOf<'tasks'>): void {
-    this.hasTasks = live;
-    if (!live && this.awaitsTasks) this.end(FINISHED_UNLESS_WOKEN);
+    this.liveTasks = live;
+    if (!this.hasTasks && this.awaitsTasks) this.end(FINISHED_UNLESS_WOKEN);
   }
 
   private result({ isError, aborted, reason, moreQueued }: FactOf<'result'>): void {

@@ -11,7 +11,7 @@ export type Fact =
   | { kind: 'ask'; id: string; reason: AskReason; callId: string | undefined }
   | { kind: 'answer'; id: string | undefined; interrupts: boolean }
   | { kind: 'interrupt' }
-  | { kind: 'tasks'; live: boolean }
+  | { kind: 'tasks'; live: (string | undefined)[] }
   | { kind: 'limit'; reached: boolean; resetAt: number | undefined }
   | { kind: 'result'; isError: boolean; aborted: boolean; reason: FailureReason | undefined; moreQueued: boolean }
   | { kind: 'bookkeeping' };
@@ -85,7 +85,8 @@ function readReply(payload: unknown): Fact {
 function readSystem(payload: unknown): Fact {
   const subtype = textAt(payload, 'subtype') ?? '';
   if (subtype !== 'background_tasks_changed') return SYSTEM_WORK.has(subtype) ? SILENT_WORK : BOOKKEEPING;
-  return { kind: 'tasks', live: listAt(payload, 'tasks').some((task) => !dig(task, 'ambient')) };
+  const live = listAt(payload, 'tasks').filter((task) => !dig(task, 'ambient'));
+  return { kind: 'tasks', live: live.map((task) => textAt(task, 'task_id')) };
 }
 
 function readRequest(payload: unknown): Fact {
@@ -97,9 +98,13 @@ function readRequest(payload: unknown): Fact {
   return id && reason && holdsTurn ? { kind: 'ask', id, reason, callId: textAt(request, 'tool_use_id') } : BOOKKEEPING;
 }
 
+export function reasonForTool(name: unknown): AskReason {
+  return name === 'AskUserQuestion' ? 'question' : 'permission';
+}
+
 function askReason(request: unknown): AskReason | undefined {
   const subtype = dig(request, 'subtype');
-  if (subtype === 'can_use_tool') return dig(request, 'tool_name') === 'AskUserQuestion' ? 'question' : 'permission';
+  if (subtype === 'can_use_tool') return reasonForTool(dig(request, 'tool_name'));
   return subtype === 'elicitation' || subtype === 'request_user_dialog' ? 'question' : undefined;
 }
 

@@ -24,7 +24,7 @@ export class Session {
 
   /** Returns what to call if the prompt is refused, unless it only joins the queue of a running turn. */
   prompt(post: Connection, id: string | undefined): ((verdict: Verdict) => void) | undefined {
-    const isQueued = this.log.open;
+    const isQueued = this.log.open && this.streams.any;
     if (id) this.posted.add(id);
     this.log.take({ kind: 'prompt' }, id);
     if (isQueued) return undefined;

@@ -7,7 +7,7 @@ import type { Connection, Turn } from '../../types';
 import { Subscriptions } from '../subscription';
 import { announce, STOPPED, type Verdict } from '../verdict';
 import { Run } from './run';
-import type { Status, Update } from './update';
+import { isActive, type Status, type Update } from './update';
 
 const MOST_PAST_REPLIES = 64;
 
@@ -16,6 +16,7 @@ export class Conversation {
   private readonly pastReplies = new BoundedSet<string | undefined>(MOST_PAST_REPLIES);
   private run: Run;
   private status: Status | undefined;
+  private isLoaded = false;
   private limitResetsAt: number | undefined;
 
   constructor(private readonly id: string) {
@@ -65,27 +66,30 @@ export class Conversation {
   }
 
   update(stream: Connection, update: Update): void {
-    const { chat, isSnapshot } = update;
-    this.limitResetsAt = chat.limitResetsAt ?? this.limitResetsAt;
+    this.limitResetsAt = update.chat.limitResetsAt ?? this.limitResetsAt;
     this.findReply(stream, update);
-    const { run } = this;
-    run.take(update);
     const status = this.statusOfRun(update);
-    this.status = chat.status ?? this.status;
-    if (showsWork(run, update, status)) run.stage = 'running';
-    if (isSnapshot && run.stage === 'ended' && run.inBackground && !run.wasAnnounced) run.stage = 'running';
+    this.run.take(update, status);
+    this.report(stream, update, status);
+    this.status = update.chat.status ?? this.status;
+    this.isLoaded = true;
+  }
 
-    const isHistory = isSnapshot && run.stage === 'ended';
-    const turn = isHistory ? run.turn.recordOn(stream).dated(chat.settledAt) : run.turn.on(stream);
-    const verdict = (status === 'error' && chat.error) || run.verdict(run.stage === 'sent' ? undefined : status);
-    if (run.stage === 'running') reportWork(turn, run, update, status);
-    // The asks of a snapshot from before the send are not this turn's.
-    if (!isSnapshot || run.stage !== 'sent') run.asks.update(turn, update);
-    if (isSnapshot) run.asks.list(turn, run.isCutShort);
-    if (verdict) this.end(turn, verdict);
+  private report(stream: Connection, update: Update, status: Status | undefined): void {
+    const { run } = this;
+    const { chat, isSnapshot } = update;
+    const live = run.turn.on(stream);
+    const record = run.turn.recordOn(stream);
+    // The asks of a snapshot from before the send are not this turn's, and those of the first one are history.
+    if (!isSnapshot || run.stage !== 'sent') run.asks.update(isSnapshot && !this.isLoaded ? record : live, update);
+    if (isSnapshot) run.asks.list(live, run.isCutShort);
+    if (run.stage === 'running') reportWork(live, run, update, status);
+
+    const verdict = (status === 'error' && chat.error) || run.verdict(status);
+    if (verdict) this.end(isSnapshot && run.stage === 'ended' ? record.dated(chat.settledAt) : live, verdict);
     else if (status === 'idle' && run.stage === 'running' && !run.inBackground && !run.asks.any) {
       run.stage = 'doubtful';
-      turn.idle();
+      live.idle();
     }
   }
 
@@ -152,17 +156,6 @@ export class Conversation {
     }
     return status === 'error' && this.pastReplies.has(replyId ?? '') ? undefined : status;
   }
-}
-
-function isActive(status: Status | undefined): boolean {
-  return status === 'running' || status === 'waiting';
-}
-
-function showsWork(run: Run, { isSnapshot, replies }: Update, status: Status | undefined): boolean {
-  if (run.stage === 'ended') return false;
-  const reply = replies.find(({ id }) => id === run.replyId);
-  if (isActive(status)) return true;
-  return reply !== undefined && (run.stage === 'sent' || (!isSnapshot && !status));
 }
 
 /** A snapshot, or a status alone, says that the turn is open, and only changed content is new work. */

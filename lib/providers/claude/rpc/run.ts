@@ -3,7 +3,7 @@ import { BoundedSet } from '../../shared/bounded';
 import { FollowedTurn } from '../subscription';
 import { FINISHED, FINISHED_UNLESS_WOKEN, type Verdict } from '../verdict';
 import { Asks } from './asks';
-import type { Block, Reply, Status, Update } from './update';
+import { type Block, isActive, type Reply, type Status, type Update } from './update';
 
 const MOST_RUNNING_TOOLS = 64;
 
@@ -71,11 +71,12 @@ export class Run {
     if (this.stage === 'doubtful') this.stage = 'running';
   }
 
-  take({ isSnapshot, chat, replies, blocks }: Update): void {
+  /** `status` is the chat's, if the update gives one that is about this turn. */
+  take({ isSnapshot, chat, replies, blocks }: Update, status: Status | undefined): void {
     const reply = replies.findLast(({ id }) => id === this.replyId);
     this.reply = reply ?? this.reply;
     if (reply) this.lastWasText = false;
-    if (chat.status) this.outrunsReply = chat.status === 'running' || chat.status === 'waiting';
+    if (chat.status) this.outrunsReply = isActive(chat.status);
     else if (reply) this.outrunsReply = false;
     this.backgroundWork = chat.backgroundWork ?? this.backgroundWork;
     if (isSnapshot) this.runningTools.clear();
@@ -85,9 +86,13 @@ export class Run {
     }
     if (chat.preparing) this.lastWasText = false;
     this.outlivedReply ||= this.backgroundWork && this.reply?.verdict !== undefined;
+
+    const showsReply = reply !== undefined && (this.stage === 'sent' || (!isSnapshot && !status));
+    const goesOn = this.stage === 'ended' ? this.inBackground && !this.wasAnnounced : isActive(status) || showsReply;
+    if (goesOn) this.stage = 'running';
   }
 
-  /** Undefined while anything still runs. `status` is the chat's, if the last update gave one about this turn. */
+  /** Undefined while anything still runs. */
   verdict(status: Status | undefined): Verdict | undefined {
     const { reply } = this;
     if (reply?.verdict?.kind === 'stopped') return reply.verdict;

@@ -105,6 +105,10 @@ export function readUpdate(update: Message): Update {
   };
 }
 
+export function isActive(status: Status | undefined): boolean {
+  return status === 'running' || status === 'waiting';
+}
+
 export function timeOf(timestamp: Message | undefined): number | undefined {
   const seconds = timestamp?.number(1);
   return seconds ? seconds * 1000 : undefined;

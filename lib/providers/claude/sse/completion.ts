@@ -121,7 +121,7 @@ class ReplyStream {
     this.phase = dig(block, 'type') === 'text' ? 'streaming' : 'thinking';
     this.turn.progress(this.phase);
     const settled = this.looseEnds.add(block);
-    if (settled?.id) this.turn.answer(settled.id);
+    if (settled) this.turn.answer(settled.id);
     const call = toolCallIn(block);
     this.awaitsApproval = call?.role === 'approval';
     if (this.awaitsApproval) this.turn.ask('permission', { id: call?.id });

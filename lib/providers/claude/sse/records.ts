@@ -31,6 +31,10 @@ export class Records {
     if (replyId) this.launches.add(replyId);
   }
 
+  isPending(chatId: string): boolean {
+    return this.pending.has(chatId);
+  }
+
   history(exchange: Exchange, chatId: string, chat: unknown): void {
     const temporary = dig(chat, 'is_temporary') === true || undefined;
     this.page.describe(chatId, { title: textAt(chat, 'name') || undefined, temporary });
@@ -75,7 +79,7 @@ function reportReply(turn: Turn, reply: unknown): void {
   const looseEnds = new LooseEnds();
   for (const block of listAt(reply, 'content')) {
     const settled = looseEnds.add(block);
-    if (settled?.id) turn.answer(settled.id);
+    if (settled) turn.answer(settled.id);
   }
   const verdict = verdictOf(reply);
   const isFinished = verdict?.kind === 'finished';

@@ -22,9 +22,14 @@ function readStop(exchange: Exchange, chatId: string): undefined {
   exchange.turn(chatId).stop();
 }
 
-function readApproval(exchange: Exchange, chatId: string): ResponseReader | undefined {
+function readApproval(exchange: Exchange, chatId: string, records: Records): ResponseReader {
   const callId = textAt(exchange.body.json(), 'tool_use_id');
-  return callId ? whenAccepted(() => exchange.turn(chatId).answer(callId)) : undefined;
+  return whenAccepted(() => {
+    const turn = exchange.turn(chatId);
+    turn.answer(callId);
+    // With no stream left, the turn is lost unless the page is polling for its end.
+    if (records.isPending(chatId)) turn.release();
+  });
 }
 
 export function sseRoutes(page: Page): Route[] {
@@ -32,7 +37,7 @@ export function sseRoutes(page: Page): Route[] {
   return [
     route('POST', '/(?:retry_)?completion2?', (exchange, chatId) => readCompletion(exchange, chatId, records)),
     route('POST', '/stop_response', readStop),
-    route('POST', '/tool_approval', readApproval),
+    route('POST', '/tool_approval', (exchange, chatId) => readApproval(exchange, chatId, records)),
     recordRoute('', records.history.bind(records)),
     recordRoute('/completion_status', records.completionStatus.bind(records)),
     recordRoute('/task/([^/]+)/status', records.researchStatus.bind(records)),

@@ -1,0 +1,3 @@
+import { options } from '/standin/chat/dom.js';
+
+export const address = (path) => (options.unrecognisedWire ? `/moved${path}` : path);
