@@ -4,7 +4,7 @@ const MEBI = 1024 * 1024;
 export const LIMITS = {
   /** One line, or the data of one server-sent event. */
   line: 16 * MEBI,
-  /** One length-prefixed frame, or one socket message. */
+  /** One length-prefixed frame. */
   frame: 16 * MEBI,
   /** A body that is read whole, or one value of a streamed JSON array, which may hold an image. */
   body: 32 * MEBI,

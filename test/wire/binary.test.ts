@@ -29,6 +29,22 @@ describe('gzip', () => {
     for (let length = 0; length < zipped.length; length++) expect(gunzip(zipped.subarray(0, length))).toBeUndefined();
   });
 
+  test.each([100, 300_000])('%i bytes are read only under their true size, and as one member', (size) => {
+    const stored = gzipSync(new Uint8Array(size), { level: 0 });
+    expect(gunzip(stored)?.length).toBe(size);
+    for (const stated of [size - 1, size + 1, 2 ** 32 - 1]) {
+      stored.writeUInt32LE(stated, stored.length - 4);
+      expect(gunzip(stored)).toBeUndefined();
+    }
+    expect(gunzip(Buffer.concat([gzipSync(''), gzipSync(new Uint8Array(size), { level: 0 })]))).toBeUndefined();
+  });
+
+  test('a header that goes on and on is given up', () => {
+    const named = (length: number) =>
+      Buffer.concat([hex('1f8b0808 00000000 0003'), Buffer.alloc(length, 'a'), hex('00'), zipped.subarray(10)]);
+    expect([gunzip(named(10_000)), gunzip(named(1_000_000))]).toEqual([plain, undefined]);
+  });
+
   test('gunzipIfNeeded inflates gzip, and leaves the rest', () => {
     const cut = zipped.subarray(0, -5);
     expect([zipped, plain, cut].map(gunzipIfNeeded)).toEqual([plain, plain, cut]);

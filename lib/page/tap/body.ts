@@ -24,9 +24,13 @@ export function watchedBranch(handle: object | null): Branch | undefined {
   return branch?.body.report.wanted ? branch : undefined;
 }
 
+export function isAbortError(error: unknown): boolean {
+  return error instanceof DOMException && error.name === 'AbortError';
+}
+
 export function closureOf(error: unknown, signal: AbortSignal | undefined): Closure {
   // Another wrapper may have put its own signal in place of the page's.
-  return signal?.aborted || (error instanceof DOMException && error.name === 'AbortError') ? 'aborted' : 'failed';
+  return signal?.aborted || isAbortError(error) ? 'aborted' : 'failed';
 }
 
 export class WatchedBody {

@@ -1,4 +1,4 @@
-import { knownBranch, watchedBranch } from './body';
+import { isAbortError, knownBranch, watchedBranch } from './body';
 import { bodyOf, NativeResponse } from './natives';
 import { type Native, quietly, wrapGetter, wrapMethod } from './patch';
 import { Relay } from './relay';
@@ -42,8 +42,10 @@ function relayedRead(native: Native<Promise<unknown>>, response: Response): Prom
   const relay = new Relay(branch, source);
   const standIn = new NativeResponse(relay.stream, { headers: response.headers });
   return native.call(standIn).catch((error: unknown) => {
-    // Chromium gives an abort's reason only for a response that came from `fetch`, and else reports a network error.
-    const failure = response.type === 'default' ? undefined : relay.failure;
-    throw failure && branch.body.closureOf(failure.error) === 'aborted' ? failure.error : error;
+    // A response that the page built fails as the stand-in does. One from `fetch` tells an abort from a network error,
+    // where the stand-in calls every failure a network error in Chromium, and an abort in Firefox.
+    if (!relay.failure || response.type === 'default') throw error;
+    const aborted = branch.body.closureOf(relay.failure.error) === 'aborted';
+    throw aborted === isAbortError(error) ? error : relay.failure.error;
   });
 }

@@ -14,7 +14,7 @@ function looks(value) {
   if (typeof value !== 'function') return typeof value;
   // Another wrapper's function prints as native code once the tap has wrapped it.
   const native = location.search.includes('wrapper') || /\[native code\]/.test(String(value));
-  return [value.name, value.length, Reflect.ownKeys(value).map(String), native];
+  return [value.name, value.length, Reflect.ownKeys(value).map(String).sort(), native];
 }
 
 function property(owner, key) {
@@ -25,7 +25,12 @@ function property(owner, key) {
 const properties = (owner) => Reflect.ownKeys(owner).map((key) => property(owner, key));
 
 export const surface = {
-  'no globals': { run: () => Reflect.ownKeys(globalThis).filter((key) => typeof key === 'string' && key !== 'told') },
+  'no globals': {
+    run: () =>
+      Reflect.ownKeys(globalThis)
+        .filter((key) => typeof key === 'string' && key !== 'told')
+        .sort(),
+  },
   'functions look native': {
     run: () => [
       ['fetch', ...CLASSES].map((name) => property(globalThis, name)),
