@@ -98,13 +98,14 @@ test('a pause with no controls, then fifteen tool steps, give one alert', async 
 });
 
 test('thinking with no text outlasts the silence allowed to a stream', async ({ stage }) => {
-  const { turnwatch, send, expectAlerts } = await openChat(stage);
+  const { turnwatch, page, send, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.think();
-  const { stallAfterMs } = await turnwatch.expectRow({ threadId: turn.threadId, stallAfterMs: 15 * 60_000 });
+  await expect(page.locator(part('note'))).toBeAttached();
+  await turnwatch.settle(page);
   await turnwatch.updateSettings({ stallAfterMs: { streaming: 1000 } });
   await expect.poll(async () => Date.now() - ((await turnwatch.rows())[0]?.activityAt ?? 0)).toBeGreaterThan(1500);
-  await turnwatch.expectRow({ state: 'running', stallAfterMs });
+  await turnwatch.expectRow({ state: 'running' });
   await expectAlerts();
 
   turn.text('At last');

@@ -2,7 +2,7 @@ import { readRecord } from '../shared/http';
 import { dig, isObject, listAt, textAt } from '../shared/json';
 import type { Exchange, Route } from '../types';
 import { api } from './conversation';
-import { isAnswer, isWork, type Message, readMessage } from './message';
+import { isAnswer, isStep, type Message, readMessage } from './message';
 import type { Turns } from './turns';
 import { isBusyStatus, judge, reportEnd } from './verdict';
 
@@ -50,8 +50,8 @@ function readHistory(turns: Turns, exchange: Exchange, conversationId: string, r
   const newest = messages.at(-1);
   const id = current.map(turnIdOf).findLast(Boolean) ?? newest?.exchangeId;
   const status = dig(record, 'async_status');
-  const verdict = judge(current, isBusyStatus(status) ? status : undefined);
   const open = turns.open(conversationId);
+  const verdict = judge(current, isBusyStatus(status) ? status : undefined, open?.verdict.kind === 'job');
   // The prompt's id finds a turn that was left before it had any other.
   const ids = [id, messages[promptIndex]?.id];
   const isUnwatched = !open || (open.streams.size === 0 && open.mayBe(ids));
@@ -69,7 +69,7 @@ function readHistory(turns: Turns, exchange: Exchange, conversationId: string, r
 
 /** History may lag the stream, so an ask is closed by what follows it, never by its absence. */
 function closePassedAsk(exchange: Exchange, conversationId: string, messages: Message[]): void {
-  const last = messages.findLastIndex((message) => !message.hidden && (message.role === 'user' || isWork(message)));
+  const last = messages.findLastIndex((message) => isStep(message) || (message.role === 'user' && !message.hidden));
   const passed = messages.slice(0, Math.max(last, 0)).findLast((message) => message.ask || message.hasForm);
   if (passed) exchange.record(conversationId, turnIdOf(passed)).answer(passed.id);
 }

@@ -3,7 +3,7 @@ import { textAt } from '../shared/json';
 import type { Patch } from '../shared/patches';
 import type { Connection, Turn } from '../types';
 import type { Failure, Limits } from './errors';
-import { isAnswer, isWork, type Message } from './message';
+import { isAnswer, isStep, isWork, type Message } from './message';
 import { type Entry, Transcript } from './transcript';
 import { ASYNC, isBusyStatus, judge, reportEnd, type Verdict } from './verdict';
 
@@ -47,7 +47,7 @@ export class LiveTurn {
   ) {}
 
   get verdict(): Verdict {
-    return judge(this.transcript.messages, this.asyncStatus);
+    return judge(this.transcript.messages, this.asyncStatus, true);
   }
 
   /** Nothing is open that would tell of its end, and no job has it. */
@@ -150,7 +150,7 @@ export class LiveTurn {
 
   private changed(turn: Turn, message: Message, isNew: boolean): void {
     if (isNew || message.exchangeId) this.identifyBy(turn, message);
-    if (message === this.ask ? !message.ask : isNew && isWork(message) && !message.hidden) this.closeAsk(turn);
+    if (message === this.ask ? !message.ask : isNew && isStep(message)) this.closeAsk(turn);
     this.reportWork(turn, message);
     if (message.finishReason === 'client_stopped') this.stop(turn);
     if (message.ask && !message.askIsOptional && message !== this.ask) this.openAsk(turn, message);

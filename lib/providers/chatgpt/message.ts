@@ -24,6 +24,7 @@ export interface Message {
   /** The agent may go on without an answer. */
   askIsOptional?: boolean;
   denied?: boolean;
+  hasText?: boolean;
   /** It holds a form for the user to fill in. */
   hasForm?: boolean;
   startsImageJob?: boolean;
@@ -74,8 +75,10 @@ export function absorb(message: Message, raw: unknown): void {
 }
 
 export function absorbPart(message: Message, part: unknown): void {
-  if (typeof part === 'string') message.hasForm ||= FORM_DIRECTIVE.test(part);
-  else message.hasPicture ||= textAt(part, 'content_type') === 'image_asset_pointer';
+  if (typeof part === 'string') {
+    message.hasText ||= part !== '';
+    message.hasForm ||= FORM_DIRECTIVE.test(part);
+  } else message.hasPicture ||= textAt(part, 'content_type') === 'image_asset_pointer';
 }
 
 function absorbMetadata(message: Message, metadata: JsonObject): void {
@@ -136,6 +139,11 @@ export function isFinished(message: Message): boolean {
 /** The model's or a tool's doing, as opposed to the prompt and the context that open a stream. */
 export function isWork(message: Message): boolean {
   return (message.role === 'assistant' || message.role === 'tool') && message.contentType !== 'model_editable_context';
+}
+
+/** Work that the user is shown, and that takes the turn past whatever came before. */
+export function isStep(message: Message): boolean {
+  return isWork(message) && message.contentType !== 'reasoning_recap' && (!message.hidden || message.ask !== undefined);
 }
 
 /** Words addressed to the user. Hidden fragments of an answer count too. */

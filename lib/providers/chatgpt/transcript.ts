@@ -77,6 +77,7 @@ export class Transcript {
       entry.message,
       steps.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value),
     );
+    if (isFinished(entry.message)) entry.tail = '';
   }
 
   private write(entry: Entry, value: unknown): void {

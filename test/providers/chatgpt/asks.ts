@@ -1,21 +1,7 @@
 import { appendText, delta, endMessage, type TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
-import {
-  ending,
-  finished,
-  hear,
-  history,
-  is,
-  more,
-  PAST_GRACE,
-  reply,
-  running,
-  send,
-  stopped,
-  story,
-  waiting,
-  writing,
-} from './steps';
+import { finished, more, needsYou, pastGrace, quietly, running, stopped } from '../../support/story';
+import { ending, hear, history, reply, send, story, writing } from './steps';
 
 const asks = (turn: TurnWire, message = turn.confirmation()) => send(turn, turn.add(message) + turn.closing());
 
@@ -28,32 +14,32 @@ export const asking = [
   story('a confirmation waits, and its answer runs on', (turn, next) => [
     asks(turn),
     hear(turn.turnComplete(turn.confirmation().id)),
-    waiting('permission'),
+    needsYou('permission'),
     send(next, writing(next), 'hold', answerTo(turn, 'allow')),
     running,
-    more(ending(next)),
+    more(ending(next), 'close'),
     finished,
   ]),
   story('a denial with no reply is as good as a Stop', (turn, next) => [
     asks(turn),
-    waiting('permission'),
+    needsYou('permission'),
     send(next, next.add(next.confirmation('denied_by_user')) + next.closing(), 'close', answerTo(turn, 'deny')),
     stopped,
   ]),
   story('a preview is no ask', (turn) => [send(turn, turn.add(turn.confirmation('preview')) + reply(turn)), finished]),
   story('an app that wants a sign-in waits', (turn, next) => [
     asks(turn, turn.confirmation('oauth_required')),
-    waiting('sign_in'),
+    needsYou('sign_in'),
     asks(
       next,
       next.card('ask', { elicitation_metadata: { plugin_data: { from_server: { type: 'plugin_auth_required' } } } }),
     ),
-    waiting('sign_in'),
+    needsYou('sign_in'),
   ]),
   story('an agent’s question waits even while its stream stays open', (turn) => [
     send(turn, turn.add(turn.question()), 'hold'),
-    waiting('question'),
-    more(delta({ p: '/message/metadata/codex_request_user_input/status', o: 'replace', v: 'answered' }), 'hold'),
+    needsYou('question'),
+    more(delta({ p: '/message/metadata/codex_request_user_input/status', o: 'replace', v: 'answered' })),
     running,
   ]),
   story('a question that does not block lets the turn finish', (turn) => [
@@ -65,7 +51,7 @@ export const asking = [
       turn,
       writing(turn) + appendText('\ue200genui\ue202{"ask_us') + delta({ v: 'er_input":{}}\ue201' }) + ending(turn),
     ),
-    waiting('question'),
+    needsYou('question'),
   ]),
   story('prose about forms is no question', (turn) => [
     send(turn, writing(turn) + appendText('Shall I call ask_user_input?') + ending(turn)),
@@ -73,33 +59,33 @@ export const asking = [
   ]),
   story('an answer that ran out of tokens waits to be continued', (turn) => [
     send(turn, writing(turn) + endMessage({ type: 'max_tokens' }) + turn.closing()),
-    waiting('continue'),
+    needsYou('continue'),
   ]),
   story('an ask arrives in a conversation update, and work elsewhere answers it', (turn) => [
     send(turn, turn.event('conversation_async_status', { async_status: 5 }) + turn.closing()),
     hear(turn.update('add-messages', { messages: [turn.confirmation()] })),
-    waiting('permission'),
+    needsYou('permission'),
     hear(turn.update('add-messages', { messages: turn.toolStep('search', SECRET) })),
     running,
   ]),
   story('an ask outlives a reload, and history that lags does not close it', (turn) => [
     asks(turn),
-    waiting('permission'),
+    needsYou('permission'),
     { reload: true },
     history([turn.prompt(SECRET)]),
     history([turn.prompt(SECRET), turn.confirmation()]),
-    is('waiting_for_user'),
+    quietly('waiting_for_user'),
   ]),
   story('history shows that an ask was answered on another device', (turn, next) => [
     asks(turn),
-    waiting('permission'),
+    needsYou('permission'),
     history([turn.prompt(SECRET), turn.confirmation(), next.draft()], 3),
     running,
   ]),
   story('the end of a later turn shows that an ask was answered on another device', (turn, next) => [
     asks(turn),
-    waiting('permission'),
-    PAST_GRACE,
+    needsYou('permission'),
+    pastGrace,
     hear(next.turnComplete()),
     finished,
   ]),

@@ -1,5 +1,6 @@
 import { SECRET } from '../../support/scenario';
-import { blocked, finished, get, HOME, is, json, post, running, story } from './steps';
+import { blocked, finished, quietly, running, stopped } from '../../support/story';
+import { finishedWith, get, HOME, json, post, story } from './steps';
 
 const TASK = 'task_e_0a1';
 const CODEX = `${HOME}codex/cloud`;
@@ -19,7 +20,7 @@ export const codex = [
     () => [
       start('run-1'),
       list(task('in_progress')),
-      is('running', { thread: TASK, title: 'Fix the parser' }),
+      quietly('running', { thread: TASK, title: 'Fix the parser' }),
       details('completed', 'run-1'),
       list(task('completed')),
       finished,
@@ -31,11 +32,7 @@ export const codex = [
     () => [start(), details('failed', 'run-1'), blocked('execution')],
     CODEX,
   ),
-  story(
-    'a cancelled Codex task is a Stop',
-    () => [start(), list(task('cancelled')), is('inactive', { reason: 'stopped' })],
-    CODEX,
-  ),
+  story('a cancelled Codex task is a Stop', () => [start(), list(task('cancelled')), stopped], CODEX),
   story(
     'a refused Codex task is blocked',
     () => [post('wham/tasks', { prompt: SECRET }, json({ detail: SECRET }, 429)), blocked('rate_limit')],
@@ -57,10 +54,10 @@ export const codex = [
     'loading a task list raises no alert, and a task seen running there is announced',
     () => [
       list(task('in_progress'), task('completed', 'task_e_0b2'), task('failed', 'task_e_0c3')),
-      is('running', { thread: TASK }),
-      is(['inactive', null], { thread: 'task_e_0c3' }),
+      quietly('running', { thread: TASK }),
+      quietly(['inactive', null], { thread: 'task_e_0c3' }),
       list(task('completed')),
-      is('completed', { thread: TASK, alerts: ['Finished'] }),
+      finishedWith({ thread: TASK }),
     ],
     CODEX,
   ),

@@ -1,6 +1,7 @@
 import { DONE, endMessage } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
-import { blocked, is, json, more, post, promptBody, reply, running, send, story, writing } from './steps';
+import { blocked, more, quietly, running } from '../../support/story';
+import { json, post, promptBody, reply, send, story, writing } from './steps';
 
 const RESET = '2099-01-01T00:00:00Z';
 
@@ -22,13 +23,13 @@ export const errors = [
     post('f/conversation', promptBody(turn), json({ detail: { code: 'model_cap_exceeded', clears_in: 300 } }, 429)),
     blocked('rate_limit'),
     { wait: 301_000 },
-    is('inactive'),
+    quietly('inactive'),
   ]),
   story('a limit inside a 200 takes its reset time from the event after it', (turn) => {
     const limits = { model_limits: [{ model_slug: 'gpt-5-6', resets_after: RESET }] };
     return [
       send(turn, turn.error('usage_limit', SECRET) + turn.event('conversation_detail_metadata', limits) + DONE),
-      is('blocked', { reason: 'rate_limit', resetAt: Date.parse(RESET), alerts: ['Blocked'] }),
+      { expect: { state: 'blocked', reason: 'rate_limit', resetAt: Date.parse(RESET), alerts: ['Blocked'] } },
     ];
   }),
   story('an error after the answer outranks it', (turn) => [
@@ -37,9 +38,9 @@ export const errors = [
   ]),
   story('moderation blocks a turn only when it says so', (turn) => [
     send(turn, turn.event('moderation', { moderation_response: { flagged: true, blocked: false } }), 'hold'),
-    more(turn.event('safety_review_update', { active: true }), 'hold'),
+    more(turn.event('safety_review_update', { active: true })),
     running,
-    more(turn.event('moderation', { moderation_response: { flagged: true, blocked: true } }) + reply(turn)),
+    more(turn.event('moderation', { moderation_response: { flagged: true, blocked: true } }) + reply(turn), 'close'),
     blocked('policy'),
   ]),
 ];

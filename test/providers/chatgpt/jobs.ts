@@ -1,28 +1,15 @@
 import type { TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
-import {
-  asyncStatus,
-  blocked,
-  finished,
-  hear,
-  history,
-  PAST_GRACE,
-  reply,
-  running,
-  send,
-  stop,
-  stopped,
-  story,
-  streamStatus,
-} from './steps';
+import { blocked, finished, more, pastGrace, running, stopped } from '../../support/story';
+import { asyncStatus, hear, history, reply, send, stop, story, streamStatus } from './steps';
 
 const status = (turn: TurnWire, value: number) => turn.event('conversation_async_status', { async_status: value });
 const imageCard = (turn: TurnWire) => turn.card('card', { image_gen_task_id: 'image-1' });
 const imageJob = (turn: TurnWire) => send(turn, status(turn, 7) + turn.add(imageCard(turn)) + turn.closing());
 
-function picture(turn: TurnWire, stage: string) {
+function picture(turn: TurnWire, stage?: string) {
   const content = { content_type: 'multimodal_text', parts: [{ content_type: 'image_asset_pointer' }] };
-  return turn.message('picture', 'tool', { content, metadata: { ghostrider: { status: stage } } });
+  return turn.message('picture', 'tool', { content, metadata: stage ? { ghostrider: { status: stage } } : {} });
 }
 
 function widget(turn: TurnWire, state: string, app = 'connector_openai_deep_research') {
@@ -60,6 +47,22 @@ export const jobs = [
     send(turn, status(turn, 7) + turn.add(imageCard(turn), picture(turn, 'final')) + turn.closing()),
     finished,
   ]),
+  story('an empty answer after an image card ends nothing', (turn) => [
+    send(turn, turn.add(imageCard(turn), turn.answer('')) + turn.closing()),
+    running,
+  ]),
+  story('a tool’s picture ends a turn only if the stream ends with it', (turn) => [
+    send(turn, turn.add(picture(turn)), 'hold'),
+    history([turn.prompt(SECRET), picture(turn)]),
+    running,
+    more(turn.closing(), 'close'),
+    finished,
+  ]),
+  story('a screenshot does not end a background job', (turn) => [
+    send(turn, status(turn, 7) + turn.closing()),
+    hear(turn.update('add-messages', { messages: [picture(turn)] })),
+    running,
+  ]),
   story('a placeholder runs until history has its picture', (turn) => {
     const placeholder = turn.draft('placeholder', { metadata: { async_source: 'image-1' } });
     return [
@@ -92,7 +95,7 @@ export const jobs = [
     { reload: true },
     researchHistory(turn, 'researching', 7),
     hear(turn.turnComplete()),
-    PAST_GRACE,
+    pastGrace,
     running,
     asyncStatus(turn, null),
     finished,

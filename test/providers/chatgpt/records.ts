@@ -1,22 +1,17 @@
 import { delta, type Message, sendBody, type TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
+import { blocked, finished, noResult, noTurn, pastGrace, quietly, running, stalled } from '../../support/story';
 import {
-  blocked,
   ending,
   events,
-  finished,
   get,
   history,
   ID,
-  is,
   json,
-  lost,
-  PAST_GRACE,
   post,
   promptBody,
   reply,
   resume,
-  running,
   send,
   story,
   streamStatus,
@@ -32,14 +27,14 @@ function tree(branch: Message[], abandoned: Message) {
 }
 
 export const records = [
-  story('loading a finished chat announces nothing', (turn) => [history(exchange(turn)), is(['inactive', null])]),
+  story('loading a finished chat announces nothing', (turn) => [history(exchange(turn)), noTurn]),
   story('loading a chat with an open ask shows it waiting', (turn) => [
     history([turn.prompt(SECRET), turn.confirmation()]),
-    is('waiting_for_user', { reason: 'permission', title: 'A title' }),
+    quietly('waiting_for_user', { reason: 'permission', title: 'A title' }),
   ]),
   story('a message that was left unfinished long ago is not running', (turn) => [
     history([turn.prompt(SECRET), turn.draft('answer', { create_time: 1_700_000_000 })]),
-    is(['inactive', null]),
+    noTurn,
   ]),
   story('the old client’s history ends a turn by its shown branch alone', (turn, next) => [
     send(turn, writing(turn), 'hold'),
@@ -78,17 +73,17 @@ export const records = [
     { reload: true },
     resume(events(turn.opening(SECRET) + turn.preamble() + writing(turn)), 'hold'),
     { wait: 30_000 },
-    is('stalled', { alerts: ['Stalled'] }),
+    stalled,
   ]),
   story('polls keep a turn that cannot resume running, and their end is no completion', (turn) => [
     send(turn, writing(turn), 'reset'),
     resume(json({ detail: { code: 'tokenless_resume_unavailable' } }, 404)),
     streamStatus('IS_STREAMING'),
-    PAST_GRACE,
+    pastGrace,
     running,
     streamStatus('COMPLETE'),
-    PAST_GRACE,
-    lost,
+    pastGrace,
+    noResult,
   ]),
   story('a poll tells of a failure', (turn) => [
     send(turn, writing(turn), 'reset'),

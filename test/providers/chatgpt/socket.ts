@@ -2,24 +2,27 @@ import { appendText, ENCODING, endMessage, type TurnWire } from '../../standins/
 import { SECRET } from '../../support/scenario';
 import {
   blocked,
-  ending,
   finished,
+  needsYou,
+  noResult,
+  pastGrace,
+  quietly,
+  running,
+  stalled,
+  stopped,
+} from '../../support/story';
+import {
+  ending,
   HOME,
   hear,
-  is,
-  lost,
   NEW_CHAT,
-  PAST_GRACE,
   PROVISIONAL,
   reply,
-  running,
   say,
   send,
   socket,
   socketDrops,
-  stopped,
   story,
-  waiting,
   writing,
 } from './steps';
 
@@ -46,7 +49,7 @@ export const handOffs = [
     hear(turn.onTopic('heartbeat')),
     running,
     { wait: 2 * 60_000 },
-    is('stalled', { alerts: ['Stalled'] }),
+    stalled,
   ]),
   story('a topic goes on over a new socket', (turn) => {
     const other = 'wss://ws.chatgpt.com/p7/ws/user/user-1';
@@ -55,7 +58,7 @@ export const handOffs = [
       hear(turn.item(1, writing(turn))),
       socketDrops,
       socket('out', [[turn.command('subscribe')]], other),
-      PAST_GRACE,
+      pastGrace,
       running,
       socket('in', [[turn.subscribed([turn.item(2, ending(turn))])]], other),
       finished,
@@ -64,8 +67,8 @@ export const handOffs = [
   story('a topic that is done without an answer has no result', (turn) => [
     ...handedOff(turn),
     hear(turn.item(1, writing(turn)), turn.onTopic('done')),
-    PAST_GRACE,
-    lost,
+    pastGrace,
+    noResult,
   ]),
   story('an error on the topic blocks', (turn) => [
     ...handedOff(turn),
@@ -93,7 +96,7 @@ export const handOffs = [
     hear(turn.turnComplete(turn.confirmation().id)),
     running,
     hear(turn.item(1, turn.add(turn.confirmation()) + turn.closing())),
-    waiting('permission'),
+    needsYou('permission'),
   ]),
   story('a late announcement of the turn before ends nothing', (turn, next) => [
     send(turn, reply(turn)),
@@ -102,7 +105,7 @@ export const handOffs = [
     hear(turn.turnComplete()),
     running,
   ]),
-  story('an announcement of a turn never seen makes no row', (turn) => [hear(turn.turnComplete()), is(null)]),
+  story('an announcement of a turn never seen makes no row', (turn) => [hear(turn.turnComplete()), quietly(null)]),
   story('a topic joined in the middle of the answer after a reload still ends it', (turn) => [
     ...handedOff(turn),
     { reload: true },

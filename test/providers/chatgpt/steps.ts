@@ -6,7 +6,6 @@ export const ID = 'chat-1';
 export const HOME = 'https://chatgpt.com/';
 export const PAGE = `${HOME}c/${ID}`;
 export const PROVISIONAL = '/c/local-chatgpt%3Adraft-1';
-export const PAST_GRACE: Step = { wait: 11_000 };
 const SOCKET = `wss://ws.chatgpt.com/p4/ws/user/user-1?verify=${SECRET}`;
 
 /** Each scenario gets the wire of a first turn, and of a second in the same chat. */
@@ -48,7 +47,6 @@ export const streamStatus = (status: string) => get(`conversation/${ID}/stream_s
 export const writing = (turn: TurnWire) => turn.add(turn.draft()) + appendText(SECRET);
 export const ending = (turn: TurnWire) => endMessage() + turn.closing();
 export const reply = (turn: TurnWire) => writing(turn) + ending(turn);
-export const more = (body: string, ending: Ending = 'close'): Step => ({ more: body, ending });
 
 export function socket(dir: 'in' | 'out', frames: unknown[], url = SOCKET): Step {
   return { socket: { url, frames: frames.map((frame) => ({ dir, data: JSON.stringify(frame) })) } };
@@ -59,12 +57,6 @@ export const socketDrops: Step = { socket: { url: SOCKET, frames: [] }, ending: 
 export const asyncStatus = (turn: TurnWire, status: number | null) =>
   socket('in', [turn.update('set-conversation-async-status', { conversation_async_status: status })]);
 
-export function is(state: Expectation['state'], rest: Partial<Expectation> = {}): Step {
-  return { expect: { state, alerts: [], ...rest } };
-}
-export const running = is('running');
-export const finished = is('completed', { alerts: ['Finished'] });
-export const stopped = is('inactive', { reason: 'stopped' });
-export const lost = is('unknown', { reason: 'no_result', alerts: ['Lost track'] });
-export const blocked = (reason: Expectation['reason']) => is('blocked', { reason, alerts: ['Blocked'] });
-export const waiting = (reason: Expectation['reason']) => is('waiting_for_user', { reason, alerts: ['Needs you'] });
+export const finishedWith = (details: Partial<Expectation>): Step => ({
+  expect: { state: 'completed', alerts: ['Finished'], ...details },
+});

@@ -73,7 +73,8 @@ export class ChatGptTurn implements StandInTurn {
   handOff() {
     if (this.over) return;
     this.open();
-    this.closeResponses(this.wire.handOff());
+    for (const response of this.responses) response.write(this.wire.handOff());
+    this.closeResponses();
   }
 
   ask(kind: StandInAsk) {
@@ -182,8 +183,8 @@ export class ChatGptTurn implements StandInTurn {
     for (const socket of this.subscribers) socket.send(JSON.stringify([frame]));
   }
 
-  private closeResponses(last = '') {
-    for (const response of this.responses) response.end(last);
+  private closeResponses() {
+    for (const response of this.responses) response.end();
     this.responses.clear();
   }
 }
