@@ -1,16 +1,15 @@
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
 import {
   blocked,
   finished,
-  lost,
-  minutes,
   needsYou,
+  noResult,
   noTurn,
   pastGrace,
+  quietly,
   running,
-  stillFinished,
   stopped,
-} from '../../support/expectations';
-import { type Scenario, SECRET, type Step } from '../../support/scenario';
+} from '../../support/story';
 import * as wire from './wire';
 
 const { delta, finalState, finish, followBuild, generate, rpc, step, stream, text } = wire;
@@ -32,10 +31,10 @@ export const scenarios: Scenario[] = [
     page: 'https://aistudio.google.com/u/1/prompts/new_chat',
     steps: [
       generate(answer),
-      finished(),
+      finished,
       { navigate: '/u/1/prompts/1aB-cD' },
-      finished({ thread: '1aB-cD', alerts: [] }),
-      stillFinished,
+      quietly('completed', { thread: '1aB-cD' }),
+      quietly('completed'),
     ],
   },
   story(
@@ -44,20 +43,20 @@ export const scenarios: Scenario[] = [
     rpc('GenerateAccessToken', '[,[16,""]]', 'close', [], 401),
     noTurn,
   ),
-  story('the output limit ends the turn', generate(stream(text, finish(2))), finished()),
-  story('a closing message with no content ends the turn', generate(stream(text, '[[[null,1]]]')), finished()),
-  story('thinking may be silent for long', generate(`[[${wire.thought}`, 'hold'), minutes(12), running()),
+  story('the output limit ends the turn', generate(stream(text, finish(2))), finished),
+  story('a closing message with no content ends the turn', generate(stream(text, '[[[null,1]]]')), finished),
+  story('thinking may be silent for long', generate(`[[${wire.thought}`, 'hold'), { wait: 12 * 60_000 }, running),
   story(
     'a function call waits for its result',
     generate(stream(wire.functionCall)),
     needsYou('question'),
     generate(answer),
-    finished(),
+    finished,
   ),
   story('a safety finish is blocked', generate(stream(text, finish(3))), blocked('policy')),
   story('a malformed tool call is blocked', generate(stream(finish(10))), blocked('execution')),
-  story('an unknown finish reason is no result', generate(stream(text, finish(77))), pastGrace, lost('no_result')),
-  story('an array that never closes is no result', generate(answer.slice(0, -1)), pastGrace, lost('no_result')),
+  story('an unknown finish reason is no result', generate(stream(text, finish(77))), pastGrace, noResult),
+  story('an array that never closes is no result', generate(answer.slice(0, -1)), pastGrace, noResult),
   story(
     'a status after the finish reason outranks it',
     generate(`[[${text},${finish(1)}],[13,"${SECRET}",[["detail",[1]]]]]`),
@@ -69,14 +68,14 @@ export const scenarios: Scenario[] = [
   story('a refusal is not a logout', generate(`[,[7,"${SECRET}"]]`, 'close', 403), blocked('provider')),
   story('an expired login', generate(`[,[16,"${SECRET}"]]`, 'close', 401), blocked('auth')),
   story('dropping the request is Stop', generate(`[[${text}`, 'abort'), stopped),
-  story('dropping the request after its end is no Stop', generate(answer, 'abort'), finished()),
+  story('dropping the request after its end is no Stop', generate(answer, 'abort'), finished),
   story(
     'dropping the request on leaving the chat is no Stop',
     generate(`[[${text}`, 'hold'),
     { navigate: '/library' },
     { more: '', ending: 'abort' },
     pastGrace,
-    lost('detached', { alerts: [] }),
+    quietly('unknown', { reason: 'detached' }),
   ),
   story(
     'an interaction that failed',
@@ -86,12 +85,12 @@ export const scenarios: Scenario[] = [
   story(
     'an agent runs in the background',
     startAgent,
-    minutes(20),
-    running(),
+    { wait: 20 * 60_000 },
+    running,
     followAgent(delta, finalState(3)),
-    finished(),
+    finished,
     followAgent(delta, finalState(3)),
-    stillFinished,
+    quietly('completed'),
   ),
   story(
     'cancelling an agent is Stop',
@@ -104,10 +103,10 @@ export const scenarios: Scenario[] = [
     'a video is finished by its poll',
     rpc('GenerateVideo', '["op-1"]'),
     pollVideo('[]'),
-    minutes(3),
-    running(),
+    { wait: 3 * 60_000 },
+    running,
     pollVideo('[true,[[["file-1"]]]]'),
-    finished(),
+    finished,
   ),
   story(
     'a video that is done with no file failed',
@@ -118,20 +117,20 @@ export const scenarios: Scenario[] = [
   build(
     'a Build stream that closes between steps is opened again',
     followBuild(step(1, 2), step(1, 1)),
-    running(),
+    running,
     followBuild(step(1, 1), checkpoint),
-    finished({ thread: wire.APP }),
-    stillFinished,
+    finished,
+    quietly('completed', { thread: wire.APP }),
   ),
   build(
     'a Build run may end on a plain reply',
     followBuild(step(1, 1, { 0: [[[[null, SECRET]], 'model']] })),
-    finished(),
+    finished,
   ),
   build(
     'a Build step over quota',
     followBuild(step(1, 4, { 5: [SECRET, [null, null, null, true]] })),
     blocked('rate_limit'),
   ),
-  build('a Build run recovers from a passing error', followBuild(step(1, 3, { 5: [SECRET] }), checkpoint), finished()),
+  build('a Build run recovers from a passing error', followBuild(step(1, 3, { 5: [SECRET] }), checkpoint), finished),
 ];

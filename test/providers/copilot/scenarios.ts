@@ -1,16 +1,15 @@
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
 import {
   blocked,
   finished,
-  lost,
-  minutes,
   needsYou,
+  noResult,
   noTurn,
   pastGrace,
+  quietly,
   running,
-  stillFinished,
   stopped,
-} from '../../support/expectations';
-import { type Scenario, SECRET, type Step } from '../../support/scenario';
+} from '../../support/story';
 import * as wire from './wire';
 
 const { chat, chathub, end, event, final, item, legacy, message, part, record, says, start, streamHub } = wire;
@@ -43,9 +42,10 @@ export const scenarios: Scenario[] = [
     page: wire.NEW_CHAT,
     steps: [
       chathub.sends(chat),
-      running({ thread: wire.CHAT }),
+      quietly('running', { thread: wire.CHAT }),
       chathub.receives(says() + final() + record({ type: 3 })),
-      finished({ title: 'Tide tables' }),
+      finished,
+      quietly('completed', { title: 'Tide tables' }),
     ],
   },
   {
@@ -54,15 +54,16 @@ export const scenarios: Scenario[] = [
     steps: [
       wire.privateChathub.sends(chat),
       wire.privateChathub.receives(says(), final()),
-      finished({ thread: wire.CHAT, title: null }),
+      finished,
+      quietly('completed', { thread: wire.CHAT, title: null }),
     ],
   },
   onChathub(
     'the last update and the list of references are no end',
     chathub.receives(wire.update({ messages: [message()], isLastUpdate: true }), says('ReferencesListComplete')),
-    running(),
+    running,
   ),
-  onChathub('a search may be silent for long', chathub.receives(says('Progress')), minutes(12), running()),
+  onChathub('a search may be silent for long', chathub.receives(says('Progress')), { wait: 12 * 60_000 }, running),
   onChathub(
     'a refusal that ends as a success',
     chathub.receives(final('Success', { messages: [message('Disengaged')] })),
@@ -71,14 +72,14 @@ export const scenarios: Scenario[] = [
   onChathub(
     'an earlier turn’s refusal is not this one’s',
     chathub.receives(final('Success', { messages: [{ ...message('Disengaged'), requestId: 'r0' }] })),
-    finished(),
+    finished,
   ),
   onChathub(
     'a confirmation asks once and outlasts the end',
     chathub.receives(says('TriggerConfirmation'), says('ConfirmationCard'), says(), final()),
     needsYou('permission'),
     chathub.sends(chat),
-    running(),
+    running,
   ),
   onChathub('a plugin wants a sign-in', chathub.receives(says('TriggerPluginAuth')), needsYou('sign_in')),
   onChathub(
@@ -86,7 +87,8 @@ export const scenarios: Scenario[] = [
     chathub.receives(
       final('', { result: { value: 'OutOfCredits', meteringInformation: [{ hasAccess: false, resetAt: RESET }] } }),
     ),
-    blocked('rate_limit', { resetAt }),
+    blocked('rate_limit'),
+    quietly('blocked', { resetAt }),
   ),
   onChathub(
     'a prompt that is too long',
@@ -97,7 +99,7 @@ export const scenarios: Scenario[] = [
   onChathub(
     'a hub error after the end is harmless',
     chathub.receives(final(), record({ type: 7, error: SECRET })),
-    finished(),
+    finished,
   ),
   onChathub(
     'Stop gives no alert',
@@ -110,31 +112,29 @@ export const scenarios: Scenario[] = [
     'a closed socket is no result, and another may bring the end',
     { ...chathub.receives(says()), ending: 'close' },
     pastGrace,
-    lost('no_result'),
+    noResult,
     chathub.receives(final()),
-    finished(),
+    finished,
   ),
   story(
     'StreamHub: a replay on subscribing alerts to nothing',
     streamHub.sends(item('subscribe')),
     streamHub.receives(start('r0'), part(), end('Success', 'r0')),
-    {
-      expect: { state: [null, 'inactive', 'completed'], alerts: [] },
-    },
+    quietly([null, 'inactive', 'completed']),
   ),
   onStreamHub(
     'a replayed turn does not touch the live one',
     streamHub.receives(...oldTurn, start(), part(), item('answer_complete')),
-    running(),
+    running,
     streamHub.receives(end()),
-    finished(),
+    finished,
   ),
   onStreamHub(
     'a turn is finished by the replay after a reload',
     streamHub.receives(start(), part()),
     { reload: true },
     streamHub.receives(start(), part(), end()),
-    finished(),
+    finished,
   ),
   onStreamHub(
     'a refusal that ends as a success',
@@ -156,14 +156,15 @@ export const scenarios: Scenario[] = [
   onLegacy(
     'a challenge is no failure',
     legacy.receives(event('challenge'), ...wire.legacyReply),
-    finished(),
+    finished,
     legacy.receives(event('error')),
-    stillFinished,
+    quietly('completed'),
   ),
   onLegacy(
     'a limit with its reset time',
     legacy.receives(event('chatMessageError', { errorCode: 'throttled', errorDetail: { nextAvailableAt: RESET } })),
-    blocked('rate_limit', { resetAt }),
+    blocked('rate_limit'),
+    quietly('blocked', { resetAt }),
   ),
   onLegacy(
     'an error event',

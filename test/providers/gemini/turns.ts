@@ -1,15 +1,16 @@
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
 import {
   blocked,
   finished,
-  lost,
-  minutes,
+  more,
+  noResult,
   noTurn,
   pastGrace,
+  quietly,
   running,
-  stillFinished,
+  stalled,
   stopped,
-} from '../../support/expectations';
-import { type Scenario, SECRET, type Step } from '../../support/scenario';
+} from '../../support/story';
 import * as wire from './wire';
 
 const { answer, candidate, CHAT, closing, errorCode, generate, history, line, opening, reply, turnEndingIn } = wire;
@@ -22,19 +23,24 @@ export const turns: Scenario[] = [
   {
     name: 'a new chat under a second account takes its id and title from the stream',
     page: 'https://gemini.google.com/u/1/gem/helper',
-    steps: [generate(titled, 'close', { account: '/u/1' }), finished({ thread: CHAT, title: 'Tide tables' })],
+    steps: [
+      generate(titled, 'close', { account: '/u/1' }),
+      finished,
+      quietly('completed', { thread: CHAT, title: 'Tide tables' }),
+    ],
   },
   {
     name: 'a temporary chat keeps no title',
     page: wire.NEW_CHAT,
-    steps: [generate(titled, 'close', { request: { 45: 1 } }), finished({ title: null })],
+    steps: [generate(titled, 'close', { request: { 45: 1 } }), finished, quietly('completed', { title: null })],
   },
   ...[2, 71].map((index) => ({
     name: `a follow-up names its chat in slot ${index}`,
     page: wire.NEW_CHAT,
     steps: [
       generate(errorCode(1013), 'close', { request: { [index]: [`c_${CHAT}`] } }),
-      blocked('provider', { thread: CHAT }),
+      blocked('provider'),
+      quietly('blocked', { thread: CHAT }),
     ],
   })),
   story(
@@ -46,46 +52,46 @@ export const turns: Scenario[] = [
     wire.poll([]),
     noTurn,
     history('r_1', answer),
-    { expect: { state: [null, 'inactive', 'completed'], alerts: [] } },
+    quietly([null, 'inactive', 'completed']),
   ),
   story(
     'regenerating is a new turn',
     turnEndingIn('r_1', answer),
-    finished(),
+    finished,
     generate(writing, 'hold'),
-    running(),
+    running,
     { more: reply('r_1', answer), ending: 'close' },
-    finished(),
+    finished,
   ),
   story('Stop gives no alert', generate(writing, 'abort'), wire.stop('r_1'), pastGrace, stopped),
-  story('dropping the request after the answer is no Stop', generate(answered, 'abort'), finished()),
+  story('dropping the request after the answer is no Stop', generate(answered, 'abort'), finished),
   story(
     'thinking may be silent for long',
     generate(wire.activity('r_1', { 5: [SECRET] }), 'hold'),
-    minutes(12),
-    running(),
+    { wait: 12 * 60_000 },
+    running,
   ),
   story(
     'a repeated frame is no progress',
     generate(writing, 'hold'),
-    minutes(1.5),
-    { more: reply('r_1', candidate(1)), ending: 'hold' },
-    minutes(1),
-    { expect: { state: 'stalled', alerts: ['Stalled'] } },
+    { wait: 90_000 },
+    more(reply('r_1', candidate(1))),
+    { wait: 60_000 },
+    stalled,
   ),
   story(
     'a cut stream is lost until history shows its answer',
     generate(writing + closing),
     pastGrace,
-    lost('no_result'),
+    noResult,
     history('r_1', answer),
-    finished(),
+    finished,
   ),
   story(
     'the previous answer in history does not end the next turn',
     generate(writing, 'hold'),
     history('r_0', answer),
-    running(),
+    running,
   ),
   story(
     'a reply still being written survives a reload',
@@ -93,14 +99,14 @@ export const turns: Scenario[] = [
     { reload: true },
     history('r_1', candidate(1)),
     pastGrace,
-    running(),
+    running,
   ),
   story(
     'error 1096 after the answer is harmless',
     generate(answered + errorCode(1096) + closing),
-    finished(),
+    finished,
     pastGrace,
-    stillFinished,
+    quietly('completed'),
   ),
   story(
     'error 1096 before the answer is a failure',

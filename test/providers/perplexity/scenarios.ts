@@ -1,21 +1,20 @@
+import { type Scenario, SECRET, type Step } from '../../support/scenario';
 import {
   blocked,
   finished,
-  lost,
-  minutes,
+  more,
   needsYou,
+  noResult,
   noTurn,
   pastGrace,
+  quietly,
   running,
-  stillFinished,
   stopped,
-} from '../../support/expectations';
-import { type Scenario, SECRET, type Step } from '../../support/scenario';
+} from '../../support/story';
 import * as wire from './wire';
 
 const { ask, event, history, last, patches, question, reconnect, response, WAITING, WORKING, work, workflow } = wire;
 const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.THREAD_PAGE, steps });
-const more = (body: string): Step => ({ more: body, ending: 'hold' });
 const asks = (id: string) => patches(['/status', WAITING], ['/steps/0/items/0', question(id)]);
 const releases = (id: string) => patches(['/status', WORKING], ['/steps/0/items/1', response(id)]);
 const oldSteps = (...types: string[]) => event({ text: JSON.stringify(types.map((type) => ({ step_type: type }))) });
@@ -27,8 +26,8 @@ export const scenarios: Scenario[] = [
     page: `${wire.HOME}search/elsewhere`,
     steps: [
       ask(work + last({ thread_title: 'Tide tables' }), 'close', newThread),
-      finished({ thread: wire.SLUG, title: 'Tide tables' }),
-      stillFinished,
+      finished,
+      quietly('completed', { thread: wire.SLUG, title: 'Tide tables' }),
     ],
   },
   {
@@ -36,7 +35,8 @@ export const scenarios: Scenario[] = [
     page: wire.HOME,
     steps: [
       ask(work + last({ thread_title: 'Tide tables' }), 'close', { ...newThread, is_incognito: true }),
-      finished({ title: null }),
+      finished,
+      quietly('completed', { title: null }),
     ],
   },
   story(
@@ -48,46 +48,42 @@ export const scenarios: Scenario[] = [
   story(
     'a completed workflow and completed text come before the end',
     ask(patches(['/status', 'WORKFLOW_COMPLETED']) + event({ final: true, text_completed: true }), 'hold'),
-    running(),
+    running,
     more(last()),
-    finished(),
+    finished,
   ),
   story(
     'research may be silent for long',
     ask(work, 'hold', { model_preference: 'pplx_alpha' }),
-    minutes(20),
-    running(),
+    { wait: 20 * 60_000 },
+    running,
   ),
   story(
     'each question asks once, and its release resumes',
     ask(asks('q1'), 'hold'),
     needsYou('question'),
     more(work.replace(WORKING, WAITING) + releases('q1')),
-    running(),
+    running,
     more(asks('q2')),
     needsYou('question'),
     more(releases('q2') + last()),
-    finished(),
+    finished,
   ),
-  story('a question expires by itself', ask(asks('q1'), 'hold'), needsYou('question'), { wait: 61_000 }, running()),
-  story(
-    'a step that awaits the user is not the workflow',
-    ask(patches(['/steps/0/status', WAITING]), 'hold'),
-    running(),
-  ),
+  story('a question expires by itself', ask(asks('q1'), 'hold'), needsYou('question'), { wait: 61_000 }, running),
+  story('a step that awaits the user is not the workflow', ask(patches(['/steps/0/status', WAITING]), 'hold'), running),
   story(
     'a wait with no question is an approval',
     ask(patches(['/status', WAITING]), 'hold'),
     needsYou('permission'),
     more(patches(['/status', WORKING])),
-    running(),
+    running,
   ),
   story(
     'a question in the older form',
     ask(oldSteps('RESEARCH_CLARIFYING_QUESTIONS'), 'hold'),
     needsYou('question'),
     more(oldSteps('RESEARCH_CLARIFYING_QUESTIONS', 'SEARCH_WEB')),
-    running(),
+    running,
   ),
   story(
     'a question survives a reload and asks once',
@@ -96,36 +92,32 @@ export const scenarios: Scenario[] = [
     { reload: true },
     history('PENDING'),
     reconnect(patches(['', { status: WAITING, steps: [{ items: [question('q1')] }] }])),
-    needsYou('question', { alerts: [] }),
+    quietly('waiting_for_user', { reason: 'question' }),
   ),
   story(
     'a question answered elsewhere is closed by the snapshot',
     ask(asks('q1')),
     needsYou('question'),
     reconnect(workflow(WORKING, question('q1'), response('q1'))),
-    running(),
+    running,
   ),
-  story(
-    'a stream that closes while pending is no result',
-    ask(work + wire.END_OF_STREAM),
-    pastGrace,
-    lost('no_result'),
-  ),
+  story('a stream that closes while pending is no result', ask(work + wire.END_OF_STREAM), pastGrace, noResult),
   story(
     'a reconnect carries the turn on',
     ask(work, 'reset'),
     reconnect(work),
     pastGrace,
-    running(),
+    running,
     more(last()),
-    finished(),
+    finished,
   ),
   story(
     'a turn that ended during a reload is finished by history',
     ask(work, 'hold'),
     { reload: true },
     history('completed'),
-    finished({ title: 'Tide tables' }),
+    finished,
+    quietly('completed', { title: 'Tide tables' }),
   ),
   story('a refused reconnect is not a logout', reconnect('{}', 'close', 403), noTurn),
   story(
@@ -154,5 +146,5 @@ export const scenarios: Scenario[] = [
     ask(last({ upsell_information: { name: 'fraud_authwall_upsell' } })),
     blocked('auth'),
   ),
-  story('any other upsell blocks nothing', ask(work + last({ upsell_information: { name: 'try_pro' } })), finished()),
+  story('any other upsell blocks nothing', ask(work + last({ upsell_information: { name: 'try_pro' } })), finished),
 ];
