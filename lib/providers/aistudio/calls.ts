@@ -32,7 +32,7 @@ export function callReaders(page: Page): Record<string, (exchange: Exchange) => 
 }
 
 class Calls {
-  /** The jobs that this page started, by id. */
+  /** The jobs that this page started, kept for their threads. */
   private readonly jobs = new BoundedMap<string | undefined, Turn>(20);
 
   constructor(private readonly page: Page) {}
@@ -77,23 +77,29 @@ class Calls {
     const id = textAt(call.body.json(), 0);
     const started = this.jobs.get(id);
     started?.identify(appId);
-    const turn = call.turn(appId ?? started?.threadId, id);
+    const turn = appId ? call.turn(appId, id) : this.jobOn(call, id);
     if (started) turn.busy();
     return { response: (head) => (isSuccess(head) ? messages(turn, readerFor(turn)) : undefined) };
   }
 
   cancelJob(call: Exchange): undefined {
     const id = textAt(call.body.json(), 0)?.replace(/^interactions\//, '');
-    (this.jobs.get(id) ?? call.turn()).stop();
+    this.jobOn(call, id).stop();
   }
 
   pollVideo(call: Exchange): ResponseReader | undefined {
-    const turn = this.jobs.get(textAt(call.body.json(), 0));
-    if (!turn) return undefined;
+    const id = textAt(call.body.json(), 0);
+    if (!this.jobs.has(id)) return undefined;
+    const turn = this.jobOn(call, id);
     return readRecord((operation) => {
       if (!dig(operation, 0)) return;
       if (textAt(operation, 1, 0, 0, 0)) turn.complete();
       else turn.fail('provider');
     });
+  }
+
+  /** A handle reports only while its own request is open, so each later call needs a new one. */
+  private jobOn(call: Exchange, id: string | undefined): Turn {
+    return call.turn(this.jobs.get(id)?.threadId, id);
   }
 }

@@ -1,4 +1,4 @@
-import { parseJson } from '../../wire/json';
+import { jsonBody, parseJson } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
 import { isSuccess, readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
@@ -20,7 +20,10 @@ function readAsk(exchange: Exchange, slugs: Slugs): ResponseReader {
   if (dig(params, 'is_incognito') === true) turn.describe({ temporary: true });
   turn.send();
   return readTurnResponse(turn, {
-    body: () => entryEvents(exchange, turn, { phase: phaseOf(params), resumed: false, slugs }),
+    body: (head) =>
+      head.contentType === 'application/json'
+        ? jsonBody((entry) => reportEnd(turn, entry))
+        : entryEvents(exchange, turn, { phase: phaseOf(params), resumed: false, slugs }),
     reasonInBody: (text) => failureIn(parseJson(text)),
   });
 }

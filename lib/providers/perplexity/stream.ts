@@ -4,7 +4,7 @@ import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Exchange, Turn } from '../types';
-import { phaseOf, reportEnd, statusOf } from './entry';
+import { failureIn, phaseOf, reportEnd, statusOf } from './entry';
 import { Questions } from './questions';
 
 export interface StreamOptions {
@@ -34,7 +34,7 @@ export function entryEvents(exchange: Exchange, turn: Turn, options: StreamOptio
   return sse(({ event, data }) => {
     if (event === 'end_of_stream') return;
     const entry = parseJson(data);
-    const isEntry = event === 'message' ? statusOf(entry) || dig(entry, 'blocks') : statusOf(entry) === 'FAILED';
+    const isEntry = failureIn(entry) || (event === 'message' && (statusOf(entry) || dig(entry, 'blocks')));
     if (!isEntry) return exchange.unrecognised(entry);
     identify(turn, entry, options.slugs);
     if (reportEnd(turn, entry)) turn.answer();

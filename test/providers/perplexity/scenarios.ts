@@ -140,6 +140,7 @@ export const scenarios: Scenario[] = [
     ask(work + last({ status: 'FAILED', error_code: 'GENERIC_FAILED_RESPONSE' })),
     blocked('provider'),
   ),
+  story('a failure as plain JSON inside HTTP 200', ask('{"status":"failed"}'), blocked('provider')),
   story('HTTP 429', ask('{}', 'close', undefined, 429), blocked('rate_limit')),
   story(
     'a login wall worded as an answer',
