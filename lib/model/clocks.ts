@@ -52,12 +52,12 @@ export function backOnlineAfter(at: number, gaps: Gap[]): number | null {
   return back;
 }
 
-/** Moves every time within `value`, which is every number under a key named `at` or `…At`, for a clock that was reset. */
+/** For a clock that was set back: moves each number under a key named `at` or `…At`, bar the provider's `resetAt`. */
 export function shiftTimes<Value>(value: Value, by: number): Value {
   if (Array.isArray(value)) return value.map((item) => shiftTimes(item, by)) as Value;
   if (typeof value !== 'object' || value === null) return value;
   const shifted = Object.entries(value).map(([key, item]) => {
-    const isTime = typeof item === 'number' && (key === 'at' || key.endsWith('At'));
+    const isTime = typeof item === 'number' && (key === 'at' || key.endsWith('At')) && key !== 'resetAt';
     return [key, isTime ? item + by : shiftTimes(item, by)];
   });
   return Object.fromEntries(shifted);

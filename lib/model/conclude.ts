@@ -71,11 +71,14 @@ function news(turn: Turn, name: string, kind: AlertKind, at: number): Partial<Co
   return { attention, event: `${turn.key} ${name}`, alert: { kind, at } };
 }
 
+function expired(turn: Turn, found: Finding, at: number, state: State): Finding {
+  const { source, activityAt, resetAt } = found.conclusion;
+  return finding(turn, { at, source }, { state, reason: 'expired', confidence: 'inferred', activityAt, resetAt }, at);
+}
+
 /** A finding that lasts until `at`, then the one that it expires into. */
 function expiring(turn: Turn, found: Finding, at: number, state: State): Finding[] {
-  const { source, activityAt } = found.conclusion;
-  const expired = finding(turn, { at, source }, { state, reason: 'expired', confidence: 'inferred', activityAt }, at);
-  return [{ ...found, until: at }, expired];
+  return [{ ...found, until: at }, expired(turn, found, at, state)];
 }
 
 function stopped(turn: Turn): Finding[] {
@@ -91,8 +94,8 @@ function failed(turn: Turn, clocks: Clocks): Finding[] {
   const details: Details = { state: 'blocked', reason, since, resetAt, ...news(turn, 'failed', 'blocked', since) };
   const found = finding(turn, turn.failure, details, graceMs > 0 ? since : -NEVER);
   const expiresAt = awakeFor(since, clocks.expireAfterMs.blocked, clocks.gaps);
-  if (resetAt !== null && resetAt <= expiresAt) return expiring(turn, found, resetAt, 'inactive');
-  return expiring(turn, found, expiresAt, 'unknown');
+  const reset = resetAt === null ? [] : [expired(turn, found, resetAt, 'inactive')];
+  return [...reset, ...expiring(turn, found, expiresAt, 'unknown')];
 }
 
 function asked(turn: Turn, clocks: Clocks, now: number): Finding[] {
@@ -146,7 +149,7 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
   });
   // Named by the last work, so that a connection that keeps breaking with no work in between is announced once.
   const unknown = (reason: Reason, at: number): Finding[] => {
-    const lostTrack = news(turn, `lost ${turn.activity.at}`, 'lost_track', at);
+    const lostTrack = news(turn, `lost ${turn.activityCount}`, 'lost_track', at);
     const found = finding(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack }, at);
     return expiring(turn, found, awakeFor(at, LOST_EXPIRES_AFTER_MS, clocks.gaps), 'unknown');
   };
@@ -156,6 +159,7 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
     case 'tab_closed':
       return [finding(turn, broken, { state: 'unknown', reason: 'tab_closed', ...since(broken.at) })];
     case 'tab_asleep':
+    case 'tab_crashed':
     case 'over_limit':
       return unknown(broken.cause, broken.at);
     case 'left': {
@@ -168,7 +172,7 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
       if (backAt === NEVER) return unknown('offline', Math.max(afterGrace, stallsAt(turn, clocks)));
       if (backAt !== null) return unknown('offline', Math.max(brokenAt, backAt) + clocks.graceMs.offline);
       if (broken.cause === 'closed') return unknown('no_result', afterGrace);
-      const blocked = news(turn, `network ${turn.activity.at}`, 'blocked', afterGrace);
+      const blocked = news(turn, `network ${turn.activityCount}`, 'blocked', afterGrace);
       const details: Details = { state: 'blocked', reason: 'network', ...since(afterGrace), ...blocked };
       const expiresAt = awakeFor(afterGrace, clocks.expireAfterMs.blocked, clocks.gaps);
       return expiring(turn, finding(turn, broken, details, afterGrace), expiresAt, 'unknown');
@@ -186,7 +190,7 @@ function silent(turn: Turn, clocks: Clocks): Finding[] {
     reason: 'silence_timeout',
     activityAt: turn.activity.at,
     stallAfterMs: clocks.stallAfterMs[turn.phase],
-    ...news(turn, `stalled ${turn.activity.at}`, 'stalled', at),
+    ...news(turn, `stalled ${turn.activityCount}`, 'stalled', at),
   };
   const found = finding(turn, { at, source: 'heuristic' }, details, at);
   return expiring(turn, found, awakeFor(at, clocks.expireAfterMs.stalled, clocks.gaps), 'unknown');

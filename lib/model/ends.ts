@@ -1,10 +1,18 @@
 /** How ends and breaks change the turn that they belong to. Each keeps the first of its kind, so repeats are idle. */
 import { closeAsks } from './asks';
-import type { ObservationOf } from './observation';
+import type { BreakCause, ObservationOf } from './observation';
 import { abortionOf, factOf, isOpen, type Turn, without } from './thread';
 
-/** A reload or a closing tab first looks like a broken connection; the true cause follows within this time. */
-const TRUE_CAUSE_WITHIN_MS = 2000;
+/** A reload first looks like a broken connection, and a closing tab like a reload. The true cause follows this soon. */
+const TRUE_CAUSE_WITHIN_MS: Record<BreakCause, number> = {
+  closed: 10_000,
+  network: 10_000,
+  left: 2000,
+  over_limit: 0,
+  tab_asleep: Number.POSITIVE_INFINITY,
+  tab_crashed: Number.POSITIVE_INFINITY,
+  tab_closed: 0,
+};
 
 export function complete(turn: Turn, observation: ObservationOf<'complete'>): Turn {
   if (abortionOf(turn, observation.at)) return turn;
@@ -53,7 +61,7 @@ export function idle(turn: Turn, observation: ObservationOf<'idle'>): Turn {
 
 export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn {
   const { cause, at, carrier } = observation;
-  if (!isOpen(turn, at)) return turn;
+  if (!isOpen(turn, at) || (observation.source === 'page' && turn.wired)) return turn;
   // Unrecognised traffic closing says nothing while the page shows the turn running.
   if (cause === 'closed' && !turn.wired && turn.marked) return turn;
   const carriers = without(turn.carriers, carrier);
@@ -63,8 +71,8 @@ export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn 
     earlier !== null &&
     observation.source === 'lifecycle' &&
     cause !== earlier.cause &&
-    earlier.cause !== 'tab_closed' &&
-    (earlier.cause === 'tab_asleep' ? cause === 'tab_closed' : at - earlier.at < TRUE_CAUSE_WITHIN_MS);
+    at >= earlier.at &&
+    at - earlier.at < TRUE_CAUSE_WITHIN_MS[earlier.cause];
   if (earlier && !explainsEarlier) return { ...turn, carriers };
   return { ...turn, carriers, break: { ...factOf(observation), cause, graceMs: observation.graceMs ?? null } };
 }

@@ -1,7 +1,7 @@
 /** What page markers may do: decide a turn that the wire says nothing about, and otherwise only be noted. */
 import type { ObservationOf } from './observation';
 import { factOf, isOpen, type Turn, without } from './thread';
-import { carry } from './work';
+import { carry, moveActivity } from './work';
 
 /** A running marker is a new turn unless it may be this turn's, drawn late by a tab that was hidden. */
 export function markerStartsTurn(turn: Turn, { at, prompted, carrier }: ObservationOf<'marker_on'>): boolean {
@@ -19,14 +19,16 @@ function markersDecide(turn: Turn, at: number): boolean {
 export function markerOn(turn: Turn, observation: ObservationOf<'marker_on' | 'progress'>): Turn {
   if (!markersDecide(turn, observation.at) || observation.at < turn.activity.at) return turn;
   // A marker cannot tell streaming from thinking, so it gets the longer silence.
-  return { ...carry(turn, observation), marked: true, phase: 'thinking', activity: factOf(observation) };
+  return moveActivity({ ...carry(turn, observation), marked: true }, observation, 'thinking');
 }
 
 export function markerOff(turn: Turn, observation: ObservationOf<'marker_off'>): Turn {
   const { at, ended, carrier } = observation;
   const caughtUp = ended || !isOpen(turn, at);
   const noted = { ...turn, marked: false, behind: caughtUp ? without(turn.behind, carrier) : turn.behind };
-  if (!turn.marked || !markersDecide(turn, at)) return noted;
+  // The end marker may come some time after the running one went.
+  const wasMarked = turn.marked || (turn.break?.source === 'page' && turn.break.cause === 'closed');
+  if (!wasMarked || !markersDecide(turn, at)) return noted;
   if (ended) return { ...noted, completion: { ...factOf(observation), holdMs: 0 }, break: null };
   return { ...noted, break: turn.break ?? { ...factOf(observation), cause: 'closed', graceMs: null } };
 }

@@ -8,6 +8,7 @@ export const BREAK_CAUSES = [
   'over_limit', // we stopped reading it
   'tab_closed',
   'tab_asleep',
+  'tab_crashed',
 ] as const;
 export type BreakCause = (typeof BREAK_CAUSES)[number];
 

@@ -38,6 +38,8 @@ export interface Turn {
   behind: string[];
   phase: Phase;
   activity: Fact;
+  /** Counts the times that the activity moved, to tell one silence from the next. */
+  activityCount: number;
   position: number | null;
   handOffs: string[];
   asks: Ask[];
@@ -96,6 +98,7 @@ export function blankTurn(observation: Observation): Turn {
     behind: [],
     phase: 'streaming',
     activity: factOf(observation),
+    activityCount: 0,
     position: null,
     handOffs: [],
     asks: [],

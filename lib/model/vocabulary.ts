@@ -25,6 +25,7 @@ export const UNKNOWN_REASONS = [
   'detached',
   'tab_closed',
   'tab_asleep',
+  'tab_crashed',
   'offline',
   'over_limit',
   'expired',

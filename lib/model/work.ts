@@ -2,6 +2,7 @@
 import { closeAsks } from './asks';
 import type { Observation, ObservationOf } from './observation';
 import { abortionOf, factOf, remember, type Turn } from './thread';
+import type { Phase } from './vocabulary';
 
 /** How long a record may lag behind the wire before the two contradict each other. */
 export const RECORD_LAG_MS = 60_000;
@@ -19,10 +20,15 @@ export function carry(turn: Turn, { carrier, source }: Observation): Turn {
   };
 }
 
+export function moveActivity(turn: Turn, observation: Observation, phase: Phase): Turn {
+  const activityCount = turn.activityCount + (observation.at > turn.activity.at ? 1 : 0);
+  return { ...turn, phase, activity: factOf(observation), activityCount };
+}
+
 function work(turn: Turn, observation: ObservationOf<'progress' | 'hand_off'>): Turn {
   const carried = { ...carry(turn, observation), completion: null, contradiction: null };
   if (observation.at < turn.activity.at) return carried;
-  const moved = { ...carried, phase: observation.phase, activity: factOf(observation) };
+  const moved = moveActivity(carried, observation, observation.phase);
   return closeAsks(moved, observation.at, (ask) => ask.closesOnWork && ask.at <= observation.at);
 }
 

@@ -1,0 +1,32 @@
+import browser from 'webextension-polyfill';
+import type { Attention, State } from '../../model/vocabulary';
+import { translate } from './translate';
+import type { Tally } from './types';
+
+const COLORS: Record<Attention, string> = {
+  none: '#5b6472',
+  informational: '#15803d',
+  user_action: '#b45309',
+  urgent_recovery: '#c62828',
+};
+
+const TOOLTIP_ORDER: readonly State[] = ['blocked', 'waiting_for_user', 'completed', 'stalled', 'unknown', 'running'];
+
+function tooltip({ byState }: Tally): string {
+  const counts = TOOLTIP_ORDER.filter((state) => byState[state]).map((state) =>
+    translate('tooltip_count', translate(`state_${state}`), String(byState[state])),
+  );
+  return [translate('app_name'), ...(counts.length > 0 ? counts : [translate('tooltip_idle')])].join('\n');
+}
+
+export async function showTally(tally: Tally): Promise<void> {
+  const { action } = browser;
+  const prefix = tally.byState.running ? 'running-' : '';
+  await Promise.all([
+    action.setBadgeText({ text: tally.wanting > 0 ? String(tally.wanting) : '' }),
+    action.setBadgeBackgroundColor({ color: COLORS[tally.highest] }),
+    action.setBadgeTextColor({ color: '#ffffff' }),
+    action.setTitle({ title: tooltip(tally) }),
+    action.setIcon({ path: { 16: `/icons/${prefix}16.png`, 32: `/icons/${prefix}32.png` } }),
+  ]);
+}

@@ -1,0 +1,22 @@
+import browser from 'webextension-polyfill';
+import type { Channels } from './types';
+
+export const notifications: Channels['notifications'] = {
+  async show(id, { title, body }, { stayOnScreen }) {
+    const iconUrl = browser.runtime.getURL('/icons/128.png');
+    // Firefox throws on these. Sounds are a channel of their own, so the system's would be a second one.
+    const manner = import.meta.env.FIREFOX ? {} : { silent: true, requireInteraction: stayOnScreen };
+    await browser.notifications.create(id, { type: 'basic', iconUrl, title, message: body, ...manner });
+  },
+  async amend(id, { title, body }) {
+    if (import.meta.env.FIREFOX) return;
+    const withUpdate = browser.notifications as unknown as { update(id: string, options: object): Promise<boolean> };
+    await withUpdate.update(id, { title, message: body });
+  },
+  async clear(id) {
+    await browser.notifications.clear(id);
+  },
+  async listed() {
+    return Object.keys(await browser.notifications.getAll());
+  },
+};

@@ -1,0 +1,78 @@
+/** Push to ntfy or to a webhook: the only request that the extension ever makes. docs/push.md has both formats. */
+import type { Settings } from '../../settings/settings';
+import type { PushMessage, PushResult } from './types';
+
+const TIMEOUT_MS = 15_000;
+const WEBHOOK_VERSION = 1;
+
+const NTFY_STYLE: Record<PushMessage['kind'], { priority: number; tags: string[] }> = {
+  needs_you: { priority: 4, tags: ['raised_hand'] },
+  blocked: { priority: 4, tags: ['no_entry'] },
+  finished: { priority: 3, tags: ['white_check_mark'] },
+  stalled: { priority: 2, tags: ['zzz'] },
+  lost_track: { priority: 2, tags: ['grey_question'] },
+  limit_reset: { priority: 3, tags: ['hourglass'] },
+  test: { priority: 3, tags: ['bell'] },
+};
+
+/** As JSON to the server's root, since a header cannot hold every title. */
+function forNtfy(message: PushMessage, address: string): { url: string; payload: object } {
+  const url = new URL(address);
+  const path = url.pathname.split('/').filter(Boolean);
+  const topic = path.pop();
+  url.pathname = path.map((part) => `/${part}`).join('') || '/';
+  const { title, body, kind } = message;
+  return {
+    url: url.href,
+    payload: { topic, title, message: body, click: message.url ?? undefined, ...NTFY_STYLE[kind] },
+  };
+}
+
+function forWebhook(
+  { title, body, threadTitle, at, ...facts }: PushMessage,
+  url: string,
+): { url: string; payload: object } {
+  const payload = {
+    version: WEBHOOK_VERSION,
+    ...facts,
+    title: threadTitle,
+    text: title,
+    at: new Date(at).toISOString(),
+  };
+  return { url, payload };
+}
+
+function retryTime(retryAfter: string | null): number | null {
+  if (!retryAfter) return null;
+  const time = /^\d+$/.test(retryAfter) ? Date.now() + Number(retryAfter) * 1000 : Date.parse(retryAfter);
+  return Number.isFinite(time) ? time : null;
+}
+
+export async function push(
+  message: PushMessage,
+  { channel, url: address, token }: Settings['push'],
+): Promise<PushResult> {
+  const { url, payload } = (channel === 'ntfy' ? forNtfy : forWebhook)(message, address);
+  try {
+    const { ok, status, headers, body, type } = await fetch(url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
+      body: JSON.stringify(payload),
+      credentials: 'omit',
+      // A redirect would take the message to a host that the user did not name.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    await body?.cancel();
+    if (ok) return { ok };
+    const retryable = status === 408 || status === 429 || status >= 500;
+    return {
+      ok,
+      status: type === 'opaqueredirect' ? 302 : status,
+      retryable,
+      retryAt: retryTime(headers.get('retry-after')),
+    };
+  } catch {
+    return { ok: false, status: null, retryable: true, retryAt: null };
+  }
+}

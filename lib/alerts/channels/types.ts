@@ -1,0 +1,47 @@
+import type { Attention, Reason, State } from '../../model/vocabulary';
+import type { Settings } from '../../settings/settings';
+import type { NoticeKind } from '../ledger';
+import type { Translate, Wording } from '../wording';
+
+export interface Tally {
+  /** Threads that want attention, and the most pressing kind of it. */
+  wanting: number;
+  highest: Attention;
+  /** Those threads and the running ones, by state. */
+  byState: Partial<Record<State, number>>;
+}
+
+export interface PushMessage extends Wording {
+  /** The same on every attempt, so that a receiver can drop a repeat. */
+  id: string;
+  kind: NoticeKind | 'test';
+  state: State;
+  reason: Reason | null;
+  provider: string;
+  threadId: string | null;
+  /** Null unless the user asked for titles. */
+  threadTitle: string | null;
+  url: string | null;
+  profile: string | null;
+  at: number;
+}
+
+/** `status` is null when no response came. `retryAt` is the time that `Retry-After` named. */
+export type PushResult =
+  { ok: true } | { ok: false; status: number | null; retryable: boolean; retryAt: number | null };
+
+/** The ways out to the user. */
+export interface Channels {
+  translate: Translate;
+  notifications: {
+    show(id: string, wording: Wording, options: { stayOnScreen: boolean }): Promise<void>;
+    /** Changes one that is showing without announcing it again, where the browser can. */
+    amend(id: string, wording: Wording): Promise<void>;
+    clear(id: string): Promise<void>;
+    listed(): Promise<string[]>;
+  };
+  playSound(kind: NoticeKind, volume: number): Promise<void>;
+  showTally(tally: Tally): Promise<void>;
+  push(message: PushMessage, settings: Settings['push']): Promise<PushResult>;
+  keepComputerAwake(awake: boolean): void;
+}

@@ -1,0 +1,35 @@
+/** The user's standing wishes not to be told. */
+import type { WithheldReason } from '../model/vocabulary';
+import type { Delivery, Settings } from '../settings/settings';
+import type { Ledger, NoticeKind } from './ledger';
+
+type Alerts = Settings['alerts'];
+
+export interface Means {
+  notification: boolean;
+  sound: boolean;
+}
+
+const SOUNDING_KINDS: readonly NoticeKind[] = ['needs_you', 'finished', 'blocked'];
+
+export function meansFor(kind: NoticeKind, provider: string, alerts: Alerts): Means {
+  const byKind = kind === 'limit_reset' ? 'notification' : alerts.kinds[kind];
+  const allow = (channel: Delivery): boolean =>
+    alerts.enabled &&
+    [byKind, alerts.providers[provider] ?? 'both'].every((each) => each === 'both' || each === channel);
+  return { notification: allow('notification'), sound: allow('sound') && SOUNDING_KINDS.includes(kind) };
+}
+
+/** By the wall clock, so that the hours hold across midnight and a change of daylight time. */
+export function isQuietHour({ enabled, from, to }: Alerts['quietHours'], now: number): boolean {
+  if (!enabled) return false;
+  const time = new Date(now).toTimeString().slice(0, 5);
+  return from <= to ? from <= time && time < to : from <= time || time < to;
+}
+
+export function reasonToWithhold(means: Means, ledger: Ledger, alerts: Alerts, now: number): WithheldReason | null {
+  if (ledger.muted) return 'muted';
+  if (!means.notification && !means.sound) return 'switched_off';
+  if (alerts.pausedUntil !== null && now < alerts.pausedUntil) return 'paused';
+  return isQuietHour(alerts.quietHours, now) ? 'quiet_hours' : null;
+}

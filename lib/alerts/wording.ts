@@ -1,0 +1,57 @@
+import type { Reason } from '../model/vocabulary';
+import type { NoticeKind } from './ledger';
+
+/** Looks a string up in `_locales`. */
+export type Translate = (key: string, ...values: string[]) => string;
+
+export interface Wording {
+  title: string;
+  body: string;
+}
+
+export interface Subject {
+  providerName: string;
+  title: string | null;
+  account: string | null;
+  incognito: boolean;
+}
+
+function headline(kind: NoticeKind, reason: Reason | null, translate: Translate): string {
+  const name = translate(`alert_${kind}`);
+  return reason === null || kind === 'limit_reset'
+    ? name
+    : translate('alert_headline', name, translate(`reason_${reason}`));
+}
+
+function signed(title: string, profileName: string, translate: Translate): string {
+  return profileName ? translate('alert_title', title, profileName) : title;
+}
+
+export function wordAlert(
+  { kind, reason }: { kind: NoticeKind; reason: Reason | null },
+  subject: Subject,
+  profileName: string,
+  translate: Translate,
+): Wording {
+  const where = subject.account ? `${subject.providerName} (${subject.account})` : subject.providerName;
+  const title = signed(translate('alert_title', headline(kind, reason, translate), where), profileName, translate);
+  return {
+    title,
+    body: subject.incognito ? translate('alert_private') : (subject.title ?? translate('alert_untitled')),
+  };
+}
+
+const MOST_NAMED_IN_GROUP = 4;
+
+export function wordGroup(kind: NoticeKind, members: Subject[], profileName: string, translate: Translate): Wording {
+  const count =
+    members.length === 1 ? translate('alert_group_one') : translate('alert_group_many', String(members.length));
+  const detail = kind === 'lost_track' ? translate('alert_group_offline') : count;
+  const names = members
+    .slice(0, MOST_NAMED_IN_GROUP)
+    .map((each) => (!each.incognito && each.title) || each.providerName);
+  return {
+    title: signed(translate('alert_headline', translate(`alert_${kind}`), detail), profileName, translate),
+    body: names.join(', ') + (members.length > names.length ? ', …' : ''),
+  };
+}

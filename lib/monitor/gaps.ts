@@ -1,0 +1,45 @@
+/** Notices the times when nothing could be seen: sleep, outages, and a clock that was reset. */
+import type { Gap } from '../model/clocks';
+import { CLOCK_SLACK_MS } from './threads';
+import type { World } from './world';
+
+/** A packed extension's alarm may be 30 s late, and a busy computer's a little more. */
+const OVERDUE_MS = 50_000;
+const MOST_GAPS = 100;
+
+/** Sleep shows only if an alarm was due in it, so one is kept near while a turn runs or a thread wants attention. */
+export const SLEEP_CHECK_MS = { running: 60_000, wanting: 10 * 60_000 };
+
+function setGaps(world: World, gaps: Gap[]): void {
+  world.kept.gaps = gaps.sort((a, b) => a.startedAt - b.startedAt).slice(-MOST_GAPS);
+  world.threads.touchAll();
+}
+
+export function noteConnection(world: World, online: boolean): void {
+  const { now, kept } = world;
+  if (online === kept.gaps.every((gap) => gap.endedAt !== null)) return;
+  const ended = kept.gaps.map((gap) => ({ ...gap, endedAt: gap.endedAt ?? now }));
+  setGaps(world, online ? ended : [...ended, { kind: 'offline', startedAt: now, endedAt: null }]);
+}
+
+/** Begins a step. An overdue alarm shows sleep, and a clock set forward looks just the same. */
+export function advanceClock(world: World, now: number): void {
+  const { alarm } = world.session;
+  const lastAwakeAt = Math.max(alarm?.setAt ?? 0, world.lastStepAt ?? 0);
+  world.now = now;
+  world.lastStepAt = now;
+  if (now < lastAwakeAt - CLOCK_SLACK_MS) {
+    world.threads.adopt([...world.threads.all()], now);
+    setGaps(
+      world,
+      world.kept.gaps.filter((gap) => (gap.endedAt ?? gap.startedAt) <= now),
+    );
+    world.session.front = { ...world.session.front, since: 0 };
+    for (const tab of world.openTabs()) world.putTab({ ...tab, inputAt: null });
+    world.session.alarm = null;
+  } else if (alarm && now > alarm.dueAt + OVERDUE_MS) {
+    const startedAt = Math.max(lastAwakeAt, alarm.dueAt - SLEEP_CHECK_MS.wanting);
+    setGaps(world, [...world.kept.gaps, { kind: 'sleep', startedAt, endedAt: now }]);
+    world.session.alarm = null;
+  }
+}

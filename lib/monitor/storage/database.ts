@@ -1,0 +1,136 @@
+/** The IndexedDB database. Its methods throw when it fails; `store.ts` decides what then. */
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import * as v from 'valibot';
+import type { Changes } from '../platform';
+import type { PastTurn, ThreadRecord } from '../record';
+import { PastTurnSchema, ThreadRecordSchema } from './schema';
+
+export const DATABASE_NAME = 'turnwatch';
+const FORMAT = 1;
+
+/** For each site, so that one that floods us cannot push out another's history. */
+export const MOST_PER_SITE = { threads: 5000, turns: 10_000 };
+
+type Age = [origin: string, time: number];
+
+interface Layout extends DBSchema {
+  threads: { key: string; value: ThreadRecord; indexes: { live: number; age: Age } };
+  turns: { key: [key: string, turnId: string]; value: PastTurn; indexes: { age: Age } };
+  kept: { key: string; value: unknown };
+  /** Records that could not be read, by their key, in case a later version can. */
+  damaged: { key: string; value: { at: number; record: unknown } };
+}
+
+function createLayout(database: IDBPDatabase<Layout>): void {
+  const threads = database.createObjectStore('threads', { keyPath: 'key' });
+  threads.createIndex('live', 'live');
+  threads.createIndex('age', ['origin', 'observedAt']);
+  database.createObjectStore('turns', { keyPath: ['key', 'turnId'] }).createIndex('age', ['origin', 'startedAt']);
+  database.createObjectStore('kept');
+  database.createObjectStore('damaged');
+}
+
+export class Database {
+  private constructor(private readonly database: IDBPDatabase<Layout>) {}
+
+  /** Throws a `VersionError`, and touches nothing, when a newer version made the database. */
+  static async open(): Promise<Database> {
+    const database: IDBPDatabase<Layout> = await openDB<Layout>(DATABASE_NAME, FORMAT, {
+      upgrade: createLayout,
+      blocking: () => database.close(),
+    });
+    return new Database(database);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  async load(): Promise<{ live: ThreadRecord[]; kept: Record<string, unknown> }> {
+    const transaction = this.database.transaction(['threads', 'kept']);
+    const kept = transaction.objectStore('kept');
+    const [live, names, values] = await Promise.all([
+      transaction.objectStore('threads').index('live').getAll(1),
+      kept.getAllKeys(),
+      kept.getAll(),
+    ]);
+    return {
+      live: await this.sound(live),
+      kept: Object.fromEntries(names.map((name, index) => [name, values[index]])),
+    };
+  }
+
+  async read(keys: string[]): Promise<ThreadRecord[]> {
+    const { store } = this.database.transaction('threads');
+    const found = await Promise.all(keys.map((key) => store.get(key)));
+    return this.sound(found.filter((record) => record !== undefined));
+  }
+
+  async readAll(): Promise<{ threads: ThreadRecord[]; turns: PastTurn[] }> {
+    const [threads, turns] = await Promise.all([this.database.getAll('threads'), this.database.getAll('turns')]);
+    return { threads: await this.sound(threads), turns: turns.filter((turn) => v.is(PastTurnSchema, turn)) };
+  }
+
+  async write({ put, remove, archive, kept }: Omit<Changes, 'session'>): Promise<void> {
+    const transaction = this.database.transaction(['threads', 'turns', 'kept'], 'readwrite');
+    const threads = transaction.objectStore('threads');
+    const requests: Promise<unknown>[] = [transaction.done];
+    try {
+      for (const key of remove) requests.push(threads.delete(key));
+      for (const record of put) requests.push(threads.put(record));
+      for (const turn of archive) requests.push(transaction.objectStore('turns').put(turn));
+      for (const [name, value] of Object.entries(kept)) requests.push(transaction.objectStore('kept').put(value, name));
+      transaction.commit();
+    } catch {
+      // A request that throws would otherwise leave the earlier ones to commit without it.
+      transaction.abort();
+    }
+    await Promise.all(requests);
+  }
+
+  async sweep(cutoff: number): Promise<boolean> {
+    await Promise.all([this.trim('threads', cutoff), this.trim('turns', cutoff)]);
+    for await (const cursor of this.database.transaction('damaged', 'readwrite').store) {
+      if (cursor.value.at < cutoff) await cursor.delete();
+    }
+    const counts = await Promise.all(
+      (['threads', 'turns', 'damaged'] as const).map((name) => this.database.count(name)),
+    );
+    return counts.some((count) => count > 0);
+  }
+
+  async clear(): Promise<void> {
+    await Promise.all([...this.database.objectStoreNames].map((name) => this.database.clear(name)));
+  }
+
+  /** Site by site, removes the oldest: all before the cutoff, and any beyond the limit. */
+  private async trim(name: 'threads' | 'turns', cutoff: number): Promise<void> {
+    const { store, done } = this.database.transaction(name, 'readwrite');
+    const byAge = store.index('age');
+    let cursor = await byAge.openKeyCursor();
+    while (cursor) {
+      const [origin] = cursor.key;
+      const until = (time: number): IDBKeyRange => IDBKeyRange.bound([origin, -Infinity], [origin, time]);
+      const [all, old] = await Promise.all([byAge.count(until(Infinity)), byAge.count(until(cutoff))]);
+      const surplus = Math.max(old, all - MOST_PER_SITE[name]);
+      const keys = surplus > 0 ? await byAge.getAllKeys(until(Infinity), surplus) : [];
+      await Promise.all(keys.map((key) => store.delete(key)));
+      cursor = await byAge.openKeyCursor(IDBKeyRange.lowerBound([origin, Infinity]));
+    }
+    await done;
+  }
+
+  /** Returns the records that fit the format, and sets the others aside. */
+  private async sound(records: ThreadRecord[]): Promise<ThreadRecord[]> {
+    const damaged: { key: string }[] = records.filter((record) => !v.is(ThreadRecordSchema, record));
+    if (damaged.length === 0) return records;
+    const transaction = this.database.transaction(['threads', 'damaged'], 'readwrite');
+    const moves = damaged.flatMap((record) => [
+      transaction.objectStore('damaged').put({ at: Date.now(), record }, record.key),
+      transaction.objectStore('threads').delete(record.key),
+    ]);
+    // On a full disk they stay where they are, and are passed over each time.
+    await Promise.all([...moves, transaction.done]).catch(() => {});
+    return records.filter((record) => !damaged.includes(record));
+  }
+}

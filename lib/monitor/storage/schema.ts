@@ -1,0 +1,142 @@
+/** Storage format 1. Whatever is read back is checked against it, and a change to it needs a migration. */
+import * as v from 'valibot';
+import { EVIDENCE_FIELDS, EvidenceSchema } from '../../messages/signal-schema';
+import { BREAK_CAUSES } from '../../model/observation';
+import * as words from '../../model/vocabulary';
+import type { PastTurn, ThreadRecord } from '../record';
+
+const text = v.string();
+const texts = v.array(text);
+const flag = v.boolean();
+const number = v.pipe(v.number(), v.finite());
+const numberOrNull = v.nullable(number);
+const reason = v.nullable(v.picklist(words.REASONS));
+const origin = v.pipe(
+  text,
+  v.check((value) => URL.parse(value)?.origin === value),
+);
+
+const fact = { at: number, source: v.picklist(words.SOURCES), undated: v.optional(flag) };
+
+const AskSchema = v.object({
+  ...fact,
+  id: v.nullable(text),
+  serial: number,
+  reason: v.picklist(words.ASK_REASONS),
+  closesOnWork: flag,
+  expiresAt: numberOrNull,
+  holdMs: number,
+  baseline: flag,
+});
+
+const TurnSchema = v.object({
+  key: text,
+  ids: texts,
+  startedAt: number,
+  sent: flag,
+  seenRunning: flag,
+  wired: flag,
+  marked: flag,
+  carriers: texts,
+  behind: texts,
+  phase: v.picklist(words.PHASES),
+  activity: v.object(fact),
+  activityCount: number,
+  position: numberOrNull,
+  handOffs: texts,
+  asks: v.array(AskSchema),
+  askCount: number,
+  closedAsks: texts,
+  answeredAt: numberOrNull,
+  askedAt: numberOrNull,
+  waitedMs: number,
+  completion: v.nullable(v.object({ ...fact, holdMs: number })),
+  contradiction: v.nullable(v.object(fact)),
+  failure: v.nullable(
+    v.object({ ...fact, reason: v.picklist(words.FAILURE_REASONS), resetAt: numberOrNull, graceMs: number }),
+  ),
+  stop: v.nullable(v.object(fact)),
+  break: v.nullable(v.object({ ...fact, cause: v.picklist(BREAK_CAUSES), graceMs: numberOrNull })),
+});
+
+const LedgerSchema = v.object({
+  notes: v.array(
+    v.object({
+      event: text,
+      seenAt: numberOrNull,
+      unreadAt: numberOrNull,
+      dismissed: flag,
+      inFront: flag,
+      leftAt: numberOrNull,
+      verdict: v.nullable(v.object({ at: number, withheld: v.nullable(v.picklist(words.WITHHELD_REASONS)) })),
+      reminded: flag,
+      push: v.nullable(v.object({ dueAt: number, attempts: number })),
+    }),
+  ),
+  notice: v.nullable(
+    v.object({
+      event: text,
+      kind: v.picklist([...words.ALERT_KINDS, 'limit_reset']),
+      reason,
+      at: number,
+      notification: flag,
+      sound: flag,
+      id: text,
+      pending: flag,
+    }),
+  ),
+  muted: flag,
+  snoozedUntil: numberOrNull,
+});
+
+export const ObservationSchema = v.intersect([
+  EvidenceSchema,
+  v.object({ ...EVIDENCE_FIELDS, at: number, carrier: text, undated: v.optional(flag) }),
+]);
+
+export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.object({
+  key: text,
+  provider: text,
+  origin,
+  incognito: flag,
+  threadId: text,
+  path: v.pipe(text, v.startsWith('/')),
+  title: v.nullable(text),
+  temporary: flag,
+  facts: v.object({ turn: v.nullable(TurnSchema), past: v.array(v.object({ key: text, ids: texts })) }),
+  log: v.array(ObservationSchema),
+  shapes: texts,
+  ledger: LedgerSchema,
+  carriedBy: v.array(v.object({ tabId: number, document: text, sequence: number })),
+  driftTurn: v.nullable(text),
+  observedAt: number,
+  live: v.picklist([0, 1]),
+});
+
+export const PastTurnSchema: v.GenericSchema<unknown, PastTurn> = v.object({
+  key: text,
+  turnId: text,
+  origin,
+  state: v.picklist(words.STATES),
+  reason,
+  startedAt: number,
+  ranMs: number,
+  waitedMs: number,
+});
+
+/** The members that fit, so that one bad entry does not cost the rest. */
+function listOf<Member>(member: v.GenericSchema<Member>): v.GenericSchema<unknown, Member[]> {
+  const fitting = v.transform((list: unknown[]) => list.filter((each): each is Member => v.is(member, each)));
+  return v.fallback(v.pipe(v.array(v.unknown()), fitting), []);
+}
+
+export const GapSchema = v.object({ kind: v.picklist(['sleep', 'offline']), startedAt: number, endedAt: numberOrNull });
+
+/** The small values beside the threads, but for the settings, which restore themselves. */
+export const KeptSchema = v.object({
+  sites: listOf(v.object({ origin, provider: text })),
+  gaps: listOf(GapSchema),
+  drift: v.fallback(v.record(text, v.object({ provider: text, markersOnly: number, noResult: number })), {}),
+  pushFailure: v.fallback(v.nullable(v.object({ at: number, status: numberOrNull })), null),
+  sweptAt: v.fallback(numberOrNull, null),
+});

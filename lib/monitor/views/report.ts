@@ -1,0 +1,64 @@
+/** The diagnostic report: all that `npm run replay` needs, with no text, title, address or real id, and no date. */
+import { type Clocks, shiftTimes } from '../../model/clocks';
+import { conclude } from '../../model/conclude';
+import type { Observation } from '../../model/observation';
+import type { Confidence, Reason, Source, State } from '../../model/vocabulary';
+import type { ThreadRecord } from '../record';
+import type { World } from '../world';
+
+export const REPORT_FORMAT = 1;
+
+/** Times are milliseconds from a moment shortly before the first observation. */
+export interface Report {
+  turnwatchReport: typeof REPORT_FORMAT;
+  provider: string;
+  versions: { extension: string; browser: string };
+  madeAt: number;
+  conclusion: { state: State; reason: Reason | null; confidence: Confidence; source: Source };
+  unrecognised: string[];
+  clocks: Clocks;
+  observations: Observation[];
+}
+
+function anonymised(log: Observation[], start: number): Observation[] {
+  const names = new Map<string, string>();
+  const rename = (id: string): string => names.get(id) ?? (names.set(id, `id${names.size + 1}`).get(id) as string);
+  const relative = (time: number | undefined): number | undefined =>
+    time === undefined ? time : Math.max(0, time - start);
+  return log.map((observation) => {
+    const copy = { ...observation, ids: observation.ids.map(rename), carrier: rename(observation.carrier) };
+    if ('id' in copy && copy.id !== undefined) copy.id = rename(copy.id);
+    if ('open' in copy) copy.open = copy.open.map(rename);
+    if ('resetAt' in copy) copy.resetAt = relative(copy.resetAt);
+    if ('expiresAt' in copy) copy.expiresAt = relative(copy.expiresAt);
+    return {
+      ...copy,
+      at: copy.at - start,
+      requestedAt: relative(copy.requestedAt),
+      occurredAt: relative(copy.occurredAt),
+    };
+  });
+}
+
+/** One observation a line, so that a person can read it through before sharing it. */
+function printed({ observations, ...head }: Report): string {
+  const fields = Object.entries(head).map(([name, value]) => `  "${name}": ${JSON.stringify(value)},`);
+  const lines = observations.map((observation) => `    ${JSON.stringify(observation)}`);
+  return ['{', ...fields, '  "observations": [', lines.join(',\n'), '  ]', '}'].join('\n');
+}
+
+export function report(world: World, record: ThreadRecord): string {
+  const { state, reason, confidence, source } = conclude(record.facts, world.now, world.clocks);
+  const start = Math.min(world.now, ...record.log.map((observation) => observation.requestedAt ?? observation.at));
+  const gaps = world.clocks.gaps.filter((gap) => (gap.endedAt ?? world.now) >= start);
+  return printed({
+    turnwatchReport: REPORT_FORMAT,
+    provider: record.provider,
+    versions: world.platform.versions,
+    madeAt: world.now - start,
+    conclusion: { state, reason, confidence, source },
+    unrecognised: record.shapes,
+    clocks: { ...world.clocks, gaps: shiftTimes(gaps, -start) },
+    observations: anonymised(record.log, start),
+  });
+}

@@ -1,0 +1,112 @@
+/** Hands the requests and sockets that the tap sees to the adapter's routes. */
+import type { Closure, Exchange, ResponseReader, Route, SocketRoute, Traffic } from '../providers/types';
+import { parseJson } from '../wire/json';
+import { enforce } from '../wire/limits';
+import type { Sink } from '../wire/sink';
+import { toText } from '../wire/text';
+import { type ConnectionHost, PageConnection } from './connection';
+import type { RequestListener, SocketListener, TrafficListener } from './tap/types';
+
+const STREAMING_TYPE = /event-stream|connect\+|ndjson/;
+
+function bodyOf(body: Uint8Array | string | null): Exchange['body'] {
+  const text = (): string => toText(body ?? '');
+  let parsed: { value: unknown } | undefined;
+  return {
+    text,
+    bytes: () => (body instanceof Uint8Array ? body : new TextEncoder().encode(body ?? '')),
+    json: () => {
+      parsed ??= { value: parseJson(text()) };
+      return parsed.value;
+    },
+  };
+}
+
+function closeWith(connection: PageConnection, how: Closure): void {
+  connection.close(how === 'failed' ? 'network' : 'closed');
+}
+
+function listenToRequest(connection: PageConnection, route: Route, method: string): RequestListener {
+  let reader: ResponseReader | undefined;
+  let sink: Sink | undefined;
+  /** What happened while the request's body was still being read. */
+  let waiting: (() => void)[] | null = [];
+  const inOrder = (step: () => void): boolean => {
+    if (waiting) waiting.push(step);
+    else step();
+    return !connection.isOver;
+  };
+  const closed = (how: Closure): void => {
+    if (how === 'ended') connection.guard(() => sink?.end());
+    connection.guard(() => reader?.closed?.(how));
+    closeWith(connection, how);
+  };
+  return {
+    body(body) {
+      reader = connection.guard(() => route.read(Object.assign(connection, { method, body: bodyOf(body) })));
+      const steps = waiting ?? [];
+      waiting = null;
+      for (const step of steps) step();
+    },
+    response: (head) =>
+      inOrder(() => {
+        if (STREAMING_TYPE.test(head.contentType)) connection.requestedAt = undefined;
+        sink = connection.guard(() => reader?.response?.(head));
+        if (!sink) closed('ended');
+      }),
+    chunk: (chunk) => inOrder(() => connection.guard(() => sink?.push(chunk))),
+    closed: (how) => void inOrder(() => closed(how)),
+  };
+}
+
+function listenToSocket(connection: PageConnection, route: SocketRoute): SocketListener | undefined {
+  const reader = connection.guard(() => route.read(connection));
+  if (!reader) return undefined;
+  const pass = (direction: 'sent' | 'received', data: Uint8Array | string): void =>
+    connection.guard(() => {
+      enforce('frame', data.length);
+      reader[direction]?.(data);
+    });
+  return {
+    sent: (data) => pass('sent', data),
+    received: (data) => pass('received', data),
+    closed(how) {
+      connection.guard(() => reader.closed?.(how));
+      closeWith(connection, how);
+    },
+  };
+}
+
+function match<Candidate extends { path: RegExp }>(
+  candidates: Candidate[],
+  url: URL,
+): { route: Candidate; params: string[] } | undefined {
+  for (const route of candidates) {
+    const found = route.path.exec(url.pathname);
+    if (found) return { route, params: found.slice(1) };
+  }
+  return undefined;
+}
+
+/** `isReady` brings the page's address up to date, and is false where this page is not to be watched. */
+export function routeTraffic(traffic: Traffic, host: ConnectionHost, isReady: () => boolean): TrafficListener {
+  const { routes = [], sockets = [] } = traffic;
+  return {
+    request(method, url) {
+      const found = match(
+        routes.filter((route) => (route.method ?? method) === method),
+        url,
+      );
+      if (!found || !isReady()) return undefined;
+      const addressed = host.threads.atAddress();
+      const connection = new PageConnection(host, url, found.params, () => addressed);
+      connection.requestedAt = Date.now();
+      return listenToRequest(connection, found.route, method);
+    },
+    socket(url) {
+      const found = match(sockets, url);
+      if (!found || !isReady()) return undefined;
+      return listenToSocket(new PageConnection(host, url, found.params, () => host.threads.atAddress()), found.route);
+    },
+  };
+}
