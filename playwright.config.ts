@@ -11,7 +11,7 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    { name: 'browser', testDir: 'test/browser' },
+    { name: 'browser', testDir: 'test', testMatch: '**/test/{browser,demo}/**/*.spec.ts' },
     { name: 'captures', testDir: 'test/captures' },
   ],
 });

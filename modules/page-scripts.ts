@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import { defineWxtModule } from 'wxt/modules';
-import { matchPatterns, pageScript, SITES } from '../lib/providers/registry';
+import { matchPatterns, pageScript, RELAY_SCRIPT, SITES } from '../lib/providers/registry';
 
 const ENTRY = '\0page-script';
 
@@ -51,6 +51,7 @@ export default defineWxtModule((wxt) => {
       run_at: 'document_start' as const,
       world: 'MAIN' as const,
     }));
-    manifest.content_scripts = [...(manifest.content_scripts ?? []), ...declared];
+    const relay = { matches: SITES.flatMap(matchPatterns), js: [RELAY_SCRIPT], run_at: 'document_start' as const };
+    manifest.content_scripts = [relay, ...declared];
   });
 });

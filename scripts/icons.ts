@@ -1,5 +1,6 @@
 /** Draws the extension's icons into public/icons: a speech bubble that is a watch, with dots while anything runs. */
 import { chromium } from '@playwright/test';
+import { requireBrowser } from './browser/install';
 
 const BUBBLE = 'M8 .5a7.5 7.5 0 1 1 0 15H1.5a1 1 0 0 1-1-1V8A7.5 7.5 0 0 1 8 .5Z';
 const HANDS =
@@ -11,7 +12,7 @@ const ICONS = [
   { prefix: 'running-', sizes: [16, 32], color: '#0b84e8', face: DOTS },
 ];
 
-const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+const browser = await chromium.launch({ executablePath: requireBrowser() });
 const page = await browser.newPage();
 for (const { prefix, sizes, color, face } of ICONS) {
   for (const size of sizes) {

@@ -16,7 +16,7 @@ import { bookPush, pushMessage, sendPush } from './pusher';
 import { NOT_WATCHED, type Overview, ordersFor, orderTabs, overview, scheduleWake } from './reflect';
 import { sweepIfDue } from './retention';
 import { type DuePush, review } from './review';
-import { World } from './world';
+import { type Tab, World } from './world';
 
 export class Monitor {
   private readonly started: Promise<{ world: World; notifier: Notifier }>;
@@ -63,12 +63,14 @@ export class Monitor {
   wake(): Promise<void> {
     return this.step(async (world) => {
       await sweepIfDue(world);
-      for (const tab of world.openTabs().filter(({ keptAwake }) => keptAwake)) {
-        void this.platform.tabs.order(tab.id, JSON.parse(tab.ordered)).then((isThere) => {
-          const isSamePage = (): boolean => world.openTabs().some(({ document }) => document === tab.document);
-          return isThere || this.step(() => isSamePage() && tabStopped(world, tab.id, 'tab_crashed'));
-        });
-      }
+      for (const tab of world.openTabs()) if (tab.keptAwake) void this.checkOn(tab);
+    });
+  }
+
+  private async checkOn({ id, document, ordered }: Tab): Promise<void> {
+    if (await this.platform.tabs.order(id, JSON.parse(ordered))) return;
+    await this.step((world) => {
+      if (world.openTabs().some((tab) => tab.document === document)) tabStopped(world, id, 'tab_crashed');
     });
   }
 

@@ -68,6 +68,10 @@ export async function removeSite(world: World, typed: string): Promise<Refusal |
 export async function permissionsChanged(world: World): Promise<void> {
   const { proposal } = world.session;
   if (proposal) await addSite(world, proposal);
+  // The browser leaves our scripts running in the open tabs of a host that was taken away.
+  for (const origin of new Set(world.openTabs().map((tab) => tab.origin))) {
+    if (!(await world.platform.hosts.isGranted([hostPattern(origin)]))) stopWatchingTabs(world, origin);
+  }
   await world.platform.hosts.watch(world.kept.sites);
   world.platform.announceChange();
 }

@@ -42,6 +42,7 @@ export interface Kept {
   pushFailure: { at: number; status: number | null } | null;
   /** When old records were last removed; null while nothing is stored. */
   sweptAt: number | null;
+  isWelcomed: boolean;
 }
 
 /** Lasts until the browser or the extension restarts. */

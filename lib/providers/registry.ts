@@ -46,6 +46,9 @@ export function matchPatterns(site: Site): string[] {
   return site.hosts.map((host) => `https://${host}/*`);
 }
 
+/** The built file that passes any provider's signals on to the background. */
+export const RELAY_SCRIPT = 'relay.js';
+
 /** The built file that runs a provider's adapter in the page. Each tab gets its own provider's alone. */
 export function pageScript(siteId: string): string {
   return `pages/${siteId}.js`;

@@ -20,7 +20,7 @@ const found = (pattern, text = source) => [...text.matchAll(pattern)].map((match
 
 /** Keys that the source builds as a prefix and a word, with every word that can follow. */
 const FAMILIES = {
-  alert_: words.ALERT_KINDS,
+  alert_: [...words.ALERT_KINDS, 'limit_reset'],
   state_: words.STATES,
   reason_: words.REASONS,
   confidence_: words.CONFIDENCES,

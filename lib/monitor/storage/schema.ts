@@ -139,4 +139,5 @@ export const KeptSchema = v.object({
   drift: v.fallback(v.record(text, v.object({ provider: text, markersOnly: number, noResult: number })), {}),
   pushFailure: v.fallback(v.nullable(v.object({ at: number, status: numberOrNull })), null),
   sweptAt: v.fallback(numberOrNull, null),
+  isWelcomed: v.fallback(flag, false),
 });

@@ -42,7 +42,7 @@ export const preamble = [
 export const prompt = { chat_id: CHAT, message: { blocks: [{ text: { content: SECRET } }] } };
 export const reply = { chat_id: CHAT, message_id: 'a1' };
 export const begun = stream('Chat', prompt, [...preamble, text(5)]);
-export const endsAs = (status: string, id = 'a1') => then([message(id, status), ...trailer], 'close');
+export const endsAs = (status: string, id = 'a1') => next([message(id, status), ...trailer], 'close');
 export const refused = (code: string, value: string) =>
   stream('Chat', prompt, [frame({ error: { code, message: SECRET, details: [{ value }] } }, 2)], 'close');
 

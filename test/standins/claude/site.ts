@@ -77,7 +77,7 @@ export class ClaudeStandIn extends StandInChat<ClaudeTurn> implements StandIn {
   }
 
   private perform({ body }: StandInRequest, response: StandInResponse) {
-    const action = decode(body);
+    const action = decode(new Uint8Array(body));
     const chat = this.chat(action.message(1).text(2));
     if (action.has(2)) {
       const sent = action.message(2);

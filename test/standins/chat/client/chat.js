@@ -41,7 +41,7 @@ export function appendReply(chat, turn, text) {
 }
 
 /** Gives a chat its id or its title. The address follows if the chat is on screen. */
-export function describe(chat, details) {
+export function nameChat(chat, details) {
   Object.assign(chat, details);
   if (chat.id) chats.set(chat.id, chat);
   if (chat === shown && details.id) history.replaceState(null, '', site.threadPath(chat.id) + location.search);

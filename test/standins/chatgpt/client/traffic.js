@@ -1,4 +1,4 @@
-import { appendReply, describe as nameChat, update } from '/standin/chat/chat.js';
+import { appendReply, nameChat, update } from '/standin/chat/chat.js';
 import { options } from '/standin/chat/dom.js';
 import { eventsIn, postJson, readEvents } from '/standin/chat/events.js';
 

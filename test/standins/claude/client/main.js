@@ -1,4 +1,4 @@
-import { describe, startChat, update } from '/standin/chat/chat.js';
+import { nameChat, startChat, update } from '/standin/chat/chat.js';
 import { button, element, options, say } from '/standin/chat/dom.js';
 import { rpc } from './rpc.js';
 import { sse } from './sse.js';
@@ -8,7 +8,7 @@ const testId = (id) => ({ 'data-testid': id });
 
 function send(chat, turn) {
   // The page names a new chat and its messages itself.
-  if (!chat.id) describe(chat, { id: crypto.randomUUID() });
+  if (!chat.id) nameChat(chat, { id: crypto.randomUUID() });
   const temporary = new URLSearchParams(location.search).has('incognito');
   Object.assign(turn, { promptId: crypto.randomUUID(), replyId: crypto.randomUUID(), temporary });
   void transport.send(chat, turn);

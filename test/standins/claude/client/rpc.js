@@ -1,5 +1,5 @@
 /** The merged chat's transport. */
-import { appendReply, describe, update } from '/standin/chat/chat.js';
+import { appendReply, nameChat, update } from '/standin/chat/chat.js';
 import { address } from './address.js';
 import { decode, unframe } from './protobuf.js';
 import { actions, rpcPath, subscription } from './requests.js';
@@ -26,7 +26,7 @@ function statusOf(reply, ask) {
 
 function applyUpdate(chat, changes) {
   const title = changes.message(2).text(2);
-  if (title) describe(chat, { title });
+  if (title) nameChat(chat, { title });
   const texts = new Map(changes.messages(5).map((block) => [block.text(1), block.text(9)]));
   const pending = changes.messages(7).find((elicitation) => elicitation.message(3).number(1) === 1);
   const ask = pending && { id: pending.text(1), kind: pending.message(3).number(10) === 1 ? 'permission' : 'question' };

@@ -1,5 +1,5 @@
 /** The classic transport. */
-import { appendReply, describe, update } from '/standin/chat/chat.js';
+import { appendReply, nameChat, update } from '/standin/chat/chat.js';
 import { postJson, readEvents } from '/standin/chat/events.js';
 import { address } from './address.js';
 import { approvalBody, chatPath, completionBody } from './requests.js';
@@ -20,7 +20,7 @@ function turnOf(prompt, reply) {
 
 async function readHistory(chat) {
   const { name, chat_messages: messages } = await getJson(at(chat, '?tree=True'));
-  describe(chat, { title: name });
+  nameChat(chat, { title: name });
   return messages.flatMap((message, index) => (index % 2 ? turnOf(messages[index - 1], message) : []));
 }
 

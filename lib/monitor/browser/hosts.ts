@@ -1,0 +1,63 @@
+/** Host permissions, and the scripts that follow from them. */
+import browser from 'webextension-polyfill';
+import { builtInSiteAt, pageScript, RELAY_SCRIPT } from '../../providers/registry';
+import { hostPattern } from '../../settings/site-address';
+import type { Hosts, WatchedSite } from '../platform';
+import { recognise } from './recognise';
+import { tabs } from './tabs';
+
+type Script = browser.Scripting.RegisteredContentScript;
+
+function scriptsFor(sites: WatchedSite[]): Script[] {
+  const script = (id: string, file: string, world: 'MAIN' | 'ISOLATED', where: WatchedSite[]): Script => {
+    const matches = [...new Set(where.map(({ origin }) => hostPattern(origin)))].sort();
+    return { id, js: [file], world, matches, runAt: 'document_start' };
+  };
+  const pages = [...Map.groupBy(sites, (site) => site.provider)].map(([provider, its]) =>
+    script(provider, pageScript(provider), 'MAIN', its),
+  );
+  return sites.length === 0 ? [] : [script('relay', RELAY_SCRIPT, 'ISOLATED', sites), ...pages];
+}
+
+/** Scripts that are right already are left alone, so that no page loads in a gap without them. */
+async function register(wanted: Script[]): Promise<void> {
+  const registered = await browser.scripting.getRegisteredContentScripts();
+  const isIn = (scripts: Script[], { id, matches }: Script): boolean =>
+    scripts.some((other) => other.id === id && String(other.matches?.toSorted()) === String(matches?.toSorted()));
+  const ids = registered.filter((script) => !isIn(wanted, script)).map(({ id }) => id);
+  const missing = wanted.filter((script) => !isIn(registered, script));
+  if (ids.length > 0) await browser.scripting.unregisterContentScripts({ ids });
+  if (missing.length > 0) await browser.scripting.registerContentScripts(missing);
+}
+
+/** Both scripts notice when they are there already. */
+async function inject(tabId: number, provider: string): Promise<void> {
+  const at = { target: { tabId }, injectImmediately: true };
+  await browser.scripting.executeScript({ ...at, files: [RELAY_SCRIPT] });
+  await browser.scripting.executeScript({ ...at, files: [pageScript(provider)], world: 'MAIN' });
+}
+
+async function watch(sites: WatchedSite[]): Promise<void> {
+  await register(scriptsFor(sites));
+  for (const { id, url, discarded } of await tabs.list()) {
+    const origin = URL.parse(url)?.origin ?? '';
+    const provider = builtInSiteAt(origin)?.id ?? sites.find((site) => site.origin === origin)?.provider;
+    // Not awaited: a frozen tab answers only when it thaws. One that refuses is listed as unreadable.
+    if (provider && !discarded) inject(id, provider).catch(() => {});
+  }
+}
+
+let watching: Promise<void> = Promise.resolve();
+
+export const hosts: Hosts = {
+  isGranted: (origins) => browser.permissions.contains({ origins }).catch(() => false),
+  watch(sites) {
+    watching = watching.catch(() => {}).then(() => watch(sites));
+    return watching;
+  },
+  async release(pattern) {
+    // The browser refuses for a host that the manifest requires.
+    await browser.permissions.remove({ origins: [pattern] }).catch(() => {});
+  },
+  recognise,
+};

@@ -1,0 +1,36 @@
+import browser from 'webextension-polyfill';
+import { channels } from '../../alerts/channels';
+import { CHANGES_CHANNEL } from '../../messages/requests';
+import type { Platform } from '../platform';
+import { BrowserStore } from '../storage/store';
+import { hosts } from './hosts';
+import { tabs } from './tabs';
+
+const ALARM = 'wake';
+
+/** An idle worker is gone long before this, and then only the alarm counts. */
+const LONGEST_TIMER_MS = 5 * 60_000;
+
+export function browserPlatform(wake: () => void): Platform {
+  const changes = new BroadcastChannel(CHANGES_CHANNEL);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  browser.alarms.onAlarm.addListener(wake);
+  return {
+    store: new BrowserStore(browser.storage.session),
+    tabs,
+    hosts,
+    channels,
+    setTimer(at) {
+      clearTimeout(timer);
+      if (at !== null && at - Date.now() < LONGEST_TIMER_MS) timer = setTimeout(wake, at - Date.now());
+    },
+    async setAlarm(at) {
+      await (at === null ? browser.alarms.clear(ALARM) : browser.alarms.create(ALARM, { when: at }));
+    },
+    announceChange: () => changes.postMessage(null),
+    versions: {
+      extension: browser.runtime.getManifest().version,
+      browser: navigator.userAgent.match(/(Firefox|Edg|Chrome)\/\d+/g)?.at(-1) ?? 'unknown',
+    },
+  };
+}

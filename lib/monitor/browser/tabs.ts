@@ -1,0 +1,43 @@
+import browser from 'webextension-polyfill';
+import type { Tabs } from '../platform';
+import { AWAY_AFTER_MS } from '../presence';
+
+/** A tab can close between any two calls, so a failure is an answer. */
+function succeeds(call: Promise<unknown>): Promise<boolean> {
+  return call.then(
+    () => true,
+    () => false,
+  );
+}
+
+async function raise(tab: browser.Tabs.Tab): Promise<void> {
+  if (tab.windowId !== undefined) await browser.windows.update(tab.windowId, { focused: true });
+}
+
+export const tabs: Tabs = {
+  async front() {
+    const [window, [tab]] = await Promise.all([
+      browser.windows.getLastFocused().catch(() => null),
+      browser.tabs.query({ active: true, lastFocusedWindow: true }),
+    ]);
+    return window?.focused ? (tab?.id ?? null) : null;
+  },
+  idleState: () => browser.idle.queryState(AWAY_AFTER_MS / 1000),
+  async list() {
+    return (await browser.tabs.query({})).flatMap(({ id, url, incognito, status, discarded = false }) =>
+      id !== undefined && url ? { id, url, incognito, discarded, loading: status === 'loading' } : [],
+    );
+  },
+  focus: (tabId) => succeeds(browser.tabs.update(tabId, { active: true }).then(raise)),
+  async open(url, incognito) {
+    const windows = await browser.windows.getAll({ windowTypes: ['normal'] });
+    const alike = windows.filter((window) => window.incognito === incognito);
+    const windowId = (alike.find((window) => window.focused) ?? alike.at(-1))?.id;
+    if (windowId === undefined) await browser.windows.create({ url, incognito });
+    else await raise(await browser.tabs.create({ url, windowId }));
+  },
+  order: (tabId, orders) => succeeds(browser.tabs.sendMessage(tabId, orders, { frameId: 0 })),
+  async allowDiscard(tabId, allowed) {
+    await succeeds(browser.tabs.update(tabId, { autoDiscardable: allowed }));
+  },
+};

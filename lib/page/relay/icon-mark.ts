@@ -1,0 +1,40 @@
+/** Draws a state on a site's icon. */
+import type { State } from '../../model/vocabulary';
+
+const SIZE = 32;
+
+/** Each glyph is a path within a disc of radius 10 about the origin. */
+const LOOKS: Record<State, { color: string; glyph: string }> = {
+  inactive: { color: '#5b6472', glyph: '' },
+  running: { color: '#2563eb', glyph: 'M0-5V0L4 3' },
+  waiting_for_user: { color: '#b45309', glyph: 'M0-5V1M0 5V5.1' },
+  completed: { color: '#15803d', glyph: 'M-5 0L-1 4L5-4' },
+  blocked: { color: '#c62828', glyph: 'M-4-4L4 4M4-4L-4 4' },
+  stalled: { color: '#5b6472', glyph: 'M-3-4V4M3-4V4' },
+  unknown: { color: '#5b6472', glyph: 'M-5 0H5' },
+};
+
+/** From the browser's cache alone, since we make no request to a provider. */
+async function cachedImage(address: string): Promise<HTMLImageElement> {
+  const response = await fetch(address, { cache: 'only-if-cached', mode: 'same-origin' });
+  const image = new Image();
+  image.src = URL.createObjectURL(await response.blob());
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  return image;
+}
+
+/** A data URL. Where the site's icon cannot be had, the mark takes its whole place. */
+export async function markedIcon(address: string, state: State): Promise<string> {
+  const icon = await cachedImage(address).catch(() => null);
+  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
+  const pen = canvas.getContext('2d');
+  if (!pen) return address;
+  if (icon) pen.drawImage(icon, 0, 0, SIZE, SIZE);
+  const radius = icon ? 10 : SIZE / 2;
+  pen.setTransform(radius / 10, 0, 0, radius / 10, SIZE - radius, SIZE - radius);
+  Object.assign(pen, { fillStyle: LOOKS[state].color, strokeStyle: '#fff', lineWidth: 2.8, lineCap: 'round' });
+  pen.arc(0, 0, 10, 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke(new Path2D(LOOKS[state].glyph));
+  return canvas.toDataURL();
+}

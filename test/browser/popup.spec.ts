@@ -1,0 +1,219 @@
+import { sendHtml } from '../standins/server';
+import { InboxPage } from '../ui/inbox-page';
+import { MIXED, Scene } from '../ui/scene';
+import { expect, test } from './support/fixtures';
+
+test('says what is watched while empty, then follows a thread live', async ({ stage, turnwatch }) => {
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.page.getByRole('main')).toContainText(/No chats open.*ChatGPT.*Claude/);
+
+  const { turn } = await new Scene(stage).start('Tides');
+  await turnwatch.show(inbox.page);
+  await expect(inbox.row('Tides')).toContainText(/Running.*ChatGPT.*\ds/);
+  turn.finish();
+  await expect(inbox.states).toHaveText(['Finished']);
+  await expect(inbox.button('ChatGPT, Finished: 1')).toBeVisible();
+  await turnwatch.expectBadge('1');
+});
+
+test('lists an ask before a newer finished thread, each named and with its own mark', async ({ stage, turnwatch }) => {
+  const scene = new Scene(stage);
+  (await scene.start('Deploy', 'claude')).turn.ask('permission');
+  await turnwatch.expectRow({ state: 'waiting_for_user' });
+  await scene.finished('Poem');
+
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.titles).toHaveText(['Deploy', 'Poem']);
+  await expect(inbox.states).toHaveText(['Needs you: permission', 'Finished']);
+  const shapeOf = (title) => inbox.row(title).locator('.row-main path').getAttribute('d');
+  expect(await shapeOf('Deploy')).not.toBe(await shapeOf('Poem'));
+  expect(await turnwatch.notifications()).toMatchObject([{ message: 'Deploy' }, { message: 'Poem' }]);
+});
+
+test('shows ten threads in mixed states at a glance, and searches and filters them', async ({ stage, turnwatch }) => {
+  await new Scene(stage).mixed();
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.titles).toHaveCount(10);
+  for (const { title, state } of MIXED) {
+    await expect(inbox.row(title)).toBeInViewport({ ratio: 1 });
+    await expect(inbox.row(title).locator(`[data-icon="${state}"]`)).toBeVisible();
+  }
+  const words = (await inbox.states.allTextContents()).map((text) => text.split(':')[0]);
+  expect(new Set(words).size).toBe(7);
+  expect(words.slice(0, 3)).toEqual(['Blocked', 'Needs you', 'Needs you']);
+
+  await inbox.search.fill('  JÉJU needs ');
+  await expect(inbox.titles).toHaveText(['Plan four days in Jeju']);
+  await inbox.search.fill('finished');
+  await inbox.button(/^Claude,/).click();
+  await expect(inbox.titles).toHaveText(['Review the lease agreement']);
+  await expect(inbox.button('Mark all seen')).toBeHidden();
+  await inbox.search.fill('(.*');
+  await expect(inbox.page.getByText('Nothing matches.')).toBeVisible();
+});
+
+test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch }) => {
+  const scene = new Scene(stage);
+  (await scene.start('Deploy')).turn.ask('question');
+  await scene.finished('Poem');
+  const inbox = await InboxPage.open(turnwatch);
+  await turnwatch.expectBadge('2');
+
+  await inbox.act('Poem', 'Mark seen');
+  await turnwatch.expectBadge('1');
+  await inbox.act('Poem', 'Mark unread');
+  await turnwatch.expectBadge('2');
+  await inbox.button('Mark all seen').click();
+  await turnwatch.expectRow({ title: 'Poem', attention: 'none' });
+  await inbox.act('Deploy', 'Dismiss');
+  await turnwatch.expectRow({ title: 'Deploy', state: 'waiting_for_user', attention: 'none' });
+
+  await inbox.act('Poem', 'Mute');
+  await expect(inbox.row('Poem').getByRole('img', { name: 'Muted' })).toBeVisible();
+  await inbox.act('Poem', 'Unmute');
+  await turnwatch.expectRow({ title: 'Poem', muted: false });
+  await inbox.act('Deploy', 'Snooze for an hour');
+  await expect(inbox.row('Deploy').getByRole('img', { name: /^Snoozed until/ })).toBeVisible();
+
+  await inbox.button('Pause alerts for an hour').click();
+  await expect(inbox.page.getByRole('contentinfo')).toContainText('Alerts are paused until');
+  await inbox.button('Resume alerts').last().click();
+  await expect(inbox.page.getByRole('contentinfo')).toBeEmpty();
+});
+
+test('works by keyboard alone', async ({ stage, turnwatch }) => {
+  const scene = new Scene(stage);
+  const { page: older } = await scene.finished('Older');
+  await scene.finished('Newer');
+  const inbox = await InboxPage.open(turnwatch, 'sidepanel.html');
+  const { keyboard } = inbox.page;
+  await expect(inbox.titles).toHaveText(['Newer', 'Older']);
+  await expect(inbox.search).toBeFocused();
+
+  await keyboard.press('ArrowDown');
+  await keyboard.press('e');
+  await expect(inbox.row('Newer')).toHaveAttribute('data-attention', 'none');
+  await expect(inbox.row('Newer').getByRole('button').first()).toBeFocused();
+  await keyboard.type('jmw');
+  await turnwatch.expectRow({ title: 'Older', muted: true });
+  await expect(inbox.row('Older')).toContainText('Evidence');
+  await keyboard.press('Shift+E');
+  await turnwatch.expectBadge('');
+
+  await keyboard.type('/old');
+  await expect(inbox.titles).toHaveText(['Older']);
+  await keyboard.press('Enter');
+  await expect.poll(() => older.evaluate(() => document.visibilityState)).toBe('visible');
+});
+
+test('moves no row while the pointer is on the list', async ({ stage, turnwatch }) => {
+  const scene = new Scene(stage);
+  const { turn } = await scene.start('First');
+  await scene.start('Second');
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.titles).toHaveText(['Second', 'First']);
+  await inbox.row('Second').hover();
+  const place = await inbox.row('Second').boundingBox();
+
+  turn.ask('question');
+  await expect(inbox.states).toHaveText(['Running', 'Needs you: question']);
+  expect(await inbox.row('Second').boundingBox()).toEqual(place);
+  await inbox.leaveList();
+  await expect(inbox.titles).toHaveText(['First', 'Second']);
+});
+
+test('explains a state, and shows the diagnostic report before copying it', async ({ stage, turnwatch }) => {
+  const { turn } = await new Scene(stage).start('Secret plan');
+  const inbox = await InboxPage.open(turnwatch);
+  await inbox.act('Secret plan', 'Mute');
+  await inbox.act('Secret plan', 'Why?');
+  const row = inbox.row('Secret plan');
+  await expect(row).toContainText(/Live traffic · explicit.*Stalls after2m.*“Stalled: no activity” in/);
+  turn.finish();
+  await expect(row).toContainText('None: the thread is muted');
+  await expect(row.getByRole('list')).toContainText(/Prompt sent.*Working.*Ended/);
+
+  await inbox.button('Copy diagnostic report…').click();
+  const report = await row.getByRole('textbox').inputValue();
+  expect(report).toContain('chatgpt');
+  expect(report).not.toMatch(new RegExp(`Secret|${turn.threadId}`));
+  await inbox.button('Copy').click();
+  await expect(row.getByRole('status')).toHaveText('Copied');
+  await inbox.search.press('ControlOrMeta+V');
+  expect((await inbox.search.inputValue()).replace(/\s/g, '')).toBe(report.replace(/\s/g, ''));
+});
+
+test('keeps a closed thread in the history, and reopens it', async ({ stage, turnwatch }) => {
+  const { page, turn } = await new Scene(stage).finished('Poem');
+  await page.close();
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.page.getByText('No chats open')).toBeVisible();
+
+  await inbox.button('History').click();
+  await expect(inbox.page.getByRole('main')).toContainText(/today.*Poem.*Finished.*ran \d+s/);
+  await inbox.titles.click();
+  await expect
+    .poll(() => turnwatch.context.pages().map((tab) => tab.url()))
+    .toContain(`https://chatgpt.com/c/${turn.threadId}`);
+});
+
+test('lists 200 threads, and keeps any title as text on one line', async ({ stage, turnwatch }) => {
+  const awkward = [
+    '<img src=x onerror=alert(1)> $1 &amp;',
+    'W'.repeat(120),
+    '긴 제목 '.repeat(20).trim(),
+    'خطة التسويق 2027!',
+  ];
+  await new Scene(stage).crowd([...Array.from({ length: 196 }, (_, index) => `Thread ${index}`), ...awkward]);
+  const inbox = await InboxPage.open(turnwatch);
+  await inbox.search.fill('running');
+  await expect(inbox.titles).toHaveCount(200);
+
+  for (const title of awkward) {
+    const row = inbox.row(title);
+    await row.scrollIntoViewIfNeeded();
+    await expect(row.locator('.row-title')).toHaveText(title);
+    await expect(row.getByRole('button', { name: 'Why?' })).toBeInViewport();
+    expect((await row.locator('.row-title').boundingBox())?.height).toBeLessThan(24);
+  }
+  await expect(inbox.row('خطة').locator('.row-title')).toHaveCSS('direction', 'rtl');
+  expect(await inbox.page.locator('.list').evaluate((list) => list.scrollWidth - list.clientWidth)).toBe(0);
+
+  const spinner = inbox.page.locator('.row [data-icon="running"]').first();
+  await expect(spinner).toHaveCSS('animation-name', 'turn');
+  await inbox.page.emulateMedia({ reducedMotion: 'reduce' });
+  await expect(spinner).toHaveCSS('animation-name', 'none');
+});
+
+test('says when a site has changed, and shows its states as inferred', async ({ stage, turnwatch }) => {
+  await new Scene(stage).drifted();
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.page.getByRole('contentinfo')).toContainText('chatgpt.com may have changed');
+  await expect(inbox.page.locator('.row').first()).toContainText(/Finished.*inferred/);
+});
+
+test('opens the side panel', async ({ turnwatch }) => {
+  const inbox = await InboxPage.open(turnwatch);
+  await inbox.button('Open in the side panel').click();
+  const panels = () => inbox.page.evaluate(() => chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] }));
+  await expect.poll(panels).toHaveLength(1);
+});
+
+test('offers to watch the self-hosted site in the active tab', async ({ turnwatch, server }) => {
+  const origin = 'https://agent.test';
+  server.mount({
+    hosts: ['agent.test'],
+    respond: (_, response) => sendHtml(response, '<script id="oc-theme-preload-script"></script>'),
+  });
+  await turnwatch.grantHost(`${origin}/*`);
+  const inbox = await InboxPage.open(turnwatch);
+  await turnwatch.open(`${origin}/project`);
+  // The real popup is no tab, so it finds the site in front.
+  await inbox.page.reload();
+  await expect(inbox.page.getByRole('contentinfo')).toContainText('This looks like OpenCode, at agent.test.');
+
+  await turnwatch.show(inbox.page);
+  await inbox.button('Watch this site').click();
+  await expect(inbox.page.getByRole('contentinfo')).toHaveText('Now watching agent.test.');
+  expect((await turnwatch.snapshot()).sites).toEqual([{ origin, provider: 'opencode', granted: true }]);
+});
