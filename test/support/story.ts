@@ -38,18 +38,25 @@ export function quietly(state: Expectation['state'], details: Partial<Expectatio
   return { expect: { state, alerts: [], ...details } };
 }
 
-function announced(state: State, alert: Expectation['alerts'][number], reason?: Reason): Step {
-  return { expect: { state, alerts: [alert], ...(reason && { reason }) } };
+function announced(state: State, alert: Expectation['alerts'][number], details?: Partial<Expectation>): Step {
+  return { expect: { state, alerts: [alert], ...details } };
 }
 
 export const running = quietly('running');
 export const stopped = quietly('inactive', { reason: 'stopped' });
 export const noTurn = quietly([null, 'inactive']);
-export const finished = announced('completed', 'Finished');
+export const stillFinished = quietly('completed');
+export const finishedWith = (details?: Partial<Expectation>): Step => announced('completed', 'Finished', details);
+export const finished = finishedWith();
 export const stalled = announced('stalled', 'Stalled');
-export const noResult = announced('unknown', 'Lost track', 'no_result');
-export const blocked = (reason: Reason): Step => announced('blocked', 'Blocked', reason);
-export const needsYou = (reason: Reason): Step => announced('waiting_for_user', 'Needs you', reason);
+export const lost = (reason: Reason): Step => announced('unknown', 'Lost track', { reason });
+export const noResult = lost('no_result');
+export const blocked = (reason: Reason, details?: Partial<Expectation>): Step =>
+  announced('blocked', 'Blocked', { reason, ...details });
+export const needsYou = (reason: Reason, details?: Partial<Expectation>): Step =>
+  announced('waiting_for_user', 'Needs you', { reason, ...details });
 
-export const pastGrace: Step = { wait: 11_000 };
-export const pastStreamingSilence: Step = { wait: 125_000 };
+export const seconds = (count: number): Step => ({ wait: count * 1000 });
+export const minutes = (count: number): Step => seconds(count * 60);
+export const pastGrace = seconds(11);
+export const pastStreamingSilence = seconds(125);

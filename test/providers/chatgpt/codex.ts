@@ -1,6 +1,6 @@
 import { SECRET } from '../../support/scenario';
-import { blocked, finished, quietly, running, stopped } from '../../support/story';
-import { finishedWith, get, HOME, json, post, story } from './steps';
+import { blocked, finished, finishedWith, quietly, running, stopped } from '../../support/story';
+import { get, HOME, json, post, story } from './steps';
 
 const TASK = 'task_e_0a1';
 const CODEX = `${HOME}codex/cloud`;

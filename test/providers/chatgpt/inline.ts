@@ -1,10 +1,19 @@
 import { appendText, DONE, data, delta, endMessage, PING, sendBody } from '../../standins/chatgpt/wire';
 import { type Ending, SECRET, type Step } from '../../support/scenario';
-import { finished, more, noResult, pastGrace, quietly, running, stalled, stopped } from '../../support/story';
+import {
+  finished,
+  finishedWith,
+  more,
+  noResult,
+  pastGrace,
+  quietly,
+  running,
+  stalled,
+  stopped,
+} from '../../support/story';
 import {
   ending,
   events,
-  finishedWith,
   HOME,
   ID,
   json,
@@ -169,7 +178,7 @@ export const inline = [
   ),
   story(
     'a signed-out turn with an unfamiliar end has no result',
-    () => [signedOutSend('hold'), more(signedOutEnd('other') + line({ type: 'end' }), 'close'), pastGrace, lost],
+    () => [signedOutSend('hold'), more(signedOutEnd('other') + line({ type: 'end' }), 'close'), pastGrace, noResult],
     HOME,
   ),
 ];

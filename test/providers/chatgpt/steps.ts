@@ -1,6 +1,6 @@
 /** The steps from which ChatGPT's scenarios are told. */
 import { appendText, endMessage, historyBody, type Message, sendBody, TurnWire } from '../../standins/chatgpt/wire';
-import { type Ending, type Expectation, type HttpStep, type Scenario, SECRET, type Step } from '../../support/scenario';
+import { type Ending, type HttpStep, type Scenario, SECRET, type Step } from '../../support/scenario';
 
 export const ID = 'chat-1';
 export const HOME = 'https://chatgpt.com/';
@@ -56,7 +56,3 @@ export const say = (...frames: unknown[]) => socket('out', [frames]);
 export const socketDrops: Step = { socket: { url: SOCKET, frames: [] }, ending: 'reset' };
 export const asyncStatus = (turn: TurnWire, status: number | null) =>
   socket('in', [turn.update('set-conversation-async-status', { conversation_async_status: status })]);
-
-export const finishedWith = (details: Partial<Expectation>): Step => ({
-  expect: { state: 'completed', alerts: ['Finished'], ...details },
-});

@@ -2,6 +2,7 @@ import { type PlainTurn, SECRET, type Step } from '../../support/scenario';
 import {
   blocked,
   finished,
+  minutes,
   more,
   needsYou,
   noResult,
@@ -9,12 +10,13 @@ import {
   pastGrace,
   quietly,
   running,
+  seconds,
   sseEvent,
   stopped,
   storiesOn,
 } from '../../support/story';
 import * as wire from './code-wire';
-import { CHAT_PAGE, limited, minutes, RESETS_AT, seconds } from './steps';
+import { CHAT_PAGE, limited, RESETS_AT } from './steps';
 
 const { canUse, changed, events, history, prompt, result, row, said, submit, subscribe, THREAD } = wire;
 

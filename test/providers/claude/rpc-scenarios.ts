@@ -4,6 +4,7 @@ import { type Ending, type PlainTurn, SECRET, type Step } from '../../support/sc
 import {
   blocked,
   finished,
+  minutes,
   needsYou,
   noResult,
   noTurn,
@@ -11,11 +12,12 @@ import {
   pastStreamingSilence,
   quietly,
   running,
+  seconds,
   stalled,
   stopped,
   storiesOn,
 } from '../../support/story';
-import { CHAT, CHAT_PAGE, limited, minutes, NEW_PAGE, RESETS_AT, seconds } from './steps';
+import { CHAT, CHAT_PAGE, limited, NEW_PAGE, RESETS_AT } from './steps';
 
 const { blocks, chat, reply, snapshot, update } = wire;
 

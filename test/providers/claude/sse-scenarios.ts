@@ -7,6 +7,7 @@ import {
   blocked,
   finished,
   get,
+  minutes,
   more,
   needsYou,
   noResult,
@@ -16,12 +17,13 @@ import {
   post,
   quietly,
   running,
+  seconds,
   stalled,
   stopped,
   storiesOn,
   streamed,
 } from '../../support/story';
-import { CHAT, CHAT_PAGE, limited, minutes, NEW_PAGE, RESETS_AT, seconds } from './steps';
+import { CHAT, CHAT_PAGE, limited, NEW_PAGE, RESETS_AT } from './steps';
 
 const { block, blocks } = wire;
 const body = (replyId = 'a1', temporary = false) =>

@@ -11,5 +11,3 @@ export const RESETS_AT = 4_000_000_000;
 export const limited: Step = {
   expect: { state: 'blocked', reason: 'rate_limit', resetAt: RESETS_AT * 1000, alerts: ['Blocked'] },
 };
-export const seconds = (count: number): Step => ({ wait: count * 1000 });
-export const minutes = (count: number) => seconds(count * 60);

@@ -1,6 +1,5 @@
-import { finished, needsYou, running, stopped } from '../../support/expectations';
 import type { Scenario, Step } from '../../support/scenario';
-import { quietly } from '../../support/story';
+import { finished, needsYou, quietly, running, stopped } from '../../support/story';
 import { connect, events, get, ROOT, session, snapshot, story } from './wire';
 
 const one = session();
@@ -17,9 +16,9 @@ export const asks: Scenario[] = [
     events(one.asked('permission', 'per_1'), one.tool('running')),
     ...NEEDS_PERMISSION,
     events(one.replied('per_1')),
-    running(),
+    running,
     events(one.tool('completed'), one.settled({ finish: 'tool-calls' }), one.reply(2), one.finish(2)),
-    finished(),
+    finished,
   ),
   story(
     'a denied permission ends the turn unfinished',
@@ -34,7 +33,7 @@ export const asks: Scenario[] = [
     inTool(),
     events(one.asked('permission', 'per_1'), one.replied('per_1', 'reject'), one.settled({ finish: 'tool-calls' })),
     events(one.reply(2), one.finish(2)),
-    finished(),
+    finished,
   ),
   story(
     'auto-accept',
@@ -43,7 +42,7 @@ export const asks: Scenario[] = [
     { wait: 1000 },
     events(one.replied('per_1')),
     { wait: 3000 },
-    running(),
+    running,
   ),
   story(
     'a question, dismissed',
@@ -60,9 +59,9 @@ export const asks: Scenario[] = [
     events(grandchild.created({ parentID: 'ses_child' }), grandchild.start(), grandchild.asked('permission', 'per_1')),
     ...NEEDS_PERMISSION,
     events(grandchild.replied('per_1'), grandchild.fail('APIError'), child.finish()),
-    running(),
+    running,
     events(one.tool('completed'), one.reply(2), one.finish(2)),
-    finished(),
+    finished,
   ),
   story(
     "a sub-agent's work keeps its root from stalling",
@@ -71,7 +70,7 @@ export const asks: Scenario[] = [
     { wait: 600_000 },
     events(child.delta()),
     { wait: 600_000 },
-    running(),
+    running,
   ),
   story(
     'after a reload, a sub-agent is heard before its parent is known',
@@ -83,9 +82,9 @@ export const asks: Scenario[] = [
     get('/session/ses_child', child.info({ parentID: ROOT })),
     ...NEEDS_PERMISSION,
     events(child.replied('per_1'), child.finish()),
-    running(),
+    running,
     events(one.reply(2), one.finish(2)),
-    finished(),
+    finished,
   ),
   story(
     'a session that is never placed counts as a root',
@@ -109,6 +108,6 @@ export const asks: Scenario[] = [
     snapshot('/question', []),
     quietly('waiting_for_user'),
     snapshot('/permission', []),
-    running(),
+    running,
   ),
 ];

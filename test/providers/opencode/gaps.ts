@@ -1,8 +1,9 @@
 import { quietly } from '../../support/story';
+
 /** Stories in which the page misses part of the stream. */
 
-import { blocked, finished, lost, needsYou, pastGrace, running, stillFinished } from '../../support/expectations';
 import type { Scenario, Step } from '../../support/scenario';
+import { blocked, finished, needsYou, noResult, pastGrace, running, stillFinished } from '../../support/story';
 import { connect, events, get, history, ROOT, session, snapshot, story } from './wire';
 
 const one = session();
@@ -21,7 +22,7 @@ function toldTwice(): Scenario {
     connect(turn),
     needsYou('question'),
     events(rest),
-    finished(),
+    finished,
     { reload: true },
     connect(turn),
     stillFinished,
@@ -45,7 +46,7 @@ export const gaps: Scenario[] = [
     pastGrace,
     blocked('network'),
     events(two.start(), two.finish()),
-    finished(),
+    finished,
   ),
   story(
     'the stream reconnects',
@@ -55,9 +56,9 @@ export const gaps: Scenario[] = [
     connect(),
     STILL_BUSY,
     pastGrace,
-    running(),
+    running,
     events(one.finish()),
-    finished(),
+    finished,
   ),
   story(
     'a snapshot speaks only for its folder',
@@ -65,12 +66,12 @@ export const gaps: Scenario[] = [
     snapshot('/session/status', {}, '/elsewhere'),
     get('/session/status', {}),
     pastGrace,
-    running(),
+    running,
     snapshot('/session/status', {}),
     pastGrace,
-    lost('no_result'),
+    noResult,
   ),
-  story('a turn ends during a reload', begun(), { reload: true }, history(one.ended({ finish: 'stop' })), finished()),
+  story('a turn ends during a reload', begun(), { reload: true }, history(one.ended({ finish: 'stop' })), finished),
   story(
     'history alone announces nothing',
     history(one.ended({ error: { name: 'APIError' } })),
@@ -83,6 +84,6 @@ export const gaps: Scenario[] = [
     connect(one.created() + one.start(), 'https://agent.selfhosted.test/prefix'),
     snapshot('/session/status', {}),
     pastGrace,
-    running(),
+    running,
   ),
 ];
