@@ -11,7 +11,8 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    { name: 'browser', testDir: 'test', testMatch: '**/test/{browser,demo}/**/*.spec.ts' },
+    { name: 'browser', testDir: 'test', testMatch: '**/test/{browser,demo,release}/**/*.spec.ts' },
+    { name: 'soak', testDir: 'test/soak', timeout: 30 * 60_000, fullyParallel: true },
     { name: 'captures', testDir: 'test/captures' },
   ],
 });

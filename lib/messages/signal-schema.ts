@@ -73,7 +73,7 @@ const BookkeepingSchema = v.variant('kind', [
     view: v.object({
       thread: v.nullable(id),
       path: v.fallback(path, '/'),
-      markers: v.picklist(['idle', 'unread']),
+      markers: v.picklist(['idle', 'unread', 'unrecognised']),
       late: v.boolean(),
     }),
   }),

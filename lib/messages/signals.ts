@@ -8,8 +8,8 @@ export interface View {
   thread: string | null;
   /** Its address, with no query. */
   path: string;
-  /** `idle`: the markers show a composer and no turn. */
-  markers: 'idle' | 'unread';
+  /** `idle`: the markers show a composer and no turn. `unrecognised`: the page has had time to draw, and none is there. */
+  markers: 'idle' | 'unread' | 'unrecognised';
   /** The tap came after the page's own scripts, and may miss its traffic. */
   late: boolean;
 }

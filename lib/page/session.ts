@@ -24,6 +24,9 @@ export interface PageHost {
 /** After a navigation, the page may go on drawing the previous thread for this long. */
 const REDRAW_MS = 1200;
 
+/** A page that shows nothing we know after this long is one that we cannot read. */
+const FIRST_DRAW_MS = 5000;
+
 /** A running marker this soon after a key press or a click was prompted by it. */
 const PROMPTED_WITHIN_MS = 10_000;
 
@@ -41,6 +44,7 @@ export class PageSession implements ConnectionHost {
   private toldView = '';
   /** `document.title` as last read, and whether that is still the previous thread's. */
   private title = { text: '', isStale: false };
+  private arrivedAt = Date.now();
   private gestureAt = 0;
   private wireAt = 0;
   /** The wire accounts for the shown thread's turn, so the page's changes add nothing. */
@@ -95,6 +99,7 @@ export class PageSession implements ConnectionHost {
       this.watcher.leave();
       this.watcher = this.newWatcher(Date.now() + REDRAW_MS);
       this.markedThread = null;
+      this.arrivedAt = Date.now();
       this.markers = 'unread';
       this.title.isStale = true;
       this.wireSpeaks = false;
@@ -115,7 +120,7 @@ export class PageSession implements ConnectionHost {
       if (isLively) this.reportMarker({ kind: 'progress', phase: 'thinking' });
       const delay = this.watcher.look(reading, now, prompted);
       if (delay !== null) this.host.lookAgainIn(delay);
-      if (!reading.running) this.markers = reading.composer ? 'idle' : 'unread';
+      if (!reading.running) this.markers = reading.composer ? 'idle' : this.withoutComposer(now);
     }
     this.tellView();
   }
@@ -134,6 +139,13 @@ export class PageSession implements ConnectionHost {
     this.outbox.flush();
     this.outbox.forget();
     this.isMuted = true;
+  }
+
+  private withoutComposer(now: number): View['markers'] {
+    const wait = this.arrivedAt + FIRST_DRAW_MS - now;
+    if (wait <= 0) return 'unrecognised';
+    this.host.lookAgainIn(wait);
+    return 'unread';
   }
 
   private newWatcher(trustedFrom: number): MarkerWatcher {

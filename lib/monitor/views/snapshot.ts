@@ -45,7 +45,8 @@ export async function providerTabs(world: World): Promise<ProviderTab[]> {
     const { view, asleep } = tab;
     const needsReload = view?.late ?? false;
     const isIdle = view?.markers === 'idle' && !asleep;
-    const reason = asleep ? 'tab_asleep' : needsReload || drifted.has(tab.origin) ? 'unsupported' : 'no_evidence';
+    const isUnreadable = needsReload || view?.markers === 'unrecognised' || drifted.has(tab.origin);
+    const reason = asleep ? 'tab_asleep' : isUnreadable ? 'unsupported' : 'no_evidence';
     const standing = isIdle ? ({ state: 'inactive', reason: null } as const) : ({ state: 'unknown', reason } as const);
     return {
       ...tab,
