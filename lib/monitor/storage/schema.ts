@@ -59,6 +59,11 @@ const TurnSchema = v.object({
   break: v.nullable(v.object({ ...fact, cause: v.picklist(BREAK_CAUSES), graceMs: numberOrNull })),
 });
 
+export const ThreadSchema = v.object({
+  turn: v.nullable(TurnSchema),
+  past: v.array(v.object({ key: text, ids: texts })),
+});
+
 const LedgerSchema = v.object({
   notes: v.array(
     v.object({
@@ -103,7 +108,7 @@ export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.obje
   path: v.pipe(text, v.startsWith('/')),
   title: v.nullable(text),
   temporary: flag,
-  facts: v.object({ turn: v.nullable(TurnSchema), past: v.array(v.object({ key: text, ids: texts })) }),
+  facts: ThreadSchema,
   log: v.array(ObservationSchema),
   shapes: texts,
   ledger: LedgerSchema,
