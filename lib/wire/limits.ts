@@ -19,6 +19,11 @@ export type Limit = keyof typeof LIMITS;
 export class LimitError extends Error {
   override readonly name = 'LimitError';
 
+  /** By name, since the page's runtime and each adapter are bundled apart, with a copy of this class each. */
+  static override [Symbol.hasInstance](value: unknown): value is LimitError {
+    return value instanceof Error && value.name === 'LimitError';
+  }
+
   constructor(
     readonly what: string,
     readonly most: number,

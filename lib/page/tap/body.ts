@@ -97,8 +97,8 @@ export class Branch {
   /** The page may hold the stream itself, which a `clone()` would lock. */
   exposed = false;
   reading = false;
-  /** Read through a relay, which starts later than the browser's own reading would. */
-  relayed = false;
+  /** Read through a `PassThrough`, which starts later than the browser's own reading would. */
+  passedThrough = false;
 
   constructor(
     readonly body: WatchedBody,

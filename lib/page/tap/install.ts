@@ -9,9 +9,17 @@ import { tapXhr } from './xhr';
 /** Change its number whenever `TrafficListener` changes, since an older tap may be the one that answers. */
 const HANDOVER = 'turnwatch:tap:1';
 
+/** Products on two ports of one host both get their scripts into each page, and only one of them wants its traffic. */
+function firstToWant(newer: TrafficListener, older: TrafficListener): TrafficListener {
+  return {
+    request: (method, url) => newer.request(method, url) ?? older.request(method, url),
+    socket: (url) => newer.socket(url) ?? older.socket(url),
+  };
+}
+
 /**
- * Tells `listener` of the page's traffic. A tap that is already in the page, from before an update, is given the new
- * listener instead: the page may hold its wrappers. Connections that are open stay with the listener that they have.
+ * Tells `listener` of the page's traffic. A tap that is already in the page takes the listener on instead, since the
+ * page may hold its wrappers. Each connection goes to the newest listener that wants it, and stays there.
  */
 export function installTap(listener: TrafficListener): void {
   const handedOver = !window.dispatchEvent(new CustomEvent(HANDOVER, { detail: listener, cancelable: true }));
@@ -20,7 +28,7 @@ export function installTap(listener: TrafficListener): void {
   let current = listener;
   listen<CustomEvent<TrafficListener>>(window, HANDOVER, (event) => {
     event.preventDefault();
-    current = event.detail;
+    current = firstToWant(event.detail, current);
   });
   const traffic: TrafficListener = {
     request: (method, url) => current.request(method, url),

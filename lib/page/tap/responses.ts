@@ -1,7 +1,7 @@
 import { isAbortError, knownBranch, watchedBranch } from './body';
 import { bodyOf, NativeResponse } from './natives';
+import { PassThrough } from './pass-through';
 import { type Native, quietly, wrapGetter, wrapMethod } from './patch';
-import { Relay } from './relay';
 
 const WHOLE_READS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
 
@@ -17,7 +17,7 @@ export function tapResponses(): void {
   });
 
   wrapGetter<Response, boolean>(responses, 'bodyUsed', (native, response) => {
-    return native.call(response) || knownBranch(bodyOf(response))?.relayed === true;
+    return native.call(response) || knownBranch(bodyOf(response))?.passedThrough === true;
   });
 
   wrapMethod<Response, Response>(responses, 'clone', (native, response, args) => {
@@ -29,23 +29,23 @@ export function tapResponses(): void {
 
   for (const name of WHOLE_READS) {
     wrapMethod<Response, Promise<unknown>>(responses, name, (native, response, args) => {
-      return quietly(() => relayedRead(native, response)) ?? Reflect.apply(native, response, args);
+      return quietly(() => watchedRead(native, response)) ?? Reflect.apply(native, response, args);
     });
   }
 }
 
 /** The browser still makes the result, so that parsing and its errors are its own. */
-function relayedRead(native: Native<Promise<unknown>>, response: Response): Promise<unknown> | undefined {
+function watchedRead(native: Native<Promise<unknown>>, response: Response): Promise<unknown> | undefined {
   const source = bodyOf(response);
   const branch = watchedBranch(source);
   if (!source || !branch || source.locked || response.bodyUsed) return undefined;
-  const relay = new Relay(branch, source);
-  const standIn = new NativeResponse(relay.stream, { headers: response.headers });
+  const passage = new PassThrough(branch, source);
+  const standIn = new NativeResponse(passage.stream, { headers: response.headers });
   return native.call(standIn).catch((error: unknown) => {
     // A response that the page built fails as the stand-in does. One from `fetch` tells an abort from a network error,
     // where the stand-in calls every failure a network error in Chromium, and an abort in Firefox.
-    if (!relay.failure || response.type === 'default') throw error;
-    const aborted = branch.body.closureOf(relay.failure.error) === 'aborted';
-    throw aborted === isAbortError(error) ? error : relay.failure.error;
+    if (!passage.failure || response.type === 'default') throw error;
+    const aborted = branch.body.closureOf(passage.failure.error) === 'aborted';
+    throw aborted === isAbortError(error) ? error : passage.failure.error;
   });
 }

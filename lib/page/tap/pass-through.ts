@@ -6,7 +6,7 @@ import { followReader } from './readers';
  * A stand-in for a watched stream, for consumers that read inside the browser, out of our sight. It reads only when it
  * is read, so backpressure is kept, and it passes on errors and cancellation.
  */
-export class Relay {
+export class PassThrough {
   readonly stream: ReadableStream<Uint8Array>;
   /** What the source failed with, which may be any value. */
   failure: { error: unknown } | undefined;
@@ -19,7 +19,7 @@ export class Relay {
     const reader = readerOf(source);
     this.reader = reader;
     followReader(branch, reader);
-    branch.relayed = true;
+    branch.passedThrough = true;
     branch.reading = true;
     this.stream = new NativeStream<Uint8Array>(
       {
