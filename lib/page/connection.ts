@@ -22,6 +22,8 @@ export class PageConnection implements Connection, TurnOwner {
   /** When its records were asked for. A stream's records are as fresh as its live events, so it has none. */
   requestedAt: number | undefined;
   isOver = false;
+  /** Its reader failed or ran away. After an ordinary close, its handles may still report. */
+  private isDistrusted = false;
   private readonly held = new Map<string, TurnHandle>();
   private readonly shapes = new Set<string>();
 
@@ -52,7 +54,7 @@ export class PageConnection implements Connection, TurnOwner {
 
   report(handle: TurnHandle, evidence: Evidence): void {
     const { thread, source, ids, occurredAt } = handle;
-    if (thread.id === '' || (this.isOver && evidence.kind !== 'break')) return;
+    if (thread.id === '' || (this.isDistrusted && evidence.kind !== 'break')) return;
     const signal: EvidenceSignal = Object.assign(evidence, { thread: thread.id, source, ids, at: Date.now() });
     if (source === 'record') Object.assign(signal, { requestedAt: this.requestedAt, occurredAt });
     if (evidence.kind === 'break' && this.shapes.size > 0) signal.shapes = [...this.shapes];
@@ -65,7 +67,7 @@ export class PageConnection implements Connection, TurnOwner {
     if (this.isOver || this.held.get(id) === handle) return;
     this.held.set(id, handle);
     this.host.holders.add(this);
-    if (this.held.size > MOST_THREADS_PER_TAB) this.close('over_limit');
+    if (this.held.size > MOST_THREADS_PER_TAB) this.giveUp('over_limit');
   }
 
   release({ thread, ids }: TurnHandle): void {
@@ -97,7 +99,7 @@ export class PageConnection implements Connection, TurnOwner {
       return read();
     } catch (error) {
       if (this.shapes.size < MOST_SHAPES) this.shapes.add('reading stopped');
-      this.close(error instanceof LimitError ? 'over_limit' : 'closed');
+      this.giveUp(error instanceof LimitError ? 'over_limit' : 'closed');
       return undefined;
     }
   }
@@ -109,6 +111,11 @@ export class PageConnection implements Connection, TurnOwner {
       if (!this.isHeldElsewhere(thread, handle.ids)) this.report(handle, { kind: 'break', cause });
     }
     this.held.clear();
+  }
+
+  private giveUp(cause: BreakCause): void {
+    this.isDistrusted = true;
+    this.close(cause);
   }
 
   /** With `ids`, only a holder that may have the same turn counts. */

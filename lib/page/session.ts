@@ -1,7 +1,7 @@
 /** All that is watched in one document, apart from the browser: `watch.ts` feeds it, and so do the tests. */
 import type { EvidenceSignal, Signal, View } from '../messages/signals';
 import type { Evidence } from '../model/observation';
-import type { Adapter, Reading, ThreadDetails } from '../providers/types';
+import type { Adapter, Reading, ThreadDetails, Traffic } from '../providers/types';
 import type { ConnectionHost, PageConnection } from './connection';
 import { toId } from './ids';
 import { MarkerWatcher } from './marker-watcher';
@@ -37,6 +37,7 @@ export class PageSession implements ConnectionHost {
   /** While true, nothing is read or told: the page is unloading, or is not this provider's. */
   isMuted = false;
   private readonly outbox: Outbox;
+  private readonly siteTraffic: Traffic;
   private watcher: MarkerWatcher;
   private markedThread: ThreadRef | null = null;
   private href: string;
@@ -60,7 +61,8 @@ export class PageSession implements ConnectionHost {
     this.threads = new PageThreads(adapter.site, url, (signal) => this.note(signal));
     this.watcher = this.newWatcher(0);
     const page = { url: host.url, describe: (id: string, details: ThreadDetails) => this.describe(id, details) };
-    this.traffic = routeTraffic(adapter.traffic(page), this, () => {
+    this.siteTraffic = adapter.traffic(page);
+    this.traffic = routeTraffic(this.siteTraffic, this, () => {
       this.checkAddress();
       return !this.isMuted;
     });
@@ -136,6 +138,7 @@ export class PageSession implements ConnectionHost {
 
   /** The page is going away. Its connections now fail, which says nothing about their turns. */
   unload(): void {
+    this.siteTraffic.unloading?.();
     this.outbox.flush();
     this.outbox.forget();
     this.isMuted = true;

@@ -85,7 +85,8 @@ function start(adapter: Adapter): void {
   const checkAddress = quietly(() => session.checkAddress());
   (globalThis as { navigation?: EventTarget }).navigation?.addEventListener('currententrychange', checkAddress);
   addEventListener('hashchange', checkAddress);
-  addEventListener('pagehide', (event) => event.isTrusted && session.unload());
+  const unload = quietly(() => session.unload());
+  addEventListener('pagehide', (event) => event.isTrusted && unload());
   document.addEventListener('resume', () => session.isMuted || resume());
   addEventListener('pageshow', (event) => event.persisted && resume());
   listen(PAGE_EVENTS.relayStarted, resume);

@@ -59,6 +59,8 @@ export interface Traffic {
   /** Fetch, XHR and EventSource alike. The first match wins; any other request is left untouched. */
   routes?: Route[];
   sockets?: SocketRoute[];
+  /** The page is going away: the last chance to withdraw what lives in it alone. */
+  unloading?(): void;
 }
 
 export interface Route {
@@ -78,7 +80,8 @@ export interface SocketRoute {
 /**
  * One request or socket. It holds each live turn that it reported as sent, busy, progressing or answered, until the
  * turn ends, is handed off or is released. If it closes while it is the tab's last holder, a break is reported for it.
- * If a reader throws, reading stops and the turns it holds become unknown.
+ * Its handles can still report after that, but hold nothing. If a reader throws, reading stops and the turns it holds
+ * become unknown.
  */
 export interface Connection {
   url: URL;
