@@ -33,7 +33,7 @@ export default defineConfig({
     host_permissions: SITES.flatMap(matchPatterns),
     optional_host_permissions: ['http://*/*', 'https://*/*'],
     commands: {
-      'next-thread': { suggested_key: { default: 'Alt+Shift+N' }, description: '__MSG_command_next_thread__' },
+      'next-thread': { suggested_key: { default: 'Alt+Shift+J' }, description: '__MSG_command_next_thread__' },
       _execute_action: {},
     },
     ...(browser === 'firefox' ? FIREFOX : CHROME),
