@@ -1,5 +1,6 @@
 /** Takes the user to a thread. */
 import { isProvisional } from '../messages/signals';
+import { setFront } from './presence';
 import { identityOf } from './record';
 import { placeholderTabId, providerTabs, rowsOf } from './views/snapshot';
 import { shownKey, type World } from './world';
@@ -17,7 +18,7 @@ export async function openThread(world: World, key: string): Promise<boolean> {
   const hasAddress = !isProvisional(record.threadId) && !record.temporary && !record.incognito;
   for (const id of [...showing, ...(hasAddress ? [] : record.carriedBy.map((carrier) => carrier.tabId))]) {
     if (!(await tabs.focus(id))) continue;
-    world.session.front = { tabId: id, since: world.now };
+    setFront(world, id, world.now);
     return true;
   }
   await tabs.open(identityOf(record).url, record.incognito);

@@ -1,0 +1,193 @@
+import { describe, expect, it, vi } from 'vitest';
+import { ask, BEGUN, complete, DONE, HOUR, MINUTE, send } from '../model/story';
+import { Stage, withFakeClock } from './stage';
+import 'fake-indexeddb/auto';
+import { readFileSync } from 'node:fs';
+import { IDBFactory } from 'fake-indexeddb';
+import { openDB } from 'idb';
+import { afterEach, beforeEach } from 'vitest';
+import { DATABASE_NAME, Database, MOST_PER_SITE } from '../../lib/monitor/storage/database';
+import { BrowserStore } from '../../lib/monitor/storage/store';
+import { MemoryBrowser } from '../support/memory-platform';
+
+withFakeClock();
+beforeEach(() => vi.stubGlobal('indexedDB', new IDBFactory()));
+afterEach(() => vi.restoreAllMocks());
+
+/** Each worker gets a new store over the same database and session storage. */
+class DiskBrowser extends MemoryBrowser {
+  session = {};
+
+  platform() {
+    this.store = new BrowserStore({
+      get: async () => structuredClone(this.session),
+      set: async (values) => void Object.assign(this.session, structuredClone(values)),
+      remove: async (keys) => keys.map((key) => delete this.session[key]),
+      clear: async () => Object.assign(this, { session: {} }),
+    });
+    return super.platform();
+  }
+}
+
+async function onDisk(use, ...opening) {
+  const database = await openDB(DATABASE_NAME, ...opening);
+  return use(database).finally(() => database.close());
+}
+
+const everything = () =>
+  onDisk(async (database) => {
+    const stores = [...database.objectStoreNames].map(async (name) => [name, await database.getAll(name)]);
+    return Object.fromEntries(await Promise.all(stores));
+  });
+
+async function finished(...threads) {
+  const stage = new Stage(new DiskBrowser());
+  for (const [index, thread] of threads.entries()) await (await stage.open(index, thread)).say(DONE);
+  return stage;
+}
+
+const fillTheDisk = () =>
+  vi.spyOn(IDBObjectStore.prototype, 'put').mockImplementation(() => {
+    throw new DOMException('full', 'QuotaExceededError');
+  });
+
+describe('the database', () => {
+  it.each([
+    ['half written', ({ facts, ...rest }) => rest],
+    ['with a bad time', (record) => ({ ...record, observedAt: Number.NaN })],
+    [
+      'with a word we do not know',
+      (record) => ({ ...record, facts: { past: [], turn: { ...record.facts.turn, phase: 'later' } } }),
+    ],
+  ])('sets aside a record %s, and loads the rest', async (_, damage) => {
+    const stage = await finished('a', 'b');
+    await onDisk(async (database) => database.put('threads', damage((await database.getAll('threads'))[0])));
+    stage.restartWorker();
+    expect(await stage.states()).toEqual({ b: 'completed' });
+    expect(await everything()).toMatchObject({
+      threads: [{ threadId: 'b' }],
+      damaged: [{ record: { threadId: 'a' } }],
+    });
+  });
+
+  it('when full, leaves monitoring running from memory, says so, and catches up', async () => {
+    const stage = await finished('a');
+    const full = fillTheDisk();
+    const tab = await stage.open(5, 'b');
+    await tab.say(BEGUN);
+    await stage.ask({ type: 'settings.update', patch: { profileName: 'Work' } });
+    stage.restartWorker();
+    await tab.say(ask());
+    expect((await stage.snapshot()).notices).toEqual([{ kind: 'storage', problem: 'failing' }]);
+    expect(stage.titles).toEqual(['Finished · Claude', 'Needs you: permission · Claude · Work']);
+
+    full.mockRestore();
+    await (await stage.open(6, 'c')).say(BEGUN);
+    expect((await stage.snapshot()).notices).toEqual([]);
+    expect((await everything()).threads.map(({ threadId }) => threadId)).toEqual(['a', 'b', 'c']);
+  });
+
+  it('from a newer version is left as it is', async () => {
+    await onDisk((database) => database.put('future', 'kept', 1), 99, {
+      upgrade: (database) => database.createObjectStore('future'),
+    });
+    const stage = await finished('a');
+    stage.restartWorker();
+    expect(await stage.snapshot()).toMatchObject({
+      threads: [{ state: 'completed' }],
+      notices: [{ problem: 'newer_version' }],
+    });
+    expect(await everything()).toEqual({ future: ['kept'] });
+  });
+
+  it('never holds an incognito thread, which still outlives the worker', async () => {
+    const stage = await finished();
+    const tab = await stage.open(1, 'hidden-thread', { incognito: true });
+    await tab.say(DONE);
+    await tab.say(send('two'), complete());
+    stage.restartWorker();
+    expect(await stage.states()).toEqual({ 'hidden-thread': 'completed' });
+    expect(JSON.stringify([await everything(), stage.browser.created.map(({ body }) => body)])).not.toContain(
+      'hidden-thread',
+    );
+    await tab.close();
+    expect(JSON.stringify(stage.browser.session)).not.toContain('hidden-thread');
+  });
+
+  it('keeps nothing for more than seven days, and then stops waking', async () => {
+    const stage = await finished();
+    const tab = await stage.open(1, 'a');
+    await tab.say(DONE);
+    await tab.say(send('two'), complete());
+    await tab.close();
+    await stage.wait(6 * 24 * HOUR);
+    expect(await everything()).toMatchObject({ threads: { length: 1 }, turns: { length: 1 } });
+    await stage.wait(25 * HOUR);
+    expect([await everything(), stage.browser.alarmAt]).toMatchObject([{ threads: [], turns: [] }, null]);
+  });
+
+  it('bounds each site’s count, so that one cannot push out another', async () => {
+    await finished('a');
+    const [kept] = (await everything()).threads;
+    vi.spyOn(MOST_PER_SITE, 'threads', 'get').mockReturnValue(3);
+    const put = [1, 2, 3, 4, 5].map((n) => ({
+      ...kept,
+      key: `n${n}`,
+      origin: 'https://busy.test',
+      observedAt: kept.observedAt + n,
+    }));
+    const database = await Database.open();
+    await database.write({ put, remove: [], archive: [], kept: {} });
+    await database.sweep(0);
+    expect((await everything()).threads.map(({ key }) => key)).toEqual([kept.key, 'n3', 'n4', 'n5']);
+  });
+
+  it('is emptied by "Delete all data"', async () => {
+    const stage = await finished('thread-a');
+    await stage.ask({ type: 'settings.update', patch: { push: { token: 'tk_secret' } } });
+    await stage.ask({ type: 'site.add', origin: 'own.test', provider: 'opencode' });
+    await stage.ask({ type: 'data.delete' });
+    expect(JSON.stringify(await everything())).not.toMatch(/thread-a|tk_secret|own\.test/);
+    expect([await stage.rows(), stage.badge, stage.browser.showing.size]).toEqual([[], 0, 0]);
+  });
+});
+
+/** The sample is what format 1 wrote. Never write it again: every later version must open it as it is. */
+it('opens a database of format 1, whole', async () => {
+  const { savedAt, threads, turns, kept } = JSON.parse(readFileSync(new URL('format-1.json', import.meta.url), 'utf8'));
+  const upgrade = (database) => {
+    const store = database.createObjectStore('threads', { keyPath: 'key' });
+    store.createIndex('live', 'live');
+    store.createIndex('age', ['origin', 'observedAt']);
+    for (const record of threads) store.put(record);
+    const past = database.createObjectStore('turns', { keyPath: ['key', 'turnId'] });
+    past.createIndex('age', ['origin', 'startedAt']);
+    for (const turn of turns) past.put(turn);
+    const values = database.createObjectStore('kept');
+    for (const [name, value] of Object.entries(kept)) values.put(value, name);
+    database.createObjectStore('damaged');
+  };
+  await onDisk(async () => {}, 1, { upgrade });
+  vi.setSystemTime(savedAt + MINUTE);
+  const stage = new Stage(new DiskBrowser());
+
+  expect(await stage.snapshot()).toMatchObject({
+    threads: [
+      { threadId: 'limited', state: 'blocked', reason: 'rate_limit', muted: true },
+      { threadId: 'asking', state: 'waiting_for_user', title: 'Title of asking' },
+      { threadId: 'done', state: 'completed', attention: 'informational' },
+    ],
+    sites: [{ origin: 'http://localhost:4096', provider: 'opencode' }],
+    settings: { profileName: 'Work', stallAfterMs: { streaming: 90_000 }, push: { hasToken: true } },
+    notices: [],
+  });
+  const outcomes = (await stage.ask({ type: 'history' })).turns.map(({ threadId, state }) => `${threadId} ${state}`);
+  expect(outcomes).toEqual([
+    'running unknown',
+    'limited blocked',
+    'asking waiting_for_user',
+    'done completed',
+    'done inactive',
+  ]);
+  expect([stage.titles, (await everything()).damaged]).toEqual([[], []]);
+});
