@@ -32,7 +32,8 @@ function isRepeat(turn: Turn, observation: ObservationOf<'ask'>): boolean {
   if (observation.id !== undefined) return knowsAsk(turn, observation.id);
   if (turn.answeredAt !== null && observation.at <= turn.answeredAt) return true;
   const open = openAsks(turn, observation.at);
-  return observation.source === 'page' ? open.length > 0 : open.some((ask) => ask.id === null && ask.source !== 'page');
+  // A marker or a status says only that something is asked, which any open ask accounts for.
+  return observation.source !== 'wire' ? open.length > 0 : open.some((ask) => ask.id === null && ask.source !== 'page');
 }
 
 export function addAsk(turn: Turn, observation: ObservationOf<'ask'>): Turn {
