@@ -76,6 +76,10 @@ export class PageConnection implements Connection, TurnOwner {
     if (!isAnotherTurn) this.held.delete(thread.id);
   }
 
+  holds(thread: string): boolean {
+    return this.held.has(thread);
+  }
+
   rename(thread: ThreadRef, to: string): void {
     this.host.threads.rename(thread, to);
   }

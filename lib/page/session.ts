@@ -160,7 +160,10 @@ export class PageSession implements ConnectionHost {
     // On leaving, the address already names the next thread.
     const thread = evidence.kind === 'break' ? this.markedThread : this.threads.onScreen();
     this.markedThread = thread;
-    if (thread) this.report({ ...evidence, thread: thread.id, source: 'page', ids: [], at: Date.now() });
+    if (!thread) return;
+    // A request that outlives the navigation still carries its turn, even one that has had no answer yet.
+    if (evidence.kind === 'break' && [...this.holders].some((holder) => holder.holds(thread.id))) return;
+    this.report({ ...evidence, thread: thread.id, source: 'page', ids: [], at: Date.now() });
   }
 
   private note(signal: Signal): void {
