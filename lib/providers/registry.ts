@@ -49,7 +49,14 @@ export function matchPatterns(site: Site): string[] {
 /** The built file that passes any provider's signals on to the background. */
 export const RELAY_SCRIPT = 'relay.js';
 
-/** The built file that runs a provider's adapter in the page. Each tab gets its own provider's alone. */
-export function pageScript(siteId: string): string {
-  return `pages/${siteId}.js`;
+/** The built file that taps a page and runs whichever adapter follows it. */
+export const RUNTIME_SCRIPT = 'runtime.js';
+
+export function adapterScript(siteId: string): string {
+  return `adapters/${siteId}.js`;
+}
+
+/** The built files for the page's own world, in order. Each tab gets its own provider's adapter alone. */
+export function pageScripts(siteId: string): string[] {
+  return [RUNTIME_SCRIPT, adapterScript(siteId)];
 }

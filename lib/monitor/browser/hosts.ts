@@ -1,6 +1,6 @@
 /** Host permissions, and the scripts that follow from them. */
 import browser from 'webextension-polyfill';
-import { builtInSiteAt, pageScript, RELAY_SCRIPT } from '../../providers/registry';
+import { builtInSiteAt, pageScripts, RELAY_SCRIPT } from '../../providers/registry';
 import { hostPattern } from '../../settings/site-address';
 import type { Hosts, WatchedSite } from '../platform';
 import { recognise } from './recognise';
@@ -9,14 +9,14 @@ import { tabs } from './tabs';
 type Script = browser.Scripting.RegisteredContentScript;
 
 function scriptsFor(sites: WatchedSite[]): Script[] {
-  const script = (id: string, file: string, world: 'MAIN' | 'ISOLATED', where: WatchedSite[]): Script => {
+  const script = (id: string, js: string[], world: 'MAIN' | 'ISOLATED', where: WatchedSite[]): Script => {
     const matches = [...new Set(where.map(({ origin }) => hostPattern(origin)))].sort();
-    return { id, js: [file], world, matches, runAt: 'document_start' };
+    return { id, js, world, matches, runAt: 'document_start' };
   };
   const pages = [...Map.groupBy(sites, (site) => site.provider)].map(([provider, its]) =>
-    script(provider, pageScript(provider), 'MAIN', its),
+    script(provider, pageScripts(provider), 'MAIN', its),
   );
-  return sites.length === 0 ? [] : [script('relay', RELAY_SCRIPT, 'ISOLATED', sites), ...pages];
+  return sites.length === 0 ? [] : [script('relay', [RELAY_SCRIPT], 'ISOLATED', sites), ...pages];
 }
 
 /** Scripts that are right already are left alone, so that no page loads in a gap without them. */
@@ -34,7 +34,7 @@ async function register(wanted: Script[]): Promise<void> {
 async function inject(tabId: number, provider: string): Promise<void> {
   const at = { target: { tabId }, injectImmediately: true };
   await browser.scripting.executeScript({ ...at, files: [RELAY_SCRIPT] });
-  await browser.scripting.executeScript({ ...at, files: [pageScript(provider)], world: 'MAIN' });
+  await browser.scripting.executeScript({ ...at, files: pageScripts(provider), world: 'MAIN' });
 }
 
 async function watch(sites: WatchedSite[]): Promise<void> {
