@@ -42,6 +42,7 @@ const adapter: Adapter = {
         { method: 'GET', path: /\/tools$/, read: () => loops.readToolList() },
         { method: 'POST', path: /\/tools$/, read: (exchange) => loops.readToolCall(exchange) },
       ],
+      unloading: () => loops.withdrawCards(),
     };
   },
 };

@@ -62,6 +62,14 @@ export class ToolLoops {
     for (const loop of this.loops) if (loop.turn.threadId === threadId) this.drop(loop);
   }
 
+  /** A loop dies with its page, and nothing is left to answer. */
+  withdrawCards(): void {
+    for (const { turn } of this.loops) {
+      turn.answer();
+      turn.broke('left');
+    }
+  }
+
   readToolCall(exchange: Exchange): ResponseReader | undefined {
     const name = textAt(exchange.body.json(), 'tool');
     const indexIn = ({ calls, done }: Loop): number => calls.findIndex((call, at) => at >= done && call.name === name);
@@ -71,6 +79,8 @@ export class ToolLoops {
     loop.done = indexIn(loop) + 1;
     loop.turn.handOff(this.nextStep(loop.turnName), 'thinking');
     return {
+      // The tool runs until its result has arrived, which is of no interest itself.
+      response: () => ({ push() {}, end() {} }),
       closed: (how) => {
         // A tool's failure is passed to the model as its result, so only an abort ends the turn.
         if (how === 'aborted') loop.turn.stop();

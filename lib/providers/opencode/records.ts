@@ -46,9 +46,11 @@ export class Records {
     const runsBefore = new Map(this.runs.live());
     return readRecord((statuses) => {
       if (!isObject(statuses)) return;
-      for (const sessionId of runsBefore.keys()) {
+      for (const [sessionId, run] of runsBefore) {
         const isIdle = !statuses[sessionId] || dig(statuses, sessionId, 'type') === 'idle';
-        if (isIdle && this.sessions.isCoveredBy(sessionId, exchange)) this.record(exchange, sessionId).idle();
+        if (!isIdle || !this.sessions.isCoveredBy(sessionId, exchange)) continue;
+        run.doubted = true;
+        this.record(exchange, sessionId).idle();
       }
       for (const [sessionId, status] of Object.entries(statuses)) {
         const hasEndedSince = runsBefore.has(sessionId) && !this.runs.of(sessionId);
@@ -72,19 +74,23 @@ export class Records {
     if (!sessionId || exchange.url.searchParams.has('before')) return undefined;
     return readRecord((messages) => {
       const last = listAt(messages).at(-1);
-      for (const part of listAt(last, 'parts')) this.sessions.learnFromPart(part);
+      const parts = listAt(last, 'parts');
+      for (const part of parts) this.sessions.learnFromPart(part);
       const reply = parseMessage(dig(last, 'info'));
       if (reply?.kind !== 'reply') return;
+      // Whatever its finish reason says, a call for tools is no answer.
+      if (reply.outcome === 'completed' && parts.some((part) => dig(part, 'type') === 'tool')) return;
       const endedAt = numberAt(last, 'info', 'time', 'completed');
       this.sessions.withRoot(sessionId, (rootId) => {
         if (rootId !== sessionId) return;
+        const run = this.runs.of(sessionId);
         const turn = exchange.record(sessionId, reply.promptId, reply.id).dated(endedAt);
         if (reply.outcome && endedAt !== undefined) {
           turn.asksListed([]);
           end(turn, reply.outcome);
         }
         // A reply cut off by the server's death stays unsettled for good, so it alone does not show a run.
-        else if (!reply.settled && this.runs.of(sessionId)?.live) turn.busy();
+        else if (!reply.settled && run?.live && !run.doubted) turn.busy();
       });
     });
   }

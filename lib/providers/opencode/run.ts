@@ -31,6 +31,8 @@ export class Run {
   stopping = false;
   /** It has been reported blocked by a usage limit, though the server still means to retry. */
   limited = false;
+  /** Its stream broke, or a snapshot left it out, and none has listed it since. */
+  doubted = false;
 
   private handle: { stream: Connection; turn: Turn } | undefined;
   private reply: Pick<Reply, 'id' | 'promptId'> | undefined;
@@ -112,7 +114,9 @@ export class Run {
   }
 
   finish(turn: Turn): void {
-    end(turn, this.stopping ? 'stopped' : (this.outcome ?? (this.interrupted ? 'stopped' : undefined)));
+    // A model may give an answer's finish reason to the very call for tools that was refused.
+    const isCutShort = this.interrupted && (this.outcome === undefined || this.outcome === 'completed');
+    end(turn, this.stopping || isCutShort ? 'stopped' : this.outcome);
   }
 
   private phase(): Phase {

@@ -39,6 +39,7 @@ export class Runs {
   join(sessionId: string): Run {
     const run = this.runs.get(sessionId) ?? this.begin(sessionId);
     run.live = true;
+    run.doubted = false;
     return run;
   }
 

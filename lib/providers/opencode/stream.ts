@@ -62,7 +62,9 @@ export class Streams {
         this.byServer.delete(server);
         // Also for a run known only from a snapshot, of which this stream has not yet carried anything.
         for (const [sessionId, run] of this.runs.live()) {
-          if (this.sessions.isOn(sessionId, server)) run.on(stream).broke(how === 'failed' ? 'network' : 'closed');
+          if (!this.sessions.isOn(sessionId, server)) continue;
+          run.doubted = true;
+          run.on(stream).broke(how === 'failed' ? 'network' : 'closed');
         }
       },
     };

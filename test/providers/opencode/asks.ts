@@ -29,6 +29,12 @@ export const asks: Scenario[] = [
     stopped,
   ),
   story(
+    'a denied call that has the finish reason of an answer',
+    inTool(),
+    events(one.asked('permission', 'per_1'), one.replied('per_1', 'reject'), one.tool('error'), one.finish()),
+    stopped,
+  ),
+  story(
     'a denial that the model goes on from',
     inTool(),
     events(one.asked('permission', 'per_1'), one.replied('per_1', 'reject'), one.settled({ finish: 'tool-calls' })),

@@ -73,6 +73,15 @@ export const gaps: Scenario[] = [
   ),
   story('a turn ends during a reload', begun(), { reload: true }, history(one.ended({ finish: 'stop' })), finished),
   story(
+    'a reload finds a call for tools that has the finish reason of an answer',
+    begun(),
+    { reload: true },
+    connect(),
+    STILL_BUSY,
+    get(`/session/${ROOT}/message`, [{ info: one.ended({ finish: 'stop' }), parts: [{ type: 'tool' }] }]),
+    running,
+  ),
+  story(
     'history alone announces nothing',
     history(one.ended({ error: { name: 'APIError' } })),
     quietly(['inactive', null]),
