@@ -15,31 +15,28 @@ const NTFY_STYLE: Record<PushMessage['kind'], { priority: number; tags: string[]
   test: { priority: 3, tags: ['bell'] },
 };
 
+interface Post {
+  url: string;
+  payload: object;
+}
+
 /** As JSON to the server's root, since a header cannot hold every title. */
-function forNtfy(message: PushMessage, address: string): { url: string; payload: object } {
+function forNtfy({ kind, title, body, url: click }: PushMessage, address: string): Post {
   const url = new URL(address);
   const path = url.pathname.split('/').filter(Boolean);
   const topic = path.pop();
-  url.pathname = path.map((part) => `/${part}`).join('') || '/';
-  const { title, body, kind } = message;
-  return {
-    url: url.href,
-    payload: { topic, title, message: body, click: message.url ?? undefined, ...NTFY_STYLE[kind] },
-  };
+  url.pathname = path.join('/');
+  return { url: url.href, payload: { topic, title, message: body, click: click ?? undefined, ...NTFY_STYLE[kind] } };
 }
 
-function forWebhook(
-  { title, body, threadTitle, at, ...facts }: PushMessage,
-  url: string,
-): { url: string; payload: object } {
-  const payload = {
-    version: WEBHOOK_VERSION,
-    ...facts,
-    title: threadTitle,
-    text: title,
-    at: new Date(at).toISOString(),
+/** Each field is named, so that nothing added to a message leaves the browser by accident. */
+function forWebhook(message: PushMessage, address: string): Post {
+  const { id, kind, state, reason, provider, threadId, threadTitle: title, url, profile, title: text } = message;
+  const at = new Date(message.at).toISOString();
+  return {
+    url: address,
+    payload: { version: WEBHOOK_VERSION, id, kind, state, reason, provider, threadId, title, url, profile, text, at },
   };
-  return { url, payload };
 }
 
 function retryTime(retryAfter: string | null): number | null {
