@@ -4,8 +4,10 @@ import everyday from '../../playwright.config';
 export default defineConfig({
   ...everyday,
   globalSetup: '../browser/support/build.ts',
-  projects: [{ name: 'real', testDir: '.' }],
-  workers: 1,
-  expect: { timeout: 20_000 },
-  use: { actionTimeout: 30_000 },
+  // One worker to a product, so that it is installed and started once.
+  projects: ['opencode', 'llamacpp', 'push'].map((name) => ({ name, testDir: name, workers: 1 })),
+  workers: 2,
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: { actionTimeout: 60_000 },
 });

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { test as base } from '../../browser/support/fixtures';
+import { test as base } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS, installFromConda } from '../support/install';
 import { ScriptedModel } from '../support/model';
 import { Program } from '../support/program';
@@ -41,8 +41,8 @@ export class LlamaTab extends ChatTab {
 interface Fixtures {
   /** The real UI and tools, with the chat completions played by the test. */
   model: ScriptedModel;
-  /** Watches this origin, and opens the UI there. */
-  openTab(origin: string): Promise<LlamaTab>;
+  /** Opens the UI at this address, on a site that is watched. */
+  openTab(address: string): Promise<LlamaTab>;
   /** A tab with `model` behind it. */
   tab: LlamaTab;
 }
@@ -75,9 +75,9 @@ export const test = base.extend<Fixtures, { llama: Program }>({
     model.close();
   },
   openTab: ({ turnwatch, model }, use) =>
-    use(async (origin) => {
-      await turnwatch.addSite(origin, 'llamacpp');
-      const page = await turnwatch.open(origin);
+    use(async (address) => {
+      await turnwatch.addSite(new URL(address).origin, 'llamacpp');
+      const page = await turnwatch.open(address);
       await page.locator('textarea').waitFor();
       return new LlamaTab(page, turnwatch, model);
     }),

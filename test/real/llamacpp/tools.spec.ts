@@ -1,10 +1,11 @@
 import { needsConda } from '../support/install';
+import type { Tool } from '../support/model';
 import { expectFinally, expectOnly } from '../support/outcome';
 import { LLAMA_CPP, test } from './fixtures';
 
 needsConda(LLAMA_CPP);
 
-const CLOCK: [string, object] = ['get_datetime', {}];
+const CLOCK: Tool = ['get_datetime', {}];
 const PERMISSION = { state: 'waiting_for_user', reason: 'permission' } as const;
 
 test('a tool loop is one turn, with an alert for each card', async ({ turnwatch, tab, model }) => {
@@ -31,10 +32,13 @@ test('a tool that is always allowed needs nobody, until the turn limit', async (
   await expectOnly(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
 });
 
-test('a card is announced though its chat is not shown', async ({ turnwatch, tab }) => {
+test('a chat that is left before its first word runs on, and its card is announced', async ({ turnwatch, tab }) => {
+  await turnwatch.updateSettings({ graceMs: { reconnect: 1000 } });
   const call = await tab.prompt('work');
   const threadId = tab.chatId;
+  await expectFinally(turnwatch, { state: 'running' }, []);
   await tab.newChat();
+  await expectFinally(turnwatch, { state: 'running' }, []);
   call.useTools(CLOCK);
   await expectOnly(turnwatch, { ...PERMISSION, threadId }, ['Needs you']);
 });

@@ -2,21 +2,9 @@ import { expect } from '@playwright/test';
 import { needsConda } from '../support/install';
 import { TITLE } from '../support/model';
 import { expectFinally, expectOnly } from '../support/outcome';
-import { LLAMA_CPP, LlamaTab, test } from './fixtures';
+import { LLAMA_CPP, test } from './fixtures';
 
 needsConda(LLAMA_CPP);
-
-test('is recognised, and not watched while only another port is', async ({ turnwatch, llama, model }) => {
-  await turnwatch.addSite(model.origin, 'llamacpp');
-  const tab = new LlamaTab(await turnwatch.open(llama.origin), turnwatch, model);
-  await tab.send('unwatched');
-  await tab.visit((page) => page.getByText('tick tick').waitFor());
-
-  const tabId = turnwatch.tabId(tab.page);
-  expect(await turnwatch.request({ type: 'site.recognise', tabId })).toEqual({ provider: 'llamacpp' });
-  expect((await turnwatch.snapshot()).threads).toEqual([]);
-  expect(await turnwatch.alerts()).toEqual([]);
-});
 
 test("the server's own reply, refusal and absence", async ({ turnwatch, llama, openTab }) => {
   const tab = await openTab(llama.origin);

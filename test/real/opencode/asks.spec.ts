@@ -1,10 +1,11 @@
+import { SECRET } from '../../support/scenario';
+import type { Tool } from '../support/model';
 import { expectFinally, expectOnly } from '../support/outcome';
-import { test } from './fixtures';
+import { BASH, test } from './fixtures';
 import { needsOpenCode } from './server';
 
 needsOpenCode();
 
-const BASH: [string, object] = ['bash', { command: 'echo hello', description: 'Say hello' }];
 const PERMISSION = { state: 'waiting_for_user', reason: 'permission' } as const;
 
 test('a permission is allowed', async ({ turnwatch, tab, model }) => {
@@ -21,7 +22,13 @@ test('a permission is denied, which ends the turn unfinished', async ({ turnwatc
   (await tab.prompt('work')).useTools(BASH);
   await expectOnly(turnwatch, PERMISSION, ['Needs you']);
   await tab.click('Deny');
-  await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
+  await expectOnly(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
+
+  // Some models end a call for tools as they end an answer.
+  (await tab.prompt('again')).callTools(BASH).end('stop');
+  await expectOnly(turnwatch, PERMISSION, ['Needs you', 'Needs you']);
+  await tab.click('Deny');
+  await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you', 'Needs you']);
 });
 
 test('a permission that the page accepts by itself needs nobody', async ({ turnwatch, tab, model }) => {
@@ -37,17 +44,21 @@ test('a permission that the page accepts by itself needs nobody', async ({ turnw
   await expectOnly(turnwatch, { state: 'completed' }, ['Finished']);
 });
 
-test('a question is answered', async ({ turnwatch, tab, model }) => {
+test('a question is answered, and another dismissed', async ({ turnwatch, tab, model }) => {
   const options = ['Tea', 'Coffee'].map((label) => ({ label, description: label }));
-  (await tab.prompt('choose')).useTools([
-    'question',
-    { questions: [{ question: 'Which?', header: 'Drink', options }] },
-  ]);
+  const question: Tool = ['question', { questions: [{ question: SECRET, header: 'Drink', options }] }];
+  (await tab.prompt('choose')).useTools(question);
   await expectOnly(turnwatch, { state: 'waiting_for_user', reason: 'question' }, ['Needs you']);
   await tab.visit((page) => page.locator('[data-slot=question-option]').first().click());
   await tab.click('Submit');
   (await model.called('choose')).finish();
-  await expectFinally(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+  await expectOnly(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+
+  (await tab.prompt('again')).useTools(question);
+  const alerts = ['Needs you', 'Finished', 'Needs you'];
+  await expectOnly(turnwatch, { state: 'waiting_for_user', reason: 'question' }, alerts);
+  await tab.click('Dismiss');
+  await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, alerts);
 });
 
 test('an ask stays open through a reload, and is announced once', async ({ turnwatch, tab, model }) => {
@@ -91,4 +102,14 @@ test("a sub-agent's asks are on its parent's row, also after a reload", async ({
   await turnwatch.expectRow({ state: 'running', threadId });
   parent.finish();
   await expectFinally(turnwatch, { state: 'completed', threadId }, ['Needs you', 'Needs you', 'Finished']);
+});
+
+test('an ask ends with a Stop made elsewhere, and a reload does not bring it back', async ({ turnwatch, tab }) => {
+  const created = tab.page.waitForResponse(/prompt_async/);
+  (await tab.prompt('work')).useTools(BASH);
+  await expectOnly(turnwatch, PERMISSION, ['Needs you']);
+  await fetch((await created).url().replace('prompt_async', 'abort'), { method: 'POST' });
+  await expectOnly(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
+  await tab.reload('[data-timeline-row]');
+  await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
 });

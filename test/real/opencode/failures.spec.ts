@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { expectFinally, expectOnly } from '../support/outcome';
-import { test } from './fixtures';
+import { BASH, test } from './fixtures';
 import { needsOpenCode } from './server';
 
 needsOpenCode();
@@ -50,4 +50,15 @@ test('a killed server blocks the turn, and its return finishes nothing', async (
   await expectFinally(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
   (await tab.prompt('again')).finish();
   await expectOnly(turnwatch, { state: 'completed' }, ['Blocked', 'Finished']);
+});
+
+test('an ask that died with its server closes when the server is back', async ({ turnwatch, tab, opencode }) => {
+  await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
+  (await tab.prompt('work')).useTools(BASH);
+  await expectOnly(turnwatch, { state: 'waiting_for_user' }, ['Needs you']);
+  await opencode.kill();
+  const reconnected = tab.page.waitForResponse(/\/session\/status\?/);
+  await opencode.start();
+  await reconnected;
+  await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Needs you', 'Blocked']);
 });

@@ -1,11 +1,18 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { test as base } from '../../browser/support/fixtures';
+import { SECRET } from '../../support/scenario';
+import { test as base } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS } from '../support/install';
-import { ScriptedModel } from '../support/model';
+import { ScriptedModel, type Tool } from '../support/model';
 import type { Program } from '../support/program';
 import { ChatTab } from '../support/tab';
 import { prepareOpenCode } from './server';
+
+export const BASH: Tool = ['bash', { command: `echo ${SECRET}`, description: 'Say a word' }];
+
+export function projectAddress(origin: string, folder: string): string {
+  return `${origin}/${Buffer.from(folder).toString('base64url')}/session`;
+}
 
 export class OpenCodeTab extends ChatTab {
   get sessionId(): string | undefined {
@@ -18,6 +25,7 @@ export class OpenCodeTab extends ChatTab {
     await this.page.keyboard.insertText(text);
     await Promise.all([this.page.waitForResponse(/prompt_async/), this.page.keyboard.press('Enter')]);
     await this.page.waitForURL(/ses_/);
+    await this.page.locator('[data-timeline-row]').first().waitFor({ state: 'attached' });
   }
 }
 
@@ -49,7 +57,7 @@ export const test = base.extend<Fixtures, { model: ScriptedModel; opencode: Prog
   project: async ({ opencode, model }, use) => {
     await opencode.start();
     const folder = await mkdtemp(join(opencode.home, 'project-'));
-    await use(`${opencode.origin}/${Buffer.from(folder).toString('base64url')}/session`);
+    await use(projectAddress(opencode.origin, folder));
     // The stream carries every project, so what is left running here would show in the next test.
     const dispose = `${opencode.origin}/instance/dispose?directory=${encodeURIComponent(folder)}`;
     await fetch(dispose, { method: 'POST', signal: AbortSignal.timeout(5000) }).catch(() => opencode.kill());

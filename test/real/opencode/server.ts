@@ -40,16 +40,17 @@ function configuration(modelOrigin: string): object {
   };
 }
 
-export function prepareOpenCode(modelOrigin: string): Promise<Program> {
+export function prepareOpenCode(modelOrigin: string, password = ''): Promise<Program> {
   const command = join(installFromNpm(OPENCODE), `opencode-${process.platform}-${process.arch}`, 'bin', 'opencode');
   const path = [process.env.PATH, ...(isOnPath('rg') ? [] : [installFromConda(RIPGREP)])];
   return Program.prepare((port) => ({
     command,
     args: ['serve', '--hostname', '127.0.0.1', '--port', port],
-    healthPath: '/global/health',
+    healthPath: `/global/health?auth_token=${encodeURIComponent(btoa(`opencode:${password}`))}`,
     env: {
       PATH: path.join(delimiter),
       OPENCODE_CONFIG_CONTENT: JSON.stringify(configuration(modelOrigin)),
+      OPENCODE_SERVER_PASSWORD: password,
       OPENCODE_PURE: '1',
       ...Object.fromEntries(SWITCHED_OFF.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1'])),
       // It installs a plugin package in the background, which must find nothing and leave the machine alone.

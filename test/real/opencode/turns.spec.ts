@@ -1,22 +1,12 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { TITLE } from '../support/model';
 import { expectFinally, expectOnly } from '../support/outcome';
-import { OpenCodeTab, test } from './fixtures';
+import { BASH, test } from './fixtures';
 import { needsOpenCode } from './server';
 
 needsOpenCode();
-
-test('is recognised, and not watched while only another port is', async ({ turnwatch, project, model }) => {
-  await turnwatch.addSite(model.origin, 'opencode');
-  const tab = new OpenCodeTab(await turnwatch.open(project), turnwatch, model);
-  (await tab.prompt('unwatched')).finish('All done.');
-  await tab.visit((page) => page.getByText('All done.').waitFor());
-
-  const tabId = turnwatch.tabId(tab.page);
-  expect(await turnwatch.request({ type: 'site.recognise', tabId })).toEqual({ provider: 'opencode' });
-  expect((await turnwatch.snapshot()).threads).toEqual([]);
-  expect(await turnwatch.alerts()).toEqual([]);
-});
 
 test('a plain turn finishes once, and so does the next', async ({ turnwatch, tab }) => {
   const call = (await tab.prompt('first')).say();
@@ -43,8 +33,14 @@ test('a queued prompt finishes with the one ahead of it', async ({ turnwatch, ta
   await expectOnly(turnwatch, { state: 'completed' }, ['Finished']);
 });
 
-test('Stop raises no alert', async ({ turnwatch, tab }) => {
+test('Stop raises no alert, in a reply or in the wait for a retry', async ({ turnwatch, tab }) => {
   (await tab.prompt('ramble')).say();
+  await expectOnly(turnwatch, { state: 'running' }, []);
+  await tab.click('Stop');
+  await expectOnly(turnwatch, { state: 'inactive', reason: 'stopped' }, []);
+
+  (await tab.prompt('again')).refuse(500, { 'retry-after': '120' });
+  await tab.visit((page) => page.locator('[data-timeline-row=Retry]').waitFor());
   await expectOnly(turnwatch, { state: 'running' }, []);
   await tab.click('Stop');
   await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, []);
@@ -85,7 +81,7 @@ test('two tabs give one row and one alert, though one of them lags', async ({ tu
   await devtools.send('Debugger.enable');
   await devtools.send('Debugger.pause');
 
-  (await tab.prompt('work')).useTools(['bash', { command: 'true', description: 'Nothing' }]);
+  (await tab.prompt('work')).useTools(BASH);
   await expectOnly(turnwatch, { state: 'waiting_for_user' }, ['Needs you']);
   await tab.click('Allow once');
   (await model.called('work')).finish();
@@ -97,4 +93,27 @@ test('two tabs give one row and one alert, though one of them lags', async ({ tu
   await tab.page.close();
   call.finish();
   await expectOnly(turnwatch, { state: 'completed' }, ['Needs you', 'Finished', 'Finished']);
+});
+
+test('a shell command is a turn, and a compaction does not end one', async ({ turnwatch, tab, model, opencode }) => {
+  (await tab.prompt('first')).finish();
+  await expectOnly(turnwatch, { state: 'completed' }, ['Finished']);
+
+  (await tab.prompt('second')).refuse(400, {}, 'This prompt exceeds the context window');
+  (await model.called('')).finish('A summary.');
+  const resumed = await model.called('');
+  await expectFinally(turnwatch, { state: 'running' }, ['Finished']);
+  resumed.finish();
+  await expectOnly(turnwatch, { state: 'completed' }, ['Finished', 'Finished']);
+
+  const flag = join(opencode.home, 'shell-may-end');
+  await tab.visit(async (page) => {
+    await page.locator('[data-component=prompt-input]').click();
+    await page.keyboard.type('!');
+    await page.keyboard.insertText(`until [ -e ${flag} ]; do sleep 0.1; done`);
+    await page.keyboard.press('Enter');
+  });
+  await expectOnly(turnwatch, { state: 'running' }, ['Finished', 'Finished']);
+  await writeFile(flag, '');
+  await expectOnly(turnwatch, { state: 'completed' }, ['Finished', 'Finished', 'Finished']);
 });

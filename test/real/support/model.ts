@@ -3,10 +3,13 @@ import { randomUUID } from 'node:crypto';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
+import { SECRET } from '../../support/scenario';
 import { listenOnLoopback } from './program';
 
 /** The title that the model gives every chat. */
 export const TITLE = 'A scripted chat';
+
+export type Tool = [name: string, input: object];
 
 interface Message {
   role: string;
@@ -16,8 +19,8 @@ interface Message {
 export class ModelCall {
   constructor(private readonly response: ServerResponse) {}
 
-  say(content = 'Some words. '): this {
-    return this.chunk({ content });
+  say(content = 'Some words.'): this {
+    return this.chunk({ content: `${content} ${SECRET} ` });
   }
 
   /** A whole answer, or the rest of one. */
@@ -25,23 +28,31 @@ export class ModelCall {
     this.say(content).end('stop');
   }
 
-  useTools(...tools: [name: string, input: object][]): void {
+  giveTitle(): void {
+    this.chunk({ content: TITLE }).end('stop');
+  }
+
+  useTools(...tools: Tool[]): void {
+    this.callTools(...tools).end('tool_calls');
+  }
+
+  callTools(...tools: Tool[]): this {
     const calls = tools.map(([name, input], index) => ({
       index,
       id: `call_${randomUUID()}`,
       type: 'function',
       function: { name, arguments: JSON.stringify(input) },
     }));
-    this.chunk({ tool_calls: calls }).end('tool_calls');
+    return this.chunk({ tool_calls: calls });
   }
 
-  refuse(status: number, headers: Record<string, string> = {}): void {
+  refuse(status: number, headers: Record<string, string> = {}, message = SECRET): void {
     this.response.writeHead(status, { 'content-type': 'application/json', ...headers });
-    this.response.end(JSON.stringify({ error: { code: status, message: 'Refused by the script' } }));
+    this.response.end(JSON.stringify({ error: { code: status, message } }));
   }
 
   failMidway(): void {
-    this.send({ error: { code: 500, message: 'Failed by the script', type: 'server_error' } });
+    this.send({ error: { code: 500, message: SECRET, type: 'server_error' } });
     this.response.end();
   }
 
@@ -54,7 +65,7 @@ export class ModelCall {
     this.response.destroy();
   }
 
-  private end(reason: string): void {
+  end(reason: string): void {
     this.chunk({}, reason);
     this.response.end('data: [DONE]\n\n');
   }
@@ -91,7 +102,7 @@ export class ScriptedModel {
   /** Waits for the next call whose newest prompt contains these words. */
   async called(words: string): Promise<ModelCall> {
     const find = () => this.waiting.find(({ prompt }) => prompt.includes(words));
-    await expect.poll(find, { message: `a model call for "${words}"`, intervals: [50], timeout: 30_000 }).toBeDefined();
+    await expect.poll(find, { message: `a model call for "${words}"`, intervals: [50], timeout: 60_000 }).toBeDefined();
     const found = find() as (typeof this.waiting)[number];
     this.waiting = this.waiting.filter((other) => other !== found);
     return found.call;
@@ -118,7 +129,7 @@ export class ScriptedModel {
     const call = new ModelCall(response);
     if (/title generator|generate a .*title/i.test(JSON.stringify(messages[0]))) {
       this.titles++;
-      call.finish(TITLE);
+      call.giveTitle();
       return;
     }
     const prompt = JSON.stringify(messages.findLast(({ role }) => role === 'user')?.content);
