@@ -1,0 +1,71 @@
+/** Opens a diagnostic report as people save or paste it. */
+import * as v from 'valibot';
+import { GapSchema, ObservationSchema } from '../../lib/monitor/storage/schema';
+import { REPORT_FORMAT } from '../../lib/monitor/views/report';
+import { SettingsSchema } from '../../lib/settings/settings';
+
+const MARK = 'turnwatchReport';
+const { stallAfterMs, expireAfterMs, graceMs } = SettingsSchema.entries;
+
+const ReportSchema = v.object({
+  provider: v.string(),
+  versions: v.object({ extension: v.string(), browser: v.string() }),
+  madeAt: v.pipe(v.number(), v.finite()),
+  conclusion: v.object({ state: v.string(), reason: v.nullable(v.string()) }),
+  unrecognised: v.array(v.string()),
+  clocks: v.object({ stallAfterMs, expireAfterMs, graceMs, gaps: v.array(GapSchema) }),
+  observations: v.array(ObservationSchema),
+});
+
+export type ReadReport = v.InferOutput<typeof ReportSchema>;
+
+/** With no byte order mark, UTF-16 shows in where its zero bytes are. */
+function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  const isBigEndian = first === 0xfe || (first === 0 && second !== 0);
+  const isLittleEndian = first === 0xff || second === 0;
+  return new TextDecoder(isBigEndian ? 'utf-16be' : isLittleEndian ? 'utf-16le' : 'utf-8').decode(bytes);
+}
+
+/** Undoes what editors and mail programs do. A report's own text is plain ASCII, so nothing of it is lost. */
+function plain(text: string): string {
+  return text
+    .replace(/[“”„]/g, '"')
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/^[> ]+/gm, '');
+}
+
+/** The report's own braces, whatever fence or prose is around them. */
+function extract(text: string): string {
+  const mark = text.indexOf(`"${MARK}"`);
+  const start = text.lastIndexOf('{', mark);
+  if (mark < 0 || start < 0) throw new Error(`it is not a Turnwatch report: it has no "${MARK}" field`);
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(start).matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
+    depth += token === '{' ? 1 : token === '}' ? -1 : 0;
+    if (depth === 0) return text.slice(start, start + index + 1);
+  }
+  throw new Error('it is cut off before its end');
+}
+
+function parse(json: string): Record<string, unknown> {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new Error(`it is not valid JSON: ${(error as Error).message}`);
+  }
+}
+
+/** Throws with the cause, as the end of a sentence. */
+export function readReport(bytes: Uint8Array): ReadReport {
+  const text = plain(decode(bytes));
+  if (text.trim() === '') throw new Error('it is empty');
+  const raw = parse(extract(text));
+  if (raw[MARK] !== REPORT_FORMAT) {
+    throw new Error(`it is in format ${JSON.stringify(raw[MARK])}, and this version reads format ${REPORT_FORMAT}`);
+  }
+  const result = v.safeParse(ReportSchema, raw, { abortEarly: true });
+  if (!result.success) throw new Error(`${v.getDotPath(result.issues[0])} is missing or not valid`);
+  return result.output;
+}

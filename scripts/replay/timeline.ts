@@ -1,0 +1,46 @@
+/** Runs a report's observations through today's model. */
+import { conclude } from '../../lib/model/conclude';
+import { reduce } from '../../lib/model/reduce';
+import { EMPTY_THREAD } from '../../lib/model/thread';
+import type { ReadReport } from './read';
+
+export interface Moment {
+  at: number;
+  /** What was seen, or that only time passed. */
+  cause: string;
+  state: string;
+}
+
+export function stateOf({ state, reason }: { state: string; reason: string | null }): string {
+  return reason ? `${state}: ${reason}` : state;
+}
+
+function causeOf(observation: ReadReport['observations'][number]): string {
+  const detail = 'reason' in observation ? observation.reason : 'cause' in observation ? observation.cause : '';
+  return `${observation.source} ${observation.kind} ${detail}`.trim();
+}
+
+export function timelineOf({ observations, clocks, madeAt }: ReadReport): Moment[] {
+  const moments: Moment[] = [];
+  let thread = EMPTY_THREAD;
+  let now = 0;
+  const note = (cause: string): void => {
+    const state = stateOf(conclude(thread, now, clocks));
+    if (cause !== 'time' || state !== moments.at(-1)?.state) moments.push({ at: now, cause, state });
+  };
+  const passTime = (until: number): void => {
+    for (let at = conclude(thread, now, clocks).deadline; at !== null && at <= until; ) {
+      now = at;
+      note('time');
+      at = conclude(thread, now, clocks).deadline;
+    }
+    now = Math.max(now, until);
+  };
+  for (const observation of observations) {
+    passTime(observation.at);
+    thread = reduce(thread, observation);
+    note(causeOf(observation));
+  }
+  passTime(madeAt);
+  return moments;
+}

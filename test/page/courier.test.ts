@@ -1,0 +1,97 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { LONGEST_BATCH_TEXT, SIGNAL_BURST } from '../../lib/messages/limits';
+import { Courier } from '../../lib/page/relay/courier';
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+const ORDERS = { provider: 'site', titles: true };
+
+/** A courier whose background answers only when told to. */
+function setUp() {
+  const sent = [];
+  const answers = [];
+  const courier = new Courier({
+    send: (message) => new Promise((resolve, reject) => sent.push(message) && answers.push({ resolve, reject })),
+    status: () => ({ inputAt: null, online: true }),
+    obey() {},
+  });
+  courier.greet();
+  const settle = () => vi.advanceTimersByTimeAsync(0);
+  return {
+    courier,
+    sent,
+    say: (signals, provider = 'site') => courier.accept(JSON.stringify({ provider, signals })),
+    acknowledge: (orders = ORDERS) => settle(answers.shift().resolve(orders)),
+    die: () => settle(answers.shift().reject(new Error('the worker died'))),
+    isWaiting: () => answers.length > 0,
+  };
+}
+
+it('sends nothing of the page’s until it knows its orders, and then no title if they are off', async () => {
+  const { sent, say, acknowledge } = setUp();
+  say([{ kind: 'describe', title: 'Private' }]);
+  say([{ kind: 'send' }], 'another');
+  await acknowledge({ ...ORDERS, titles: false });
+  expect(sent.map(({ signals }) => signals)).toEqual([[], [{ kind: 'describe' }]]);
+});
+
+it('says no more on a site that is not watched', async () => {
+  const { courier, sent, say, acknowledge } = setUp();
+  say([{ kind: 'send' }]);
+  await acknowledge({ provider: null });
+  say([{ kind: 'complete' }]);
+  courier.leave();
+  expect(sent).toHaveLength(1);
+});
+
+it('sends a batch again under its number until it is acknowledged, and keeps the order', async () => {
+  const { sent, say, acknowledge, die } = setUp();
+  await acknowledge();
+  say([1]);
+  say([2]);
+  await die();
+  await die();
+  await vi.advanceTimersByTimeAsync(250);
+  await acknowledge();
+  expect(sent.slice(1).map(({ sequence, signals }) => `${sequence}: ${signals}`)).toEqual([
+    '2: 1',
+    '2: 1',
+    '2: 1',
+    '3: 2',
+  ]);
+});
+
+it('does not wait for an acknowledgement when the page unloads', async () => {
+  const { courier, sent, say, acknowledge } = setUp();
+  await acknowledge();
+  say([1]);
+  say([2]);
+  courier.leave();
+  expect(sent.at(-1)).toMatchObject({ signals: [2], trouble: 'left' });
+});
+
+it('hands over all that was not acknowledged', async () => {
+  const { courier, say, acknowledge } = setUp();
+  await acknowledge();
+  say([1]);
+  say([2]);
+  expect(courier.handOver().map(({ signal }) => signal)).toEqual([1, 2]);
+});
+
+it('drops a flood, and says so after what it kept', async () => {
+  const { sent, say, acknowledge, isWaiting } = setUp();
+  for (let batch = 0; batch < 100; batch++) say(Array(500).fill(0));
+  while (isWaiting()) await acknowledge();
+  expect(sent.flatMap(({ signals }) => signals).length).toBeLessThanOrEqual(SIGNAL_BURST);
+  expect(sent.map(({ trouble }) => trouble).filter(Boolean)).toEqual([sent.at(-1).trouble]);
+  expect(sent.at(-1).trouble).toBe('over_limit');
+});
+
+it('passes over what is no batch, and refuses one that is too long', async () => {
+  const { courier, sent, say, acknowledge } = setUp();
+  await acknowledge();
+  for (const text of ['', 'null', '7', '{"signals":{}}', '[']) courier.accept(text);
+  say(['x'.repeat(LONGEST_BATCH_TEXT)]);
+  expect(sent.slice(1)).toMatchObject([{ signals: [], trouble: 'over_limit' }]);
+});

@@ -1,0 +1,68 @@
+import { spawnSync } from 'node:child_process';
+import { expect, it, vi } from 'vitest';
+import { readReport } from '../../scripts/replay/read';
+import { timelineOf } from '../../scripts/replay/timeline';
+import { answer, ask, broke, MINUTE, progress, send } from '../model/story';
+import { Stage } from '../monitor/stage';
+import { useFakeClock } from '../support/background';
+
+useFakeClock();
+const stage = new Stage();
+const tab = await stage.open(1, 'real-thread');
+await tab.say(send('real-turn'), progress(), ask({ id: 'real-ask' }));
+await tab.say(answer({ id: 'real-ask' }));
+await stage.wait(3 * MINUTE);
+await tab.say(broke('closed', { shapes: ['{type=new_kind}'] }));
+await stage.wait(MINUTE);
+const { report } = await stage.ask({ type: 'thread.report', key: (await stage.rows())[0].key });
+vi.useRealTimers();
+
+const read = (text) => readReport(Buffer.from(text));
+const utf16 = (text) => Buffer.from(text, 'utf16le');
+const run = (args, input?) =>
+  spawnSync(process.execPath, ['scripts/bootstrap.js', 'replay/main', ...args], { input, encoding: 'utf8' });
+
+it('a report holds no title, real id, address or date', () => expect(report).not.toMatch(/real-|Title|https|\d{12}/));
+
+it('replays a report as its timeline of states', () => {
+  expect(timelineOf(read(report)).map(({ cause, state }) => `${cause} → ${state}`)).toEqual([
+    'wire send → running',
+    'wire progress → running',
+    'wire ask permission → waiting_for_user: permission',
+    'wire answer → running',
+    'time → stalled: silence_timeout',
+    'wire break closed → stalled: silence_timeout',
+    'time → unknown: no_result',
+  ]);
+});
+
+it.each(
+  Object.entries({
+    'a byte order mark and CRLF': `\ufeff${report.replaceAll('\n', '\r\n')}`,
+    'UTF-16': utf16(`\ufeff${report}`),
+    'UTF-16 with no mark': utf16(report),
+    'UTF-16, big end first': utf16(`\ufeff${report}`).swap16(),
+    'a fence among prose': `It said {this}:\n\`\`\`json\n${report}\n\`\`\`\nThanks :}`,
+    'a quoted mail': report.replace(/^/gm, '> '),
+    'curled quotes and hard spaces': report.replace(/"([^"]*)"/g, '“$1”').replaceAll(' ', '\u00a0'),
+  }),
+)('reads a report saved with %s', (_, saved) => expect(read(saved)).toEqual(read(report)));
+
+it.each([
+  [' \n', /empty/],
+  ['{"name": "other"}', /not a Turnwatch report/],
+  [report.slice(0, -40), /cut off/],
+  [report.replace('"provider":', 'provider:'), /not valid JSON/],
+  [report.replace('Report": 1', 'Report": 2'), /format 2/],
+  [report.replace('"kind":"ask"', '"kind":"asq"'), /observations\.2\.kind/],
+])('names the cause when it cannot: %#', (text, cause) => expect(() => read(text)).toThrow(cause));
+
+it('prints the timeline, or fails in one line', () => {
+  expect(run(['-'], report).stdout).toMatch(
+    /no_result\nNot recognised: \{type=new_kind\}\nThe replay ends as reported/,
+  );
+  expect(run(['missing.json'])).toMatchObject({
+    status: 1,
+    stderr: '\nCannot replay missing.json: there is no such file.\n',
+  });
+});
