@@ -5,7 +5,7 @@ import type { MessageReader } from './messages';
 
 const STATE = { done: 1, recovering: 3 };
 
-export function buildReader(exchange: Exchange, turn: Turn): MessageReader {
+export function buildReader(exchange: Exchange, turn: Turn, onBuilt: () => void): MessageReader {
   let checkpointed = false;
   let endsOnReply = false;
 
@@ -29,7 +29,7 @@ export function buildReader(exchange: Exchange, turn: Turn): MessageReader {
   return {
     message: (message) => listAt(message, 2).forEach(readStep),
     closed() {
-      if (checkpointed || endsOnReply) turn.complete();
+      if (checkpointed || endsOnReply) onBuilt();
     },
   };
 }

@@ -2,7 +2,7 @@
 import type { Phase } from '../../model/vocabulary';
 import { jsonBody } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
-import { isSuccess, readRecord } from '../shared/http';
+import { isSuccess, readRecord, whenAccepted } from '../shared/http';
 import { dig, textAt } from '../shared/json';
 import { readTurnResponse } from '../shared/turn-response';
 import type { Exchange, Page, ResponseReader, Turn } from '../types';
@@ -10,6 +10,8 @@ import { buildReader } from './build';
 import { contentReader } from './content';
 import { interactionReader } from './interaction';
 import { failureIn, type MessageReader, messages } from './messages';
+import { aistudio } from './site';
+import { Variants } from './variants';
 
 type ReaderFor = (turn: Turn) => MessageReader;
 
@@ -24,8 +26,9 @@ export function callReaders(page: Page): Record<string, (exchange: Exchange) => 
     GetInteractionStream: (call) => calls.followJob(call, (turn) => interactionReader(call, turn, 'background')),
     CancelInteraction: (call) => calls.cancelJob(call),
     CodeAssistantOffline: (call) => calls.startJob(call, 'thinking'),
-    StreamCodeAssistantOfflineGeneration: (call) =>
-      calls.followJob(call, (turn) => buildReader(call, turn), textAt(call.body.json(), 3)),
+    StreamCodeAssistantOfflineGeneration: (call) => calls.followBuild(call),
+    GetPendingArenaInteraction: () => calls.listVariants(),
+    ResolveArenaInteraction: (call) => calls.pickVariant(call),
     GenerateVideo: (call) => calls.startJob(call, 'thinking'),
     GetGenerateVideoOperation: (call) => calls.pollVideo(call),
   };
@@ -34,6 +37,7 @@ export function callReaders(page: Page): Record<string, (exchange: Exchange) => 
 class Calls {
   /** The jobs that this page started, kept for their threads. */
   private readonly jobs = new BoundedMap<string | undefined, Turn>(20);
+  private readonly variants = new Variants();
 
   constructor(private readonly page: Page) {}
 
@@ -82,6 +86,23 @@ class Calls {
     return { response: (head) => (isSuccess(head) ? messages(turn, readerFor(turn)) : undefined) };
   }
 
+  followBuild(call: Exchange): ResponseReader {
+    const runId = textAt(call.body.json(), 0) ?? '';
+    const variantOf = this.variants.threadOf(runId);
+    const onBuilt = (turn: Turn): void => (variantOf ? this.variants.finished(turn, runId) : turn.complete());
+    const appId = variantOf ?? textAt(call.body.json(), 3);
+    return this.followJob(call, (turn) => buildReader(call, turn, () => onBuilt(turn)), appId);
+  }
+
+  listVariants(): ResponseReader {
+    const { threadId } = aistudio.locate(this.page.url());
+    return readRecord((pending) => this.variants.listed(threadId, pending));
+  }
+
+  pickVariant(call: Exchange): ResponseReader {
+    return whenAccepted(() => this.variants.picked(call.turn()));
+  }
+
   cancelJob(call: Exchange): undefined {
     const id = textAt(call.body.json(), 0)?.replace(/^interactions\//, '');
     this.jobOn(call, id).stop();
@@ -98,7 +119,7 @@ class Calls {
     });
   }
 
-  /** A handle reports only while its own request is open, so each later call needs a new one. */
+  /** A new handle, so that this call is the one that holds the job. */
   private jobOn(call: Exchange, id: string | undefined): Turn {
     return call.turn(this.jobs.get(id)?.threadId, id);
   }

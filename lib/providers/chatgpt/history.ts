@@ -8,6 +8,8 @@ import { isBusyStatus, judge, reportEnd } from './verdict';
 
 /** A message that was stopped stays `in_progress` for ever, so only a recent one tells of a running turn. */
 const RECENT_MS = 15 * 60_000;
+/** So does the widget or card of a job that died, though a live one may go far longer without a message. */
+const RECENT_JOB_MS = 3 * 60 * 60_000;
 
 export function historyRoutes(turns: Turns): Route[] {
   const route = (path: string, read: typeof readHistory): Route => ({
@@ -55,12 +57,14 @@ function readHistory(turns: Turns, exchange: Exchange, conversationId: string, r
   // The prompt's id finds a turn that was left before it had any other.
   const ids = [id, messages[promptIndex]?.id];
   const isUnwatched = !open || (open.streams.size === 0 && open.mayBe(ids));
-  const isRecent = Date.now() - (newest?.createdAt ?? Date.now()) < RECENT_MS;
+  const age = Date.now() - (newest?.createdAt ?? Date.now());
+  const isRecent = age < RECENT_MS;
+  const hasJob = verdict.kind === 'job' && (isBusyStatus(status) || age < RECENT_JOB_MS);
 
   if (reportEnd(exchange.record(conversationId, ...ids).dated(newest?.createdAt), verdict)) {
     if (open && isUnwatched) open.end = verdict.kind;
-  } else if (verdict.kind === 'job' || (isRecent && newest?.status === 'in_progress')) {
-    exchange.record(conversationId, id).busy(verdict.kind === 'job' ? verdict.phase : undefined);
+  } else if (hasJob || (isRecent && newest?.status === 'in_progress')) {
+    exchange.record(conversationId, id).busy(hasJob ? verdict.phase : undefined);
     if (isUnwatched) turns.join(conversationId).adopt(branch.slice(promptIndex + 1), id, status);
   } else if (!isRecent && !open) exchange.record(conversationId).idle();
 

@@ -40,6 +40,8 @@ export class LiveTurn {
   private askedAt = 0;
   private failure: Failure | undefined;
   private reportedExtent = 0;
+  /** Its whole stream was read and held no answer, which no announcement can make good. */
+  private endedUnanswered = false;
 
   constructor(
     private readonly limits: Limits,
@@ -96,8 +98,10 @@ export class LiveTurn {
     if (this.end === 'failed' || this.end === 'stopped') return;
     const verdict = this.verdict;
     if (verdict.kind === 'job') turn.handOff('job', verdict.phase);
-    else if (verdict.kind === 'unfinished') turn.broke('closed');
-    else this.finish(turn, verdict);
+    else if (verdict.kind === 'unfinished') {
+      this.endedUnanswered = this.transcript.position !== undefined;
+      turn.broke('closed');
+    } else this.finish(turn, verdict);
   }
 
   /** Messages came by the account-wide topic. */
@@ -127,7 +131,7 @@ export class LiveTurn {
     if (this.end === 'asking') {
       const isLater = Date.now() - this.askedAt > ANSWERED_ELSEWHERE_MS;
       if (isLater && messageId && !this.transcript.has(messageId)) turn.answer();
-    } else if (this.isAdrift) this.finishUnseen(turn);
+    } else if (this.isAdrift && !this.endedUnanswered) this.finishUnseen(turn);
     else if (!this.end && this.transcript.has(messageId)) this.finish(turn, this.verdict);
   }
 

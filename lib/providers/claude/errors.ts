@@ -65,12 +65,3 @@ export function readSend(listener: SendListener): Required<ResponseReader> {
     },
   };
 }
-
-/** An answer to an ask counts once the site has taken it: until then the ask is still on the page. */
-export function whenAccepted(onAccepted: () => void): ResponseReader {
-  return {
-    response(head: ResponseHead): undefined {
-      if (isSuccess(head)) onAccepted();
-    },
-  };
-}

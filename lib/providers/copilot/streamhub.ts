@@ -60,7 +60,7 @@ class StreamHub {
     const category = textAt(item, 'outcome', 'category');
     if (type === 'message_part') this.readPart(named ?? this.lastNamed, dig(item, 'argument'));
     else if (type === 'request_end' && category) this.end(named ?? this.lastNamed, category);
-    else if (type === 'error') this.end(named ?? this.lastSent, textAt(item, 'errorCategory') ?? type);
+    else if (type === 'error') this.fail(named, textAt(item, 'errorCategory') ?? type);
     else if (!BOOKKEEPING.includes(type)) this.socket.unrecognised(item);
     if (type === 'request_start' || type === 'message_part') this.lastNamed = named ?? this.lastNamed;
   }
@@ -72,6 +72,11 @@ class StreamHub {
     if (turn) readUpdate(turn, update);
     else if (messages.some(isRefusal)) this.recordOf(requestId)?.fail('policy');
     else if (messages.some(askIn)) this.replayThatAsked = requestId;
+  }
+
+  /** An error that names no request may be about a subscription, so it ends only what is still open. */
+  private fail(named: string | undefined, category: string): void {
+    if (named || this.open.has(this.lastSent)) this.end(named ?? this.lastSent, category);
   }
 
   private end(requestId: string, result: string): void {

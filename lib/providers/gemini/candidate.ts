@@ -34,6 +34,10 @@ export function sizesOf(candidate: unknown): { text: number; thoughts: number } 
   return { text: textOf(candidate).length, thoughts: textSlot(candidate, 37, 0, 0)?.length ?? 0 };
 }
 
+export function hasPhase(candidate: unknown): boolean {
+  return slot(candidate, 8, 0) !== undefined;
+}
+
 export function jobIdOf(candidate: unknown): string | undefined {
   return textSlot(candidate, 12, 56, 0, 2) ?? textSlot(candidate, 30, 0, 3);
 }

@@ -3,7 +3,7 @@ import { parseJson } from '../../wire/json';
 import { dig, listAt, textAt } from '../shared/json';
 import { readTurnResponse } from '../shared/turn-response';
 import type { Exchange, ResponseReader, Turn } from '../types';
-import { jobIdOf, type Standing, sizesOf, standingOf } from './candidate';
+import { hasPhase, jobIdOf, type Standing, sizesOf, standingOf } from './candidate';
 import { failureIn, reasonForHttpStatus } from './errors';
 import { reportEnd } from './outcome';
 import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
@@ -88,6 +88,7 @@ class Reply {
     this.sizes = sizes;
     const standing = standingOf(candidate, this.videoTurns.has(this.turnId));
     // A later frame that lacks the phase takes no answer back.
-    if (standing !== 'abandoned' || this.standing !== 'finished') this.standing = standing;
+    if (hasPhase(candidate) || ANSWERED.includes(standing) || !ANSWERED.includes(this.standing))
+      this.standing = standing;
   }
 }

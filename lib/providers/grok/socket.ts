@@ -46,6 +46,8 @@ class Chats {
     const turn = this.socket.turn(chatId, dig(frame, 'event', 'event_id'));
     if (this.privateChats.has(chatId)) turn.describe({ temporary: true });
     turn.send();
+    // What is still to come of an overtaken response must not pass for the answer to this send.
+    this.endedResponses.add(this.open.get(chatId)?.responseId);
     this.open.set(chatId, { turn });
   }
 

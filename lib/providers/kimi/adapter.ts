@@ -1,6 +1,6 @@
 import { parseJson } from '../../wire/json';
 import { toText } from '../../wire/text';
-import { isSuccess } from '../shared/http';
+import { whenAccepted } from '../shared/http';
 import { dig, textAt } from '../shared/json';
 import { isStream, RENEWABLE_LOGIN, reportFailure, streamOrJson } from '../shared/stream-or-json';
 import type { Adapter, Exchange, Page, ResponseReader, Route } from '../types';
@@ -63,13 +63,10 @@ function readStop(exchange: Exchange): undefined {
 
 function readAnswer(exchange: Exchange): ResponseReader {
   const turn = exchange.turn(callOf(exchange).chatId);
-  return {
-    response(head): undefined {
-      if (!isSuccess(head)) return;
-      turn.answer();
-      turn.release();
-    },
-  };
+  return whenAccepted(() => {
+    turn.answer();
+    turn.release();
+  });
 }
 
 function readHistory(exchange: Exchange): ResponseReader | undefined {

@@ -26,7 +26,8 @@ function readSend(exchange: Exchange, jobs: Jobs): ResponseReader {
   const sendId = `sent-${Date.now()}-${Math.random().toString(36).slice(2)}`;
   turn.alias(sendId);
   turn.send();
-  return streamOrJson(turn, {
+  if (conversationId) jobs.streams.set(conversationId, exchange);
+  const reader = streamOrJson(turn, {
     unauthorized: RENEWABLE_LOGIN,
     stream: () => readStream(exchange, turn),
     json(body, head) {
@@ -40,6 +41,13 @@ function readSend(exchange: Exchange, jobs: Jobs): ResponseReader {
       return Boolean(streamId || reason);
     },
   });
+  return {
+    ...reader,
+    closed(how) {
+      if (conversationId) jobs.letGo(conversationId, exchange);
+      reader.closed?.(how);
+    },
+  };
 }
 
 /** The job outlives its stream, so no refusal or close of the stream is an outcome. */
@@ -61,8 +69,7 @@ function readJobStream(exchange: Exchange, jobs: Jobs): ResponseReader {
     },
     closed(how) {
       // The page may have opened the next stream before this one closed.
-      if (jobs.streams.get(threadId) !== exchange) return turn.release();
-      jobs.streams.delete(threadId);
+      if (!jobs.letGo(threadId, exchange)) return turn.release();
       if (isOver || how === 'ended') return;
       if (how === 'aborted') turn.broke('left');
       else turn.broke('network', { graceMs: RECONNECT_GRACE_MS });

@@ -8,21 +8,28 @@ const MAX_STREAMS = 100;
 
 /** What the page's polls say of the server's jobs. For a chat that is not on screen, they are the only evidence. */
 export class Jobs {
-  /** The open stream of each conversation. It knows better than any poll. */
+  /** The open send or stream of each conversation. It knows better than any poll. */
   readonly streams = new BoundedMap<string, Connection>(MAX_STREAMS);
   /** Ties the stream that follows a send to it. The prompt's id cannot, as a regenerated reply has the same. */
   readonly sends = new BoundedMap<string, string>(MAX_STREAMS);
   private listed = new Set<string>();
 
+  /** False if another request has taken the conversation over meanwhile. */
+  letGo(threadId: string, connection: Connection): boolean {
+    return this.streams.get(threadId) === connection && this.streams.delete(threadId);
+  }
+
   readStatus(exchange: Exchange): ResponseReader {
     const [threadId = ''] = exchange.params;
     return readRecord((body) => {
       const turn = exchange.record(threadId, promptIdIn(body));
-      if (reportOutcome(turn, dig(body, 'status'))) return;
+      // An outcome may be that of the job before, while a send is under way.
+      const isFollowed = this.streams.has(threadId);
+      if (!isFollowed && reportOutcome(turn, dig(body, 'status'))) return;
       if (dig(body, 'active') === true || actionIn(body)) {
         turn.busy();
         reportAction(turn, actionIn(body));
-      } else if (dig(body, 'active') === false && !this.streams.has(threadId)) turn.idle();
+      } else if (dig(body, 'active') === false && !isFollowed) turn.idle();
     });
   }
 

@@ -73,8 +73,8 @@ class Reply {
     this.id = id;
     this.turn.identify(dig(message, 'chatId'));
     this.claim(versioned);
-    this.turn.busy();
     if (dig(message, 'generationStatus') === 'success') this.turn.complete();
+    else this.turn.busy();
   }
 
   private onReplyPatch(path: string, value: unknown, state: unknown): void {

@@ -1,4 +1,4 @@
-import { isSuccess } from '../shared/http';
+import { isSuccess, whenAccepted } from '../shared/http';
 import { dig, isObject, textAt } from '../shared/json';
 import { streamOrJson } from '../shared/stream-or-json';
 import type { Adapter, Exchange, Page, ResponseReader, Traffic } from '../types';
@@ -41,14 +41,11 @@ function traffic(page: Page): Traffic {
   function readResolution(exchange: Exchange): ResponseReader {
     const [chatId = '', replyId = ''] = exchange.params;
     const callId = textAt(exchange.body.json(), 'call_id');
-    return {
-      response(head): undefined {
-        if (!isSuccess(head)) return;
-        const turn = exchange.turn(chatId, replyId);
-        turn.answer(callId);
-        turn.release();
-      },
-    };
+    return whenAccepted(() => {
+      const turn = exchange.turn(chatId, replyId);
+      turn.answer(callId);
+      turn.release();
+    });
   }
 
   // An installation may stand under a path prefix, so these are anchored at the end only.

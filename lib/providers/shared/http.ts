@@ -26,3 +26,12 @@ export function retryAfter(head: ResponseHead): number | undefined {
 export function readRecord(onRecord: (record: unknown) => void): ResponseReader {
   return { response: (head) => (isSuccess(head) ? jsonBody(onRecord) : undefined) };
 }
+
+/** An answer to an ask counts once the site has taken it: until then the ask is still on the page. */
+export function whenAccepted(onAccepted: () => void): ResponseReader {
+  return {
+    response(head: ResponseHead): undefined {
+      if (isSuccess(head)) onAccepted();
+    },
+  };
+}

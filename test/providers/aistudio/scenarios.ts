@@ -132,5 +132,19 @@ export const scenarios: Scenario[] = [
     followBuild(step(1, 4, { 5: [SECRET, [null, null, null, true]] })),
     blocked('rate_limit'),
   ),
+  {
+    name: 'two Build variants are one turn, which waits for a pick once both are built',
+    page: `https://aistudio.google.com/apps/${wire.APP}`,
+    steps: [
+      rpc('CodeAssistantOffline', '', 'hold'),
+      rpc('GetPendingArenaInteraction', '[1,[["app-a","run-a"],["app-b","run-b"]]]'),
+      wire.followRun('run-a', 'app-a', [step(1, 1), checkpoint]),
+      running,
+      wire.followRun('run-b', 'app-b', [step(1, 1), checkpoint]),
+      needsYou('question'),
+      rpc('ResolveArenaInteraction', '[]'),
+      finished,
+    ],
+  },
   build('a Build run recovers from a passing error', followBuild(step(1, 3, { 5: [SECRET] }), checkpoint), finished),
 ];

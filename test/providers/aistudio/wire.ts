@@ -38,5 +38,6 @@ export const finalState = (state: number) => JSON.stringify(at({ 19: [['job-1', 
 
 export const step = (number: number, state: number, more: Record<number, unknown> = {}) =>
   JSON.stringify([null, null, [at({ 11: number, 12: state, ...more })], APP]);
-export const followBuild = (...steps: string[]) =>
-  rpc('StreamCodeAssistantOfflineGeneration', stream(...steps), 'close', ['run-1', null, null, APP]);
+export const followRun = (run: string, app: string, steps: string[]) =>
+  rpc('StreamCodeAssistantOfflineGeneration', stream(...steps), 'close', [run, null, null, app]);
+export const followBuild = (...steps: string[]) => followRun('run-1', APP, steps);

@@ -1,6 +1,6 @@
 import type { TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
-import { blocked, finished, more, pastGrace, running, stopped } from '../../support/story';
+import { blocked, finished, more, noTurn, pastGrace, running, stopped } from '../../support/story';
 import { asyncStatus, hear, history, reply, send, stop, story, streamStatus } from './steps';
 
 const status = (turn: TurnWire, value: number) => turn.event('conversation_async_status', { async_status: value });
@@ -100,6 +100,10 @@ export const jobs = [
     asyncStatus(turn, null),
     finished,
   ]),
+  story('a job that was abandoned long ago is not running, unless the conversation says so', (turn) => {
+    const abandoned = [turn.prompt(SECRET), { ...widget(turn, 'researching'), create_time: 1_700_000_000 }];
+    return [history(abandoned), noTurn, history(abandoned, 7), running];
+  }),
   story('research can hit its limit', (turn) => [
     research(turn),
     researchHistory(turn, 'rate_limited'),

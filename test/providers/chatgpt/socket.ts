@@ -70,6 +70,12 @@ export const handOffs = [
     pastGrace,
     noResult,
   ]),
+  story('an announcement makes no answer of a stream that was read to its end without one', (turn) => [
+    send(turn, turn.add(...turn.toolStep('search', SECRET)) + turn.closing()),
+    hear(turn.turnComplete('turn-1-search-result')),
+    pastGrace,
+    noResult,
+  ]),
   story('an error on the topic blocks', (turn) => [
     ...handedOff(turn),
     hear(turn.item(1, turn.error('server_error', SECRET)), turn.onTopic('done'), turn.turnComplete()),

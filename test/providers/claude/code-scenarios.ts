@@ -125,12 +125,12 @@ export const codeScenarios = [
     'Code: a refused prompt is blocked': [subscribe(), submit(prompt('u1'), 401), blocked('auth')],
     "Code: an interrupt is a Stop, and its error is not the next turn's": [
       ...begun,
-      submit(wire.interrupt),
+      submit(wire.interrupt('i1')),
       stopped,
       submit(prompt('u2')),
-      tell(3, wire.interrupt, wire.aborted, prompt('u2')),
+      tell(3, wire.interrupt('i1'), wire.aborted, prompt('u2')),
       running,
-      tell(6, said(), wire.interrupt, said(), wire.aborted),
+      tell(6, said(), wire.interrupt('i2'), said(), wire.aborted),
       stopped,
     ],
     'Code: background tasks keep a turn open, and their last word is one alert': [

@@ -33,7 +33,7 @@ export const request = (request_id: string, fields: object) => ({
   request_id,
   request: fields,
 });
-export const interrupt = request('r-stop', { subtype: 'interrupt' });
+export const interrupt = (id: string) => request(id, { subtype: 'interrupt' });
 export const canUse = (id: string, tool_name: string, fields: object = {}) =>
   request(id, { subtype: 'can_use_tool', tool_name, tool_use_id: `call-${id}`, input: { command: SECRET }, ...fields });
 export const response = (request_id: string) => ({

@@ -118,7 +118,7 @@ export const rpcScenarios = [
     'timeline: a network error has 30 s to mend': [
       ...begun,
       close('reset'),
-      seconds(29),
+      seconds(28),
       running,
       seconds(2),
       blocked('network'),

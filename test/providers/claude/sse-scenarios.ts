@@ -128,6 +128,12 @@ export const sseScenarios = [
       pastGrace,
       noResult,
     ],
+    'classic: words after an approval do not make its pause an end': [
+      reply([block(blocks.approval('t1')), ...text, wire.ending()], 'close'),
+      needsYou('permission'),
+      approve(),
+      running,
+    ],
     'classic: an approval given after a reload leaves the turn to the status poll': [
       reply([block(blocks.approval('t1'))]),
       needsYou('permission'),
@@ -177,6 +183,14 @@ export const sseScenarios = [
       research('completed'),
       finished,
     ],
+    'classic: research that ends while its stream is open is not reopened by the end of that': [
+      reply(launch.map(block)),
+      research('completed'),
+      end,
+      finished,
+      minutes(61),
+      quietly('completed'),
+    ],
     'classic: research is still running after a reload, and can fail': [
       launched,
       { reload: true },
@@ -214,14 +228,14 @@ export const sseScenarios = [
     ],
     'classic: an overload that lasts is blocked after 30 s': [
       reply([wire.event('error', wire.errorBody('provider', SECRET))], 'close'),
-      seconds(29),
+      seconds(28),
       running,
       seconds(2),
       blocked('provider'),
     ],
     'classic: a network error is blocked after 30 s': [
       reply(text, 'reset'),
-      seconds(29),
+      seconds(28),
       running,
       seconds(2),
       blocked('network'),

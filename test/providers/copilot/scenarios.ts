@@ -148,6 +148,13 @@ export const scenarios: Scenario[] = [
     blocked('provider'),
   ),
   onStreamHub(
+    'an error that names no request is not about one that has ended',
+    streamHub.receives(start(), part(), end()),
+    finished,
+    streamHub.receives(item('error', { errorCategory: 'InternalError' })),
+    quietly('completed'),
+  ),
+  onStreamHub(
     'Stop gives no alert',
     streamHub.sends(item('stop', { requestId: 'r1' })),
     streamHub.receives(end()),

@@ -69,6 +69,11 @@ export const jobs: Scenario[] = [
     history('r_1', wire.plan),
     quietly('waiting_for_user', { reason: 'permission' }),
   ),
+  story(
+    'a last frame with no phase does not take a plan back',
+    generate(wire.reply('r_1', wire.plan) + wire.reply('r_1', wire.candidate(null)) + closing),
+    needsYou('permission'),
+  ),
   story('an old plan on an earlier page of history asks nothing', history('r_1', wire.plan, 'cursor'), noTurn),
   story('a Canvas reply has the research chip, and is finished', turnEndingIn('r_1', wire.canvas), finished),
   story(

@@ -29,7 +29,7 @@ export const closing = line(['di', 90], ['af.httprm', 89, '1', 3]) + line(['e', 
 export const errorCode = (code: number) =>
   line(['wrb.fr', null, null, null, null, [13, null, [['type.googleapis.com/BardErrorInfo', [code]]]]]);
 
-export function candidate(phase: number, text = SECRET, extras?: Slots, more: Slots = {}) {
+export function candidate(phase: number | null, text = SECRET, extras?: Slots, more: Slots = {}) {
   const details = [...slots({ 6: [0] }), ...(extras ? [extras] : [])];
   return slots({ 0: 'rc_1', 1: [text], 8: [phase], 12: details, ...more });
 }

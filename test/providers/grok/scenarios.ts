@@ -75,6 +75,14 @@ export const scenarios: Scenario[] = [
     finished,
   ),
   turn(
+    'the end of a response that a new prompt overtook does not finish that prompt’s turn',
+    prompt(),
+    receives(chunk(), done()),
+    running,
+    receives(created('r2'), done('completed', 'r2')),
+    finished,
+  ),
+  turn(
     'two chats share the socket',
     prompt('chat-2'),
     receives(created('r2', 'chat-2'), done('completed', 'r2', 'chat-2')),

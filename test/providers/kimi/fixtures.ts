@@ -79,6 +79,14 @@ const scenarios = [
       unary('ProcessAskUserResult', {}, {}),
       running,
     ],
+    'a question is announced once, whether the stream or the chat’s status tells of it': [
+      begun,
+      question,
+      needsYou('question'),
+      { reload: true },
+      chatStatus('STATUS_ASK_USER_QUESTION'),
+      quietly('waiting_for_user'),
+    ],
     'a question that was open before the page loaded': [
       chatStatus('STATUS_ASK_USER_QUESTION'),
       quietly('waiting_for_user', { reason: 'question' }),

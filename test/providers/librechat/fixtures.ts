@@ -80,6 +80,11 @@ const scenarios = [
       finished,
     ],
     'regenerating reuses the prompt’s id': [...begun, end, finished, ...begun, running, end, finished],
+    'the status of the job before does not end a turn that is being sent': [
+      { ...send, ending: 'hold' },
+      status({ active: false, status: 'complete', resumeState: undefined }),
+      running,
+    ],
     'steering and an empty list are no turn': [answered(api('steer', { conversationId: CHAT }), {}), listed(), noTurn],
     'a tool approval waits on an open stream': [
       ...begun,

@@ -53,6 +53,10 @@ const scenarios = [
     ],
   }),
   ...storiesOn(PAGE, {
+    'an old reply on a stream that no send opened is no turn': [
+      streamed(send('novelty'), [patch('/', { ...reply, generationStatus: 'success' }), END], 'close'),
+      quietly(null),
+    ],
     'the user’s own success and the end line are no end': [
       begun,
       more([patch('/generationStatus', 'success', 0, 'u1'), END], 'close'),

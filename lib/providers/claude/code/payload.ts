@@ -10,14 +10,17 @@ export type Fact =
   | { kind: 'reply'; error: FailureReason | undefined }
   | { kind: 'ask'; id: string; reason: AskReason; callId: string | undefined }
   | { kind: 'answer'; id: string | undefined; interrupts: boolean }
-  | { kind: 'interrupt' }
+  | { kind: 'interrupt'; id: string | undefined }
   | { kind: 'tasks'; live: (string | undefined)[] }
   | { kind: 'limit'; reached: boolean; resetAt: number | undefined }
   | { kind: 'result'; isError: boolean; aborted: boolean; reason: FailureReason | undefined; moreQueued: boolean }
   | { kind: 'bookkeeping' };
 
-const BOOKKEEPING: Fact = { kind: 'bookkeeping' };
-const SILENT_WORK: Fact = { kind: 'work', phase: 'thinking' };
+/** An interrupt or an answer. */
+export type Control = Extract<Fact, { kind: 'interrupt' | 'answer' }>;
+
+export const BOOKKEEPING: Fact = { kind: 'bookkeeping' };
+export const SILENT_WORK: Fact = { kind: 'work', phase: 'thinking' };
 
 const ERRORS: Record<string, FailureReason> = {
   authentication_failed: 'auth',
@@ -91,8 +94,8 @@ function readSystem(payload: unknown): Fact {
 
 function readRequest(payload: unknown): Fact {
   const request = dig(payload, 'request');
-  if (dig(request, 'subtype') === 'interrupt') return { kind: 'interrupt' };
   const id = textAt(payload, 'request_id');
+  if (dig(request, 'subtype') === 'interrupt') return { kind: 'interrupt', id };
   const reason = askReason(request);
   const holdsTurn = dig(request, 'non_blocking') !== true && dig(payload, 'non_blocking') !== true;
   return id && reason && holdsTurn ? { kind: 'ask', id, reason, callId: textAt(request, 'tool_use_id') } : BOOKKEEPING;

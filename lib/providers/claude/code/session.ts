@@ -5,15 +5,15 @@ import type { Connection, Turn } from '../../types';
 import { Subscriptions } from '../subscription';
 import { announce, type Verdict } from '../verdict';
 import { SessionLog } from './log';
-import { type Fact, readPayload } from './payload';
+import { BOOKKEEPING, type Control, type Fact, readPayload, SILENT_WORK } from './payload';
 
-const MOST_PROMPTS = 64;
+const MOST_POSTS = 64;
 
 export class Session {
   readonly log: SessionLog;
   readonly streams = new Subscriptions(() => (this.log.open ? this.log.turn : undefined));
-  /** Prompts that were taken in when they were posted, and come again as events. */
-  private readonly posted = new BoundedSet<string | undefined>(MOST_PROMPTS);
+  /** What was taken in when it was posted. It comes again as an event, perhaps after the next turn has begun. */
+  private readonly posted = new BoundedSet<string | undefined>(MOST_POSTS);
   /** A turn was posted whose prompt history has yet to show, so all that it does show is older. */
   private awaitedPrompt: string | undefined;
   private lastSequence = 0;
@@ -41,8 +41,8 @@ export class Session {
     };
   }
 
-  /** An interrupt or an answer, which comes again as an event to no further effect. */
-  control(post: Connection, fact: Fact): void {
+  control(post: Connection, fact: Control): void {
+    if (fact.id) this.posted.add(fact.id);
     this.report(post, fact, undefined);
     this.log.turn.on(post).release();
   }
@@ -83,9 +83,11 @@ export class Session {
 
   private factIn(envelope: unknown): Fact | undefined {
     const id = idOf(envelope);
-    if (!this.posted.has(id)) return readPayload(dig(envelope, 'payload'), dig(envelope, 'source'));
+    const fact = readPayload(dig(envelope, 'payload'), dig(envelope, 'source'));
+    if ((fact?.kind === 'interrupt' || fact?.kind === 'answer') && this.posted.has(fact.id)) return BOOKKEEPING;
+    if (!this.posted.has(id)) return fact;
     if (id === this.awaitedPrompt) this.awaitedPrompt = undefined;
-    return this.log.open ? { kind: 'work', phase: 'thinking' } : { kind: 'prompt' };
+    return this.log.open ? SILENT_WORK : { kind: 'prompt' };
   }
 
   private report(connection: Connection, fact: Fact, id: string | undefined): void {

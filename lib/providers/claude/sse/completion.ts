@@ -45,8 +45,6 @@ class ReplyStream {
   /** Undefined once a stop reason has said that the turn goes on, or could not be understood. */
   private verdict: Verdict | undefined = FINISHED;
   private limitResetsAt: number | undefined;
-  /** The reply stands at a tool call that needs approval, so a stop here is no end. */
-  private awaitsApproval = false;
   private ended = false;
 
   constructor(
@@ -123,8 +121,7 @@ class ReplyStream {
     const settled = this.looseEnds.add(block);
     if (settled) this.turn.answer(settled.id);
     const call = toolCallIn(block);
-    this.awaitsApproval = call?.role === 'approval';
-    if (this.awaitsApproval) this.turn.ask('permission', { id: call?.id });
+    if (call?.role === 'approval') this.turn.ask('permission', { id: call.id });
   }
 
   private putQuestions(): void {
@@ -151,12 +148,14 @@ class ReplyStream {
 
   private stop(): void {
     const { verdict, looseEnds } = this;
+    const { settled } = this.records;
     this.putQuestions();
     if (verdict?.kind === 'failed' && verdict.reason === 'rate_limit') {
       this.end({ ...verdict, resetAt: this.limitResetsAt });
     } else if (verdict && verdict.kind !== 'finished') this.end(verdict);
-    else if (looseEnds.of('research').length > 0) this.handOffToResearch();
-    else if (verdict && !this.awaitsApproval) this.end(verdict);
+    else if (looseEnds.of('research').length > 0 && !settled.has(looseEnds.researchTask)) this.handOffToResearch();
+    // A reply that stops at a call still to be approved has only paused.
+    else if (verdict && looseEnds.of('approval').every(({ id }) => settled.has(id))) this.end(verdict);
   }
 
   private handOffToResearch(): void {

@@ -18,6 +18,8 @@ const RESEARCH_VERDICTS: Record<string, Verdict> = {
 };
 
 export class Records {
+  /** The ids of approvals and research tasks that another request showed to be over. */
+  readonly settled = new BoundedSet<string | undefined>(MOST_REMEMBERED);
   /** Replies that launched research. History shows them as ended, and may leave their blocks out. */
   private readonly launches = new BoundedSet<string>(MOST_REMEMBERED);
   /** By chat, the reply that its history last showed without an end. */
@@ -59,11 +61,14 @@ export class Records {
   }
 
   researchStatus(exchange: Exchange, chatId: string, task: unknown): void {
-    const turn = exchange.record(chatId, exchange.params[1]);
+    const [, taskId] = exchange.params;
+    const turn = exchange.record(chatId, taskId);
     const status = textAt(task, 'status') ?? '';
     const verdict = lookUp(RESEARCH_VERDICTS, status);
-    if (verdict) announce(turn, verdict);
-    else if (ACTIVE_RESEARCH.has(status)) turn.busy('background');
+    if (verdict) {
+      this.settled.add(taskId);
+      announce(turn, verdict);
+    } else if (ACTIVE_RESEARCH.has(status)) turn.busy('background');
     else exchange.unrecognised(task);
   }
 }

@@ -1,8 +1,7 @@
 /** The classic chat: a turn is one POST, answered by server-sent events. */
-import { readRecord } from '../../shared/http';
+import { readRecord, whenAccepted } from '../../shared/http';
 import { textAt } from '../../shared/json';
 import type { Exchange, Page, ResponseReader, Route } from '../../types';
-import { whenAccepted } from '../errors';
 import { readCompletion } from './completion';
 import { Records } from './records';
 
@@ -27,6 +26,7 @@ function readApproval(exchange: Exchange, chatId: string, records: Records): Res
   return whenAccepted(() => {
     const turn = exchange.turn(chatId);
     turn.answer(callId);
+    if (callId) records.settled.add(callId);
     // With no stream left, the turn is lost unless the page is polling for its end.
     if (records.isPending(chatId)) turn.release();
   });

@@ -45,7 +45,8 @@ export function nameChat(chat, details) {
   Object.assign(chat, details);
   if (chat.id) chats.set(chat.id, chat);
   if (chat === shown && details.id) history.replaceState(null, '', site.threadPath(chat.id) + location.search);
-  if (!frozen) drawTitles();
+  // The first chat is named while it loads, before anything is shown.
+  if (shown && !frozen) drawTitles();
 }
 
 function drawTurn(turn) {
