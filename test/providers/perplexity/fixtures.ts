@@ -2,8 +2,7 @@ import { type ProviderFixtures, SECRET } from '../../support/scenario';
 import { scenarios } from './scenarios';
 import * as wire from './wire';
 
-export const icon = (name: string, attribute = 'href') =>
-  `<button><svg><use ${attribute}="#pplx-icon-${name}"></use></svg></button>`;
+export const icon = (name: string) => `<button><svg><use href="#pplx-icon-${name}"></use></svg></button>`;
 
 export default {
   scenarios,
@@ -27,7 +26,7 @@ export default {
       lookAlike: '<div data-ask-input-container="false"></div>',
     },
     stop: {
-      match: `<div data-ask-input-container="true">${icon('player-stop-filled', 'xlink:href')}</div>`,
+      match: `<div data-ask-input-container="true">${icon('player-stop-filled')}</div>`,
       lookAlike: icon('player-stop-filled'),
     },
     answer: { match: '<div class="prose" data-renderer="lm"></div>', lookAlike: '<div class="prose"></div>' },
