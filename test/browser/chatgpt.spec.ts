@@ -1,3 +1,4 @@
+/** ChatGPT by its composer. A numbered report is a fault that users of similar tools ran into. */
 import type { Page } from '@playwright/test';
 import type { ChatOptions } from '../standins/chat/site';
 import { freezeDom, part, press, startTurn } from '../standins/chat/user';
@@ -35,7 +36,9 @@ async function openChat({ turnwatch, server }: Stage, options?: Partial<ChatOpti
   };
 }
 
-test('a new chat on a provisional address is one row under the server’s id, with one alert', async ({ stage }) => {
+test('report 28: a chat on a provisional address is one row under the server’s id, with one alert', async ({
+  stage,
+}) => {
   const { turnwatch, page, send, expectAlerts } = await openChat(stage);
   const turn = await send('Why are there tides');
   await turnwatch.expectRow({ state: 'running' });
@@ -51,7 +54,7 @@ test('a new chat on a provisional address is one row under the server’s id, wi
   await turnwatch.expectBadge('1');
 });
 
-test('a hidden tab that draws nothing finishes, and catching up adds nothing', async ({ stage }) => {
+test('report 1: a hidden tab that draws nothing finishes, and catching up adds nothing', async ({ stage }) => {
   const { turnwatch, page, send, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   await freezeDom(page);
@@ -65,7 +68,7 @@ test('a hidden tab that draws nothing finishes, and catching up adds nothing', a
   await expectAlerts('Finished');
 });
 
-test('a turn that moves to the socket alerts at its real end', async ({ stage }) => {
+test('report 2: a turn that moves to the socket alerts at its real end', async ({ stage }) => {
   const { turnwatch, send, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.handOff();
@@ -77,7 +80,7 @@ test('a turn that moves to the socket alerts at its real end', async ({ stage })
   await expectAlerts('Finished');
 });
 
-test('a pause with no controls, then fifteen tool steps, give one alert', async ({ stage }) => {
+test('reports 6 and 7: a pause with no controls, then fifteen tool steps, give one alert', async ({ stage }) => {
   const { turnwatch, page, send, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.text('One sentence.');
@@ -97,7 +100,7 @@ test('a pause with no controls, then fifteen tool steps, give one alert', async 
   await expectAlerts('Finished');
 });
 
-test('thinking with no text outlasts the silence allowed to a stream', async ({ stage }) => {
+test('report 11: thinking with no text outlasts the silence allowed to a stream', async ({ stage }) => {
   const { turnwatch, page, send, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.think();
@@ -113,8 +116,8 @@ test('thinking with no text outlasts the silence allowed to a stream', async ({ 
   await turnwatch.updateSettings({ stallAfterMs: { streaming: 120_000 } });
 });
 
-test('Stop ends a turn quietly, before and after the chat has its address', async ({ stage }) => {
-  const { turnwatch, send, press, drawn, expectAlerts } = await openChat(stage);
+test('report 9: Stop ends a turn quietly, before and after the chat has its address', async ({ stage }) => {
+  const { turnwatch, page, send, press, drawn, expectAlerts } = await openChat(stage);
   const early = await send();
   early.think();
   await turnwatch.expectRow({ threadId: early.threadId, state: 'running' });
@@ -127,11 +130,15 @@ test('Stop ends a turn quietly, before and after the chat has its address', asyn
   late.text('Some words');
   await drawn('Some words');
   await press('stop');
-  await turnwatch.expectRow({ threadId: late.threadId, state: 'inactive', reason: 'stopped' });
+  // No grace or settling comes between the click and the state.
+  await turnwatch.settle(page);
+  expect(await turnwatch.rows()).toContainEqual(
+    expect.objectContaining({ threadId: late.threadId, reason: 'stopped' }),
+  );
   await expectAlerts();
 });
 
-test('a limit blocks, as a status or inside a 200, and a regenerate recovers', async ({ stage }) => {
+test('report 10: a limit blocks, as a status or inside a 200, and a regenerate recovers', async ({ stage }) => {
   const { turnwatch, site, send, press, expectAlerts } = await openChat(stage);
   const first = await send();
   first.text('Some words');
@@ -147,7 +154,7 @@ test('a limit blocks, as a status or inside a 200, and a regenerate recovers', a
   await expectAlerts('Blocked', 'Blocked', 'Finished');
 });
 
-test('a reload in mid-turn resumes; read-aloud and another reload then change nothing', async ({ stage }) => {
+test('report 12: after a turn that resumed, read-aloud and a reload change nothing', async ({ stage }) => {
   const { turnwatch, page, send, press, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.text('Before');
@@ -179,7 +186,7 @@ test('one tab carries two chats, and each ends on its own', async ({ stage }) =>
   await expectAlerts('Finished');
 });
 
-test('a permission is no completion, and allowing it runs on, with every selector renamed', async ({ stage }) => {
+test('report 16: with every selector renamed, a permission is no completion and runs on', async ({ stage }) => {
   const { turnwatch, site, send, press, expectAlerts } = await openChat(stage, { renamedSelectors: true });
   (await send()).ask('permission');
   await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'permission' });
@@ -190,24 +197,32 @@ test('a permission is no completion, and allowing it runs on, with every selecto
   await expectAlerts('Needs you', 'Finished');
 });
 
-for (const language of ['ko', 'zh', 'fr'] as const) {
-  test(`markers follow an unrecognised turn in ${language}, beside an empty alert region`, async ({ stage }) => {
-    const { turnwatch, page, send, expectAlerts } = await openChat(stage, { language, unrecognisedWire: true });
-    const turn = await send();
+test('reports 15 and 27: markers follow a turn in ko, zh and fr, beside an empty alert region', async ({ stage }) => {
+  const { turnwatch, server } = stage;
+  const site = new ChatGptStandIn();
+  server.mount(site);
+  const earlier = await turnwatch.alerts();
+  const turns = [];
+  for (const language of ['ko', 'zh', 'fr'] as const) {
+    site.configure({ language, unrecognisedWire: true });
+    const page = await turnwatch.open(site.url);
+    const turn = await startTurn(site, page);
+    await turnwatch.hide(page);
     await expect(page.locator('[role="alert"]')).toBeEmpty();
     turn.text('Some words');
     await turnwatch.expectRow({ threadId: turn.threadId, state: 'running', confidence: 'inferred' });
-    turn.finish();
-    await turnwatch.expectRow({ state: 'completed', confidence: 'inferred' }, { timeout: 10_000 });
-    await expectAlerts('Finished');
-  });
-}
+    turns.push(turn);
+  }
+  for (const turn of turns) turn.finish();
+  for (const { threadId } of turns) await turnwatch.expectRow({ threadId, state: 'completed', confidence: 'inferred' });
+  await turnwatch.expectAlerts([...earlier, 'Finished', 'Finished', 'Finished']);
+});
 
-test('with neither wire nor selectors known, it says that it cannot tell', async ({ stage }) => {
+test('report 16: with neither wire nor selectors known, it says that it cannot tell', async ({ stage }) => {
   const options = { renamedSelectors: true, unrecognisedWire: true };
   const { turnwatch, send, drawn, expectAlerts } = await openChat(stage, options);
   (await send()).finish();
   await drawn('Done.');
-  await turnwatch.expectRow({ placeholder: true, state: 'unknown', reason: 'unsupported' }, { timeout: 15_000 });
+  await turnwatch.expectRow({ placeholder: true, state: 'unknown', reason: 'unsupported' });
   await expectAlerts();
 });

@@ -42,7 +42,10 @@ for (const transport of ['sse', 'rpc'] as const) {
       expect(await turnwatch.rows()).toHaveLength(1);
     });
 
-    test('is silent on Stop, and blocked by a limit until its reset', async ({ stage, turnwatch }) => {
+    test('reports 9 and 10: is silent on Stop, and blocked by a limit until its reset', async ({
+      stage,
+      turnwatch,
+    }) => {
       const { site, page } = await sendAndLeave(stage, transport);
       await press(page, 'stop');
       await turnwatch.expectRow({ state: 'inactive', reason: 'stopped' });
@@ -54,7 +57,7 @@ for (const transport of ['sse', 'rpc'] as const) {
       await turnwatch.expectAlerts(['Blocked']);
     });
 
-    test('follows a turn across a closed connection and a reload', async ({ stage, turnwatch }) => {
+    test('report 2: follows a turn across a closed connection and a reload', async ({ stage, turnwatch }) => {
       const { page, turn } = await sendAndLeave(stage, transport);
       const reconnected = () => page.waitForResponse(/completion_status|StreamTimeline/);
       await Promise.all([reconnected(), turn.handOff()]);
@@ -72,7 +75,7 @@ for (const transport of ['sse', 'rpc'] as const) {
   });
 }
 
-test('Claude is read by its markers alone, in any language', async ({ stage, turnwatch }) => {
+test('report 15: Claude is read by its markers alone, in any language', async ({ stage, turnwatch }) => {
   const { site, page, turn } = await sendAndLeave(stage, 'rpc', { unrecognisedWire: true, language: 'ko' });
   turn.ask('permission');
   await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'permission', confidence: 'inferred' });
@@ -81,6 +84,6 @@ test('Claude is read by its markers alone, in any language', async ({ stage, tur
   const [allowed] = await Promise.all([site.nextTurn(), press(page, 'allow')]);
   await turnwatch.expectRow({ state: 'running' });
   allowed.finish();
-  await turnwatch.expectRow({ state: 'completed', source: 'page', confidence: 'inferred' }, { timeout: 10_000 });
+  await turnwatch.expectRow({ state: 'completed', source: 'page', confidence: 'inferred' });
   await turnwatch.expectAlerts(['Needs you', 'Finished']);
 });
