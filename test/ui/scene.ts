@@ -7,8 +7,9 @@ import { press, startTurn } from '../standins/chat/user';
 import { ChatGptStandIn } from '../standins/chatgpt/site';
 import { ClaudeStandIn } from '../standins/claude/site';
 
-const SITES = { chatgpt: ChatGptStandIn, claude: ClaudeStandIn };
-type SiteId = keyof typeof SITES;
+type SiteId = 'chatgpt' | 'claude';
+
+const crowdId = (index: number) => `00000000-0000-4000-8000-${String(index).padStart(12, '0')}`;
 
 const think = (turn: StandInTurn) => turn.think();
 const finish = (turn: StandInTurn) => turn.finish();
@@ -33,7 +34,8 @@ export const MIXED = [
 ] as const;
 
 export class Scene {
-  private readonly sites = { chatgpt: new SITES.chatgpt(), claude: new SITES.claude() };
+  // Claude's other transport names a chat only once its first turn has ended.
+  private readonly sites = { chatgpt: new ChatGptStandIn(), claude: new ClaudeStandIn('rpc') };
 
   constructor(private readonly stage: Stage) {
     for (const site of Object.values(this.sites)) stage.server.mount(site);
@@ -71,27 +73,25 @@ export class Scene {
     await turnwatch.expectRow({ state: 'stalled' });
   }
 
-  /** Turns on a site whose traffic is no longer recognised, until Turnwatch says so. */
+  /** A turn on a page whose traffic is not recognised. Pages opened later are as before. */
   async drifted(): Promise<void> {
     const { turnwatch } = this.stage;
     const site = this.sites.chatgpt;
     site.configure({ unrecognisedWire: true });
-    const page = await turnwatch.open(site.url);
-    for (let turns = 0; turns < 3; turns++) {
-      const turn = await startTurn(site, page);
-      turn.text('Working on it. ');
-      await turnwatch.expectRow({ state: 'running' });
-      turn.finish();
-      await turnwatch.expectRow({ state: 'completed' });
-    }
+    const turn = await startTurn(site, await turnwatch.open(site.url));
+    turn.text('Working on it. ');
+    await turnwatch.expectRow({ state: 'running' });
+    turn.finish();
+    await turnwatch.expectRow({ state: 'completed' });
+    site.configure();
   }
 
-  /** Many running threads in one tab, reported as its page script would report them. */
-  async crowd(titles: string[]): Promise<void> {
-    const page = await this.stage.turnwatch.open(this.sites.chatgpt.url, { hidden: true });
+  /** Running threads in a tab that shows the first, reported as its page script would report them. */
+  async crowd(titles: string[]): Promise<Page> {
+    const page = await this.stage.turnwatch.open(`${this.sites.chatgpt.url}c/${crowdId(0)}`, { hidden: true });
     const signals = titles.flatMap((title, index): Signal[] => [
-      { kind: 'send', phase: 'thinking', thread: `crowd-${index}`, source: 'wire', ids: ['turn'], at: Date.now() },
-      { kind: 'describe', thread: `crowd-${index}`, title },
+      { kind: 'send', phase: 'thinking', thread: crowdId(index), source: 'wire', ids: ['turn'], at: Date.now() },
+      { kind: 'describe', thread: crowdId(index), title },
     ]);
     const detail = JSON.stringify({ provider: 'chatgpt', signals });
     await page.evaluate(
@@ -99,5 +99,6 @@ export class Scene {
       [PAGE_EVENTS.signals, detail],
     );
     await this.stage.turnwatch.expectRow({ title: titles.at(-1) });
+    return page;
   }
 }

@@ -10,7 +10,7 @@ const LOOKS: Record<State, { color: string; glyph: string }> = {
   waiting_for_user: { color: '#b45309', glyph: 'M0-5V1M0 5V5.1' },
   completed: { color: '#15803d', glyph: 'M-5 0L-1 4L5-4' },
   blocked: { color: '#c62828', glyph: 'M-4-4L4 4M4-4L-4 4' },
-  stalled: { color: '#5b6472', glyph: 'M-3-4V4M3-4V4' },
+  stalled: { color: '#8a3fa8', glyph: 'M-3-4V4M3-4V4' },
   unknown: { color: '#5b6472', glyph: 'M-5 0H5' },
 };
 
