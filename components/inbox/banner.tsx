@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { Icon } from '../shared/icon';
 
 interface BannerProps {
   text: string;
@@ -10,6 +11,7 @@ interface BannerProps {
 export function Banner({ text, warning = false, children }: BannerProps): VNode {
   return (
     <div class="banner" data-warning={warning}>
+      <Icon name={warning ? 'warning' : 'info'} />
       <p role="status">{text}</p>
       {children}
     </div>

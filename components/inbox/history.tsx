@@ -13,15 +13,15 @@ import { useDrawnCount } from './use-drawn-count';
 const MOST_LISTED = 300;
 
 function Turn({ turn }: { turn: HistoryEntry }): VNode {
-  const waited = turn.waitedMs >= UNIT_MS.second && t('history_waited', duration(turn.waitedMs));
   return (
     <li class="row" data-state={turn.state}>
       <div class="row-line">
-        <RowMain item={turn} />
-        <div class="row-side">
-          <span class="row-time">{clockTime(turn.startedAt)}</span>
-          <span>{[t('history_ran', duration(turn.ranMs)), waited].filter(Boolean).join(' · ')}</span>
-        </div>
+        <RowMain item={turn} time={clockTime(turn.startedAt)}>
+          <span class="row-note">{t('history_ran', duration(turn.ranMs))}</span>
+          {turn.waitedMs >= UNIT_MS.second && (
+            <span class="row-note">{t('history_waited', duration(turn.waitedMs))}</span>
+          )}
+        </RowMain>
       </div>
     </li>
   );

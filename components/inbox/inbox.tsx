@@ -68,7 +68,7 @@ export function Inbox({ surface }: { surface: Surface }): VNode {
         </main>
         <footer>
           <ErrorText>{failed ? t('error_unreachable') : error}</ErrorText>
-          {snapshot && surface === 'popup' && <WatchSite sites={snapshot.sites} />}
+          {snapshot && surface === 'popup' && <WatchSite snapshot={snapshot} />}
           {snapshot && <Notices snapshot={snapshot} />}
         </footer>
       </div>

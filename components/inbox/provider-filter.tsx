@@ -54,13 +54,18 @@ function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
   );
 }
 
+/** A mouse has only the one wheel. */
+function scrollSideways({ currentTarget, deltaY }: WheelEvent): void {
+  (currentTarget as Element).scrollBy({ left: deltaY });
+}
+
 /** The summary by provider, each part of which filters the list. */
 export function ProviderFilter({ items, filter, onFilter }: FilterProps & { items: Listed[] }): VNode {
   const byProvider = Map.groupBy(items, (item) => item.provider);
   // The chosen provider stays when its last thread goes, or the filter could not be lifted.
   const shown = useInbox().providers.filter(({ id }) => byProvider.has(id) || id === filter.provider);
   return (
-    <fieldset class="chips" aria-label={t('filter_by_provider')}>
+    <fieldset class="chips" aria-label={t('filter_by_provider')} onWheel={scrollSideways}>
       {shown.map((provider) => (
         <Chip
           key={provider.id}

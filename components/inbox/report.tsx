@@ -4,6 +4,7 @@ import { send } from '../../lib/messages/client';
 import { Button } from '../shared/controls';
 import { t } from '../shared/text';
 import { useInbox } from './context';
+import { reveal } from './reveal';
 
 /** Shows the diagnostic report first, and copies exactly what was shown. */
 export function Report({ threadKey }: { threadKey: string }): VNode {
@@ -17,7 +18,7 @@ export function Report({ threadKey }: { threadKey: string }): VNode {
   }
 
   return (
-    <div class="report">
+    <div class="report" ref={reveal}>
       <Button look="link" onClick={() => attempt(toggle)}>
         {t(report === null ? 'report_show' : 'report_hide')}
       </Button>
@@ -25,7 +26,7 @@ export function Report({ threadKey }: { threadKey: string }): VNode {
         <>
           <p class="hint">{t('report_hint')}</p>
           <textarea readOnly rows={8} aria-label={t('report_label')} value={report} />
-          <div class="cluster">
+          <div class="cluster" ref={reveal}>
             <Button
               look="primary"
               onClick={() => attempt(() => navigator.clipboard.writeText(report).then(() => setCopied(true)))}

@@ -10,28 +10,35 @@ interface RowMainProps {
   item: Listed;
   /** Stands in for a missing title. */
   untitled?: string;
+  /** Shares the title's line, and leaves the whole width of the next to the facts. */
+  time?: string;
   /** Qualifies the state. */
   children?: ComponentChildren;
 }
 
 /** The part of a row that names a thread and its state, and opens it. */
-export function RowMain({ item, untitled = t('alert_untitled'), children }: RowMainProps): VNode {
+export function RowMain({ item, untitled = t('alert_untitled'), time, children }: RowMainProps): VNode {
   const { providers, open } = useInbox();
   const provider = providerById(providers, item.provider);
   const selfHosted = provider?.hosts.length === 0;
   const place = [item.providerName, item.account, selfHosted && hostOf(item.site)].filter(Boolean).join(' · ');
   return (
     <button type="button" class="row-main" onClick={() => open(item.key)}>
-      <Icon name={item.state} />
+      <span class="row-shape">
+        <Icon name={item.state} />
+      </span>
       <span class="row-title" dir="auto" title={item.title ?? undefined}>
         {item.title ?? untitled}
       </span>
+      {time && <span class="row-time">{time}</span>}
       <span class="row-facts">
-        <span class="row-state">{stateText(item)}</span>
-        {children}
-        <span class="row-place" title={place}>
-          <ProviderMark provider={provider} />
-          <span>{place}</span>
+        <ProviderMark provider={provider} />
+        <span>
+          <span class="row-state">{stateText(item)}</span>
+          {children}
+          <span class="row-note" title={place}>
+            {place}
+          </span>
         </span>
       </span>
     </button>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Row } from '../../lib/messages/views';
+import { KeyLegend } from '../shared/key-legend';
 import { t } from '../shared/text';
 import { useInbox } from './context';
 import { Empty } from './empty';
@@ -23,7 +24,10 @@ function MarkAllSeen(): VNode {
   );
 }
 
-/** A filtered list does not offer to mark all seen, which would reach the threads that it hides. */
+/**
+ * One flat list, so that a row which changes group keeps its open explanation. A filtered list does not offer to mark
+ * all seen, which would reach the threads that it hides.
+ */
 export function ThreadList({ rows, filtered }: { rows: Row[]; filtered: boolean }): VNode {
   const [slots, holdHandlers] = useHeldLayout(rows);
   const drawn = Map.groupBy(slots.slice(0, useDrawnCount(slots.length)), (slot) => slot.group);
@@ -34,21 +38,18 @@ export function ThreadList({ rows, filtered }: { rows: Row[]; filtered: boolean 
 
   if (slots.length === 0) return <Empty>{t('empty_search')}</Empty>;
   return (
-    <div class="list" {...holdHandlers}>
-      {[...drawn].map(([group, members]) => (
-        <section key={group} aria-label={t(`group_${group}`)}>
-          <div class="group-head">
+    <>
+      <ul class="list" {...holdHandlers}>
+        {[...drawn].flatMap(([group, members]) => [
+          <li key={group} class="group-head">
             <h2>{t(`group_${group}`)}</h2>
             <span>{whole.get(group)?.length}</span>
             {group === firstUnseen?.group && !filtered && <MarkAllSeen />}
-          </div>
-          <ul>
-            {members.map(({ row, gone }) => (
-              <ThreadRow key={row.key} row={row} gone={gone} />
-            ))}
-          </ul>
-        </section>
-      ))}
-    </div>
+          </li>,
+          ...members.map(({ row, gone }) => <ThreadRow key={row.key} row={row} gone={gone} />),
+        ])}
+      </ul>
+      <KeyLegend />
+    </>
   );
 }

@@ -4,7 +4,7 @@ import type { Row } from '../../lib/messages/views';
 import { holdLayout, layOut, type Slot } from './layout';
 
 /** Lays rows out, but moves none while the pointer or the keyboard is in the element that gets the handlers. */
-export function useHeldLayout(rows: Row[]): [slots: Slot[], handlers: HTMLAttributes<HTMLDivElement>] {
+export function useHeldLayout(rows: Row[]): [slots: Slot[], handlers: HTMLAttributes<HTMLUListElement>] {
   const [pointing, setPointing] = useState(false);
   const [keying, setKeying] = useState(false);
   const shown = useRef<Slot[]>([]);

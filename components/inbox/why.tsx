@@ -8,6 +8,7 @@ import { clockTime, duration, roughDuration } from '../shared/time';
 import { useLive } from '../shared/use-live';
 import { useInbox } from './context';
 import { Report } from './report';
+import { reveal } from './reveal';
 
 function Fact({ name, children }: { name: string; children: string | null }): VNode | null {
   if (!children) return null;
@@ -37,8 +38,7 @@ function Timeline({ entries, now }: { entries: TimelineEntry[]; now: number }): 
           <span>
             {reason ? t('alert_headline', t(`evidence_${kind}`), t(`reason_${reason}`)) : t(`evidence_${kind}`)}
           </span>
-          <span class="hint">{t(`source_${source}`)}</span>
-          <span class="hint">{t('ago', roughDuration(now - at))}</span>
+          <span class="hint">{`${t(`source_${source}`)} · ${t('ago', roughDuration(now - at))}`}</span>
         </li>
       ))}
     </ol>
@@ -71,7 +71,7 @@ export function Why({ row }: { row: Row }): VNode {
   const { attempt } = useInbox();
   const reload = (): Promise<unknown> => Promise.all(row.tabIds.map((tabId) => browser.tabs.reload(tabId)));
   return (
-    <div class="why">
+    <div class="why" ref={reveal}>
       {row.needsReload && (
         <p>
           {t('why_needs_reload')}{' '}

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import browser, { type Permissions } from 'webextension-polyfill';
 import { RefusedError } from '../../lib/messages/client';
-import { Button } from '../shared/controls';
+import { KeyLegend } from '../shared/key-legend';
+import { NextThreadShortcut } from '../shared/shortcut';
 import { t } from '../shared/text';
-import { useNextThreadShortcut } from '../shared/use-shortcut';
 import { Card, Line } from './field';
 import { Choice, Toggle } from './settings';
 
@@ -13,12 +13,6 @@ const POWER = { permissions: ['power'] } as unknown as Permissions.Permissions;
 
 async function requestPower(on: boolean): Promise<void> {
   if (on && !(await browser.permissions.request(POWER))) throw new RefusedError(t('error_permission'));
-}
-
-function editShortcuts(): Promise<unknown> {
-  return import.meta.env.FIREFOX
-    ? browser.commands.openShortcutSettings()
-    : browser.tabs.create({ url: 'chrome://extensions/shortcuts' });
 }
 
 export function Browser(): VNode {
@@ -34,10 +28,11 @@ export function Browser(): VNode {
         />
       )}
       <Line label={t('command_next_thread')}>
-        <kbd>{useNextThreadShortcut()}</kbd>
-        <Button onClick={editShortcuts}>{t('shortcut_change')}</Button>
+        <NextThreadShortcut />
       </Line>
-      <Line label={t('option_keys')} hint={t('option_keys_hint')} />
+      <Line label={t('option_keys')}>
+        <KeyLegend />
+      </Line>
     </Card>
   );
 }

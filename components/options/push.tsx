@@ -44,13 +44,14 @@ function Destination({ push }: { push: PublicSettings['push'] }): VNode {
 
   async function save(): Promise<void> {
     if (origin === null) throw new RefusedError(t('rule_push_url'));
+    if (channel === 'ntfy' && new URL(url).pathname === '/') throw new RefusedError(t('rule_push_topic'));
     if (/[^ -~]/.test(token)) throw new RefusedError(t('rule_push_token'));
     await requestHosts([hostPattern(origin)]);
     await saveSetting('push', { channel, url, ...(token === '' && keepsToken ? {} : { token }) });
     setToken('');
   }
 
-  const urlError = errorOf(t('rule_push_url'));
+  const urlError = errorOf(t('rule_push_url')) ?? errorOf(t('rule_push_topic'));
   const tokenError = errorOf(t('rule_push_token'));
   return (
     <Form onSubmit={() => attempt(save)}>

@@ -22,6 +22,8 @@ const PATHS = {
   play: 'M5 3v10l8-5Z',
   panel: 'M2 3h12v10H2ZM10 3v10',
   settings: 'M2 5h7M12 5h2M2 11h2M7 11h7M10.5 3v4M5.5 9v4',
+  info: `${CIRCLE}M8 7.5V11M8 5v.01`,
+  warning: 'M8 2l6.5 11.5h-13ZM8 6.5v3M8 11.5v.01',
   search: 'M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9ZM10.5 10.5l3 3',
 } as const;
 

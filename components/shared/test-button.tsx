@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { send } from '../../lib/messages/client';
+import { RefusedError, send } from '../../lib/messages/client';
 import type { Request } from '../../lib/messages/requests';
 import { Button, ErrorText } from './controls';
 import { t } from './text';
@@ -13,8 +13,13 @@ export function TestButton({ children, ...test }: Test & { children: string }): 
   const [sent, setSent] = useState(false);
   async function run(): Promise<void> {
     setSent(false);
-    await send({ type: 'channel.test', ...test });
-    setSent(test.channel !== 'sound');
+    try {
+      await send({ type: 'channel.test', ...test });
+      setSent(test.channel !== 'sound');
+    } catch (failure) {
+      // A push that failed reaches the page in the snapshot, and is told there in the user's language.
+      if (test.channel !== 'push' || !(failure instanceof RefusedError)) throw failure;
+    }
   }
   return (
     <div class="cluster">

@@ -3,10 +3,10 @@ import browser from 'webextension-polyfill';
 import { Button } from '../shared/controls';
 import { ProviderList } from '../shared/provider-mark';
 import { builtIn } from '../shared/providers';
+import { NextThreadShortcut } from '../shared/shortcut';
 import { TestButton } from '../shared/test-button';
 import { t } from '../shared/text';
 import { useLive } from '../shared/use-live';
-import { useNextThreadShortcut } from '../shared/use-shortcut';
 import './welcome.css';
 
 function Step({ title, text, children }: { title: string; text: string; children?: ComponentChildren }): VNode {
@@ -35,9 +35,10 @@ export function Welcome(): VNode {
         </Step>
         <Step title={t('welcome_go')} text={t('welcome_go_text')}>
           <ProviderList providers={builtIn(snapshot?.providers ?? [])} />
+        </Step>
+        <Step title={t('welcome_return')} text={t('welcome_return_text')}>
           <p class="cluster">
-            <kbd>{useNextThreadShortcut()}</kbd>
-            {t('command_next_thread')}
+            <NextThreadShortcut />
           </p>
         </Step>
       </ol>

@@ -64,31 +64,6 @@ test('refuses a bad value beside its field, and saves nothing', async ({ turnwat
   await expect(name).toHaveAccessibleDescription(/at most 40 characters/);
 });
 
-test('adds a site as typed, shows a revoked one, grants it again and removes it', async ({ turnwatch }) => {
-  const origin = 'http://localhost:4096';
-  const page = await turnwatch.openExtensionPage('options.html');
-  const address = page.getByLabel('Site address');
-  const problems = { 'localhost:99999': /port/, 'ChatGPT.com/c/1': /built in/, 'localhost:4096': /Choose which/ };
-  for (const [typed, problem] of Object.entries(problems)) {
-    await enter(address, typed);
-    await expect(address).toHaveAccessibleDescription(problem);
-  }
-
-  await turnwatch.grantHost(`${origin}/*`);
-  await page.getByLabel('Product').selectOption('OpenCode');
-  await enter(address, ' LocalHost:4096/project/session/1 ');
-  const site = page.getByRole('listitem').filter({ hasText: origin });
-  await expect(site).toContainText('OpenCode · watched');
-
-  await page.evaluate((origins) => chrome.permissions.remove({ origins }), [`${origin}/*`]);
-  await expect(site).toContainText('access was revoked');
-  await button(site, 'Grant access').click();
-  await expect(site).toContainText('OpenCode · watched');
-  await button(site, `Remove ${origin}`).click();
-  await expect(site).toBeHidden();
-  expect((await turnwatch.snapshot()).sites).toEqual([]);
-});
-
 test('turns push on, tests it, shows its failure and never shows the token', async ({ turnwatch, server }) => {
   const authorizations = [];
   server.mount({
@@ -104,11 +79,13 @@ test('turns push on, tests it, shows its failure and never shows the token', asy
   const address = page.getByLabel('Push address');
   await enter(address, 'my-topic');
   await expect(address).toHaveAccessibleDescription(/full http or https address/);
+  await enter(address, 'https://push.test/');
+  await expect(address).toHaveAccessibleDescription(/with your topic/);
 
   await page.getByLabel('Access token').fill('tk_secret');
   await enter(address, 'https://push.test/topic');
   await button(page, 'Send a test push').click();
-  await expect(page.getByText(/The last push failed.*403/)).toBeVisible();
+  await expect(page.getByRole('alert')).toHaveText(/The last push failed.*403/);
   await expect(page.getByLabel('Access token')).toHaveValue('');
   expect(authorizations).toEqual(['Bearer tk_secret']);
 

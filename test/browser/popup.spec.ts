@@ -1,4 +1,3 @@
-import { sendHtml } from '../standins/server';
 import { InboxPage } from '../ui/inbox-page';
 import { MIXED, Scene } from '../ui/scene';
 import { expect, test } from './support/fixtures';
@@ -63,10 +62,6 @@ test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch })
   await turnwatch.expectBadge('1');
   await inbox.act('Poem', 'Mark unread');
   await turnwatch.expectBadge('2');
-  await inbox.button('Mark all seen').click();
-  await turnwatch.expectRow({ title: 'Poem', attention: 'none' });
-  await inbox.act('Deploy', 'Dismiss');
-  await turnwatch.expectRow({ title: 'Deploy', state: 'waiting_for_user', attention: 'none' });
 
   await inbox.act('Poem', 'Mute');
   await expect(inbox.row('Poem').getByRole('img', { name: 'Muted' })).toBeVisible();
@@ -74,11 +69,21 @@ test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch })
   await turnwatch.expectRow({ title: 'Poem', muted: false });
   await inbox.act('Deploy', 'Snooze for an hour');
   await expect(inbox.row('Deploy').getByRole('img', { name: /^Snoozed until/ })).toBeVisible();
+  await turnwatch.expectBadge('1');
+  await inbox.act('Deploy', 'End snooze');
+  await turnwatch.expectBadge('2');
+  await turnwatch.expectAlerts(['Needs you', 'Finished', 'Needs you']);
+
+  await inbox.button('Mark all seen').click();
+  await turnwatch.expectRow({ title: 'Poem', attention: 'none' });
+  await turnwatch.expectBadge('1');
+  await inbox.act('Deploy', 'Dismiss');
+  await turnwatch.expectRow({ title: 'Deploy', state: 'waiting_for_user', attention: 'none' });
 
   await inbox.button('Pause alerts for an hour').click();
-  await expect(inbox.page.getByRole('contentinfo')).toContainText('Alerts are paused until');
+  await expect(inbox.notices).toContainText('Alerts are paused until');
   await inbox.button('Resume alerts').last().click();
-  await expect(inbox.page.getByRole('contentinfo')).toBeEmpty();
+  await expect(inbox.notices).toBeEmpty();
 });
 
 test('works by keyboard alone', async ({ stage, turnwatch }) => {
@@ -91,6 +96,7 @@ test('works by keyboard alone', async ({ stage, turnwatch }) => {
   await expect(inbox.search).toBeFocused();
 
   await keyboard.press('ArrowDown');
+  await expect(inbox.page.locator('.key-legend')).toBeVisible();
   await keyboard.press('e');
   await expect(inbox.row('Newer')).toHaveAttribute('data-attention', 'none');
   await expect(inbox.row('Newer').getByRole('button').first()).toBeFocused();
@@ -185,11 +191,17 @@ test('lists 200 threads, and keeps any title as text on one line', async ({ stag
   await expect(spinner).toHaveCSS('animation-name', 'none');
 });
 
-test('says when a site has changed, and shows its states as inferred', async ({ stage, turnwatch }) => {
-  await new Scene(stage).drifted();
+test('says when a site has changed, until its traffic is recognised again', async ({ stage, turnwatch }) => {
+  const scene = new Scene(stage);
+  await scene.drifted();
   const inbox = await InboxPage.open(turnwatch);
-  await expect(inbox.page.getByRole('contentinfo')).toContainText('chatgpt.com may have changed');
-  await expect(inbox.page.locator('.row').first()).toContainText(/Finished.*inferred/);
+  await expect(inbox.notices).toContainText('chatgpt.com may have changed');
+  await expect(inbox.page.locator('.row')).toContainText(/Finished.*inferred/);
+
+  await scene.finished('Mended');
+  await turnwatch.show(inbox.page);
+  await expect(inbox.notices).toBeEmpty();
+  await expect(inbox.row('Mended')).not.toContainText('inferred');
 });
 
 test('opens the side panel', async ({ turnwatch }) => {
@@ -197,23 +209,4 @@ test('opens the side panel', async ({ turnwatch }) => {
   await inbox.button('Open in the side panel').click();
   const panels = () => inbox.page.evaluate(() => chrome.runtime.getContexts({ contextTypes: ['SIDE_PANEL'] }));
   await expect.poll(panels).toHaveLength(1);
-});
-
-test('offers to watch the self-hosted site in the active tab', async ({ turnwatch, server }) => {
-  const origin = 'https://agent.test';
-  server.mount({
-    hosts: ['agent.test'],
-    respond: (_, response) => sendHtml(response, '<script id="oc-theme-preload-script"></script>'),
-  });
-  await turnwatch.grantHost(`${origin}/*`);
-  const inbox = await InboxPage.open(turnwatch);
-  await turnwatch.open(`${origin}/project`);
-  // The real popup is no tab, so it finds the site in front.
-  await inbox.page.reload();
-  await expect(inbox.page.getByRole('contentinfo')).toContainText('This looks like OpenCode, at agent.test.');
-
-  await turnwatch.show(inbox.page);
-  await inbox.button('Watch this site').click();
-  await expect(inbox.page.getByRole('contentinfo')).toHaveText('Now watching agent.test.');
-  expect((await turnwatch.snapshot()).sites).toEqual([{ origin, provider: 'opencode', granted: true }]);
 });

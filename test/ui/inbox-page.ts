@@ -21,6 +21,10 @@ export class InboxPage {
     return this.page.locator('.row-state');
   }
 
+  get notices(): Locator {
+    return this.page.getByRole('contentinfo');
+  }
+
   get search(): Locator {
     return this.page.getByRole('searchbox');
   }
