@@ -8,9 +8,12 @@ the words long, ask, fail, hang and cut choose how its turn goes. Close the brow
 
 async function present(stage: Stage): Promise<void> {
   console.log('The demo runs on stand-in sites, with short clocks and a throwaway profile.\n');
-  await stage.turnwatch.openExtensionPage('sidepanel.html');
+  const control = await stage.turnwatch.control();
+  await control.evaluate(async () =>
+    chrome.sidePanel.open({ windowId: Number((await chrome.windows.getCurrent()).id) }),
+  );
   for await (const { state, prompt } of tour(stage)) console.log(`  ${state.padEnd(18)}${prompt}`);
-  await (await stage.turnwatch.control()).close();
+  await control.close();
   console.log(INVITATION);
 }
 

@@ -34,7 +34,7 @@ const STOPS: Stop[] = [
 /** Sends each prompt in a hidden tab, and yields once its thread is in its state. */
 export async function* tour({ turnwatch, server }: Stage): AsyncGenerator<Stop> {
   server.mount(new ChatGptStandIn());
-  server.mount(new ClaudeStandIn());
+  server.mount(new ClaudeStandIn('rpc'));
   const newChat = { chatgpt: 'https://chatgpt.com/', claude: 'https://claude.ai/new' };
   await turnwatch.updateSettings(SHORT_CLOCKS);
 

@@ -5,15 +5,20 @@ import { withTurnwatch } from '../browser/support/fixtures';
 import { InboxPage } from './inbox-page';
 import { MIXED, Scene } from './scene';
 
-async function photograph(page: Page, name: string, colorScheme: 'light' | 'dark'): Promise<void> {
+async function photograph(
+  page: Page,
+  name: string,
+  colorScheme: 'light' | 'dark',
+  scale: 'css' | 'device' = 'device',
+): Promise<void> {
   await page.emulateMedia({ colorScheme });
   await page.mouse.move(0, 0);
   await page.evaluate('document.activeElement.blur()');
-  await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled' });
+  await page.screenshot({ path: `docs/images/${name}.png`, animations: 'disabled', scale });
 }
 
 await buildExtension();
-await withTurnwatch({ args: ['--force-device-scale-factor=2'] }, async (turnwatch, server) => {
+await withTurnwatch({ args: ['--force-device-scale-factor=2', '--disable-lcd-text'] }, async (turnwatch, server) => {
   await new Scene({ turnwatch, server }).mixed();
   const inbox = await InboxPage.open(turnwatch);
   await inbox.titles.nth(MIXED.length - 1).waitFor();
@@ -31,5 +36,5 @@ await withTurnwatch({ args: ['--force-device-scale-factor=2'] }, async (turnwatc
   const options = await turnwatch.openExtensionPage('options.html');
   await options.setViewportSize({ width: 960, height: 880 });
   await options.getByText('Built in').waitFor();
-  await photograph(options, 'options', 'light');
+  await photograph(options, 'options', 'light', 'css');
 });
