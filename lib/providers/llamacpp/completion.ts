@@ -8,8 +8,8 @@ import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
 import type { Connection, ResponseReader, Turn } from '../types';
 import type { ToolCall } from './tool-loop';
 
-/** A prompt that was queued is sent as soon as the reply ahead of it ends. */
-const QUEUED_PROMPT_MS = 1000;
+/** A queued prompt is sent once the reply ahead of it is saved, which is slow on a machine busy with its model. */
+const QUEUED_PROMPT_MS = 2500;
 /** Nothing is ever retried. This is only time enough to learn that the cause was a reload. */
 const BREAK_GRACE_MS = 2000;
 const MOST_CALLS = 64;
