@@ -47,6 +47,8 @@ test('a killed server blocks the turn, and its return finishes nothing', async (
   const reconnected = tab.page.waitForResponse(/\/session\/status\?/, { timeout: 60_000 });
   await opencode.start();
   await reconnected;
+  await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
+  await tab.reload('[data-timeline-row]');
   await expectFinally(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
   (await tab.prompt('again')).finish();
   await expectOnly(turnwatch, { state: 'completed' }, ['Blocked', 'Finished']);

@@ -1,15 +1,20 @@
+import { writeFile } from 'node:fs/promises';
 import { test as base, expect } from '../../browser/support/fixtures';
 import { SECRET } from '../../support/scenario';
 
-/** Every test of a real UI also shows that no `SECRET` left its tabs. The model puts one in all that it says. */
+/**
+ * Every test of a real UI also shows that no `SECRET` left its tabs: the model puts one in all that it says.
+ * A test that fails leaves the tabs' messages among its results.
+ */
 export const test = base.extend<{ toldByTabs: string[] }>({
   toldByTabs: [
-    async ({ turnwatch }, use) => {
+    async ({ turnwatch }, use, testInfo) => {
       const told: string[] = [];
       const control = await turnwatch.control();
       await control.exposeFunction('overheard', (message: string) => told.push(message));
       await control.evaluate('chrome.runtime.onMessage.addListener((sent) => void overheard(JSON.stringify(sent)))');
       await use(told);
+      if (testInfo.errors.length > 0) await writeFile(testInfo.outputPath('told-by-tabs.jsonl'), told.join('\n'));
       expect(told.filter((message) => message.includes(SECRET))).toEqual([]);
     },
     { auto: true },
