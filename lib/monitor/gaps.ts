@@ -22,6 +22,11 @@ export function noteConnection(world: World, online: boolean): void {
   setGaps(world, online ? ended : [...ended, { kind: 'offline', startedAt: now, endedAt: null }]);
 }
 
+/** Has the alarm set afresh, or cleared, at the end of this step. */
+export function resetAlarm({ session, now }: World): void {
+  session.alarm = { setAt: now, dueAt: now };
+}
+
 /** Begins a step. An overdue alarm shows sleep, and a clock set forward looks just the same. */
 export function advanceClock(world: World, now: number): void {
   const { alarm } = world.session;
@@ -36,10 +41,10 @@ export function advanceClock(world: World, now: number): void {
     );
     world.session.front = { ...world.session.front, since: 0 };
     for (const tab of world.openTabs()) world.putTab({ ...tab, inputAt: null });
-    world.session.alarm = null;
+    resetAlarm(world);
   } else if (alarm && now > alarm.dueAt + OVERDUE_MS) {
     const startedAt = Math.max(lastAwakeAt, alarm.dueAt - SLEEP_CHECK_MS.wanting);
     setGaps(world, [...world.kept.gaps, { kind: 'sleep', startedAt, endedAt: now }]);
-    world.session.alarm = null;
+    resetAlarm(world);
   }
 }

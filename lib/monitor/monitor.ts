@@ -7,7 +7,7 @@
  * nothing but storage.
  */
 import type { RelayMessage, TabOrders } from '../messages/signals';
-import { advanceClock, noteConnection } from './gaps';
+import { advanceClock, noteConnection, resetAlarm } from './gaps';
 import { receive, type Sender } from './intake';
 import { startSession, tabStopped } from './lifecycle';
 import { Notifier } from './notifier';
@@ -80,6 +80,7 @@ export class Monitor {
     await notifier.start();
     if (world.isFreshStart) {
       noteConnection(world, true);
+      resetAlarm(world);
       startSession(world);
       void this.platform.hosts.watch(world.kept.sites);
     }

@@ -29,7 +29,7 @@ function signature(members: Member[]): string {
 
 function withinTimeout(showing: Promise<void>): Promise<void> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, SHOW_TIMEOUT_MS);
+    const timer = setTimeout(reject, SHOW_TIMEOUT_MS);
     showing.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
@@ -122,7 +122,7 @@ export class Notifier {
       if (isAnnounced) await notifications.amend(id, wording);
       else await withinTimeout(notifications.show(id, wording, { stayOnScreen }));
     } catch {
-      // They stay pending, so the next worker tries again.
+      // They stay pending, so the next worker tries again unless the browser lists them by then.
       for (const { notice } of pending) this.refused.add(notice);
     }
   }

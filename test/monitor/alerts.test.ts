@@ -85,10 +85,13 @@ describe('notifications', () => {
     expect([await stage.states(), stage.titles.length, stage.browser.focused]).toEqual([{ a: 'completed' }, 1, [1]]);
   });
 
-  it('one that the system refused is tried again by the next worker', async () => {
+  it.each([
+    ['refused', () => Promise.reject(new Error('refused'))],
+    ['never took', () => new Promise(() => vi.advanceTimersByTimeAsync(MINUTE))],
+  ])('one that the system %s is tried again by the next worker', async (_, show) => {
     const stage = new Stage();
     const tab = await stage.open(1, 'a');
-    stage.monitor.platform.channels.notifications.show = () => Promise.reject(new Error('refused'));
+    stage.monitor.platform.channels.notifications.show = show;
     await tab.say(DONE);
     expect([stage.badge, stage.titles]).toEqual([1, []]);
     stage.restartWorker();

@@ -25,7 +25,9 @@ export function browserPlatform(wake: () => void): Platform {
       if (at !== null && at - Date.now() < LONGEST_TIMER_MS) timer = setTimeout(wake, at - Date.now());
     },
     async setAlarm(at) {
-      await (at === null ? browser.alarms.clear(ALARM) : browser.alarms.create(ALARM, { when: at }));
+      if (at === null) await browser.alarms.clear(ALARM);
+      // Each wake sets it afresh. It repeats only for a worker that died before it could.
+      else await browser.alarms.create(ALARM, { when: at, periodInMinutes: 0.5 });
     },
     announceChange: () => changes.postMessage(null),
     versions: {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type BrowserContext, type CDPSession, expect, type Page } from '@playwright/test';
 import { CHROME_BUILD } from '../../../scripts/build-folder';
-import { type Notification, newTab, openControlPage, readScript } from './control-page';
+import { type Notification, newTab, openControlPage, type RecorderOrder, readScript } from './control-page';
 import { type Session, type SessionOptions, startSession } from './session';
 
 export interface BrowserOptions extends SessionOptions {
@@ -103,6 +103,25 @@ export class ExtensionBrowser {
     return this.open(`chrome-extension://${this.extensionId}/${path}`, options);
   }
 
+  /** The extension must have been allowed there, which `reinstall` does. */
+  async openIncognito(url: string): Promise<Page> {
+    const control = await this.control();
+    const { page } = await newTab(this.context, (url) =>
+      control.evaluate((url) => chrome.windows.create({ url, incognito: true }), url),
+    );
+    await page.goto(url);
+    return page;
+  }
+
+  /** As the browser does to save power, by its own page for that: a freeze through DevTools tells no extension. */
+  async freeze(page: Page): Promise<void> {
+    const title = await page.title();
+    const switches = await this.open('chrome://chrome-urls');
+    await switches.getByRole('button', { name: /enable internal/i }).click();
+    await switches.goto('chrome://discards');
+    await switches.locator('tr', { hasText: title }).getByText('Freeze', { exact: false }).last().click();
+  }
+
   tabId(page: Page): number {
     const id = this.tabIds.get(page);
     if (id === undefined) throw new Error(`${page.url()} was not opened by open()`);
@@ -176,6 +195,29 @@ export class ExtensionBrowser {
   /** Fires the browser's click event for a listed notification, waking the worker first. */
   async clickNotification({ id }: { id: string }): Promise<void> {
     expect((await this.notifications()).map((listed) => listed.id)).toContain(id);
-    await (await this.control()).evaluate((id) => harness.callRecorder(id), id);
+    await this.orderRecorder({ click: id });
+  }
+
+  /** The order lasts as long as the present worker. */
+  async orderRecorder(order: RecorderOrder): Promise<void> {
+    await (await this.control()).evaluate((order) => harness.callRecorder(order), order);
+  }
+
+  /** Like `notificationLog`, but without waking the worker: for showing that it wakes by itself. */
+  get overheard(): Notification[] {
+    return [...this.created.values()];
+  }
+
+  /** Loads the extension again with the tabs open: as an update, which keeps its data, or as a first install. */
+  async reinstall(as: 'update' | 'install', meanwhile?: () => Promise<unknown>): Promise<void> {
+    await this.notificationLog();
+    await (await this.control()).close();
+    const load = () =>
+      this.cdp.send('Extensions.loadUnpacked', { path: this.extensionFolder, enableInIncognito: true });
+    // DevTools removes only what it has loaded itself.
+    if (as === 'install') await load().then(({ id }) => this.cdp.send('Extensions.uninstall', { id }));
+    await meanwhile?.();
+    await load();
+    await this.notificationLog();
   }
 }

@@ -7,10 +7,19 @@ declare global {
   const chrome: typeof Extension;
   /** Only in the control page: see `control.js`. */
   const harness: {
-    /** Wakes the worker and returns what it has created since it last started, after clicking one if asked. */
-    callRecorder(click?: string): Promise<Notification[]>;
+    /** Wakes the worker and returns what it has created since it last started, after carrying out the order. */
+    callRecorder(order?: RecorderOrder): Promise<Notification[]>;
+    hung(): Promise<void>;
     settle(tabId: number): Promise<void>;
   };
+}
+
+export interface RecorderOrder {
+  /** The id of a notification. */
+  click?: string;
+  /** Where the worker stops, at its next notification, to wait for its death. */
+  hang?: 'before notifying' | 'after notifying';
+  shiftClock?: number;
 }
 
 export interface Notification {

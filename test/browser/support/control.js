@@ -2,7 +2,9 @@
 (() => {
   const channel = new BroadcastChannel('harness');
   const waiting = new Map();
-  channel.onmessage = ({ data: { created, answers } }) => {
+  let hang;
+  channel.onmessage = ({ data: { created, answers, hung } }) => {
+    if (hung) hang.resolve();
     if (answers) waiting.get(answers)(created);
     else window.recorded(created);
   };
@@ -10,14 +12,17 @@
   const askBackground = () => chrome.runtime.sendMessage({ type: 'snapshot' });
 
   window.harness = {
-    async callRecorder(click) {
+    async callRecorder(order) {
+      if (order?.hang) hang = Promise.withResolvers();
       await askBackground();
       const call = crypto.randomUUID();
       return new Promise((resolve) => {
         waiting.set(call, resolve);
-        channel.postMessage({ call, click });
+        channel.postMessage({ call, order });
       }).finally(() => waiting.delete(call));
     },
+
+    hung: () => hang.promise,
 
     // A message from the tab queues behind the relay's, and a snapshot behind their effects. The second round covers
     // what the relay held back until its first batch was acknowledged.

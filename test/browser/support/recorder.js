@@ -4,17 +4,31 @@
   const life = crypto.randomUUID();
   const created = [];
   const create = chrome.notifications.create.bind(chrome.notifications);
+  let hangs = null;
 
-  chrome.notifications.create = (id, options, ...rest) => {
-    const result = create(id, options, ...rest);
-    const entry = { ...options, id, at: Date.now(), serial: `${life}/${created.length}` };
-    created.push(entry);
-    channel.postMessage({ created: [entry] });
-    return result;
+  const hang = () => channel.postMessage({ created: [], hung: true });
+
+  // Recorded once the browser has it: a call that dies with its worker shows nothing.
+  chrome.notifications.create = (id, options, callback) => {
+    if (hangs === 'before notifying') return hang();
+    const at = Date.now();
+    create(id, options, (...result) => {
+      const entry = { ...options, id, at, serial: `${life}/${created.length}` };
+      created.push(entry);
+      channel.postMessage({ created: [entry] });
+      return hangs ? hang() : callback(...result);
+    });
   };
 
-  channel.onmessage = ({ data: { call, click } }) => {
-    if (click) chrome.notifications.onClicked.dispatch(click);
+  function shiftClock(by) {
+    const { now } = Date;
+    Date.now = () => now() + by;
+  }
+
+  channel.onmessage = ({ data: { call, order = {} } }) => {
+    if (order.click) chrome.notifications.onClicked.dispatch(order.click);
+    if (order.hang) hangs = order.hang;
+    if (order.shiftClock) shiftClock(order.shiftClock);
     channel.postMessage({ created, answers: call });
   };
 })();

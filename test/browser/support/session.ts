@@ -22,7 +22,7 @@ export interface Session extends RunningBrowser {
 const HEADLESS = ['--headless', '--disable-gpu', '--mute-audio', '--window-size=1280,800'];
 const NO_DESKTOP_NOTIFICATIONS = '--disable-features=NativeNotifications,SystemNotifications';
 
-function flags({ port, headed, args = [] }: SessionOptions): string[] {
+export function flags({ port, headed, args = [] }: SessionOptions): string[] {
   return [
     `--host-resolver-rules=MAP *:443 127.0.0.1:${port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE ::1`,
     '--ignore-certificate-errors',
