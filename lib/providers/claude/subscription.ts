@@ -9,58 +9,56 @@ const MOST_IDS = 8;
 
 /** One turn across the connections that tell of it, each of which has a handle of its own. */
 export class FollowedTurn {
-  readonly #ids = new BoundedSet<string>(MOST_IDS);
-  readonly #handles = new WeakMap<Connection, Turn>();
-  readonly #threadId: string;
+  private readonly ids = new BoundedSet<string>(MOST_IDS);
+  private readonly handles = new WeakMap<Connection, Turn>();
 
-  constructor(threadId: string, id?: string) {
-    this.#threadId = threadId;
+  constructor(
+    private readonly threadId: string,
+    id?: string,
+  ) {
     this.alias(id);
   }
 
   alias(id: string | undefined): void {
-    if (id) this.#ids.add(id);
+    if (id) this.ids.add(id);
   }
 
   on(connection: Connection): Turn {
-    const handle = this.#handles.get(connection) ?? connection.turn(this.#threadId);
-    this.#handles.set(connection, handle);
-    handle.alias(...this.#ids);
+    const handle = this.handles.get(connection) ?? connection.turn(this.threadId);
+    this.handles.set(connection, handle);
+    handle.alias(...this.ids);
     return handle;
   }
 
   recordOn(connection: Connection): Turn {
-    return connection.record(this.#threadId, ...this.#ids);
+    return connection.record(this.threadId, ...this.ids);
   }
 }
 
 /** A thread's open subscriptions. Each holds its running turn, so one that is not replaced in time loses the turn. */
 export class Subscriptions {
-  readonly #open = new Set<Connection>();
-  readonly #running: () => FollowedTurn | undefined;
+  private readonly open = new Set<Connection>();
 
-  constructor(running: () => FollowedTurn | undefined) {
-    this.#running = running;
-  }
+  constructor(private readonly running: () => FollowedTurn | undefined) {}
 
   get any(): boolean {
-    return this.#open.size > 0;
+    return this.open.size > 0;
   }
 
   /** Makes the subscriptions hold a turn that was sent by another request. */
   hold(): void {
-    for (const stream of this.#open) this.#running()?.on(stream).busy();
+    for (const stream of this.open) this.running()?.on(stream).busy();
   }
 
   opened(stream: Connection): void {
-    if (this.#open.has(stream)) return;
-    this.#open.add(stream);
-    this.#running()?.on(stream).busy();
+    if (this.open.has(stream)) return;
+    this.open.add(stream);
+    this.running()?.on(stream).busy();
   }
 
   closed(stream: Connection, how: Closure): void {
-    const wasLast = this.#open.delete(stream) && !this.any;
-    if (wasLast && how === 'failed') this.#running()?.on(stream).broke('network', { graceMs: RETRY_GRACE_MS });
+    const wasLast = this.open.delete(stream) && !this.any;
+    if (wasLast && how === 'failed') this.running()?.on(stream).broke('network', { graceMs: RETRY_GRACE_MS });
   }
 
   read(stream: Connection, events: Sink): Required<ResponseReader> {

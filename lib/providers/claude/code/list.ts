@@ -36,20 +36,18 @@ function standingOf(row: unknown): Standing | undefined {
 }
 
 export class SessionList {
-  readonly #spells = new BoundedMap<string, Spell>(MOST_SESSIONS);
-  readonly #page: Page;
-  readonly #hasEvents: (threadId: string) => boolean;
+  private readonly spells = new BoundedMap<string, Spell>(MOST_SESSIONS);
 
   /** `hasEvents` says whether the page reads a session's own events, which then speak for it alone. */
-  constructor(page: Page, hasEvents: (threadId: string) => boolean) {
-    this.#page = page;
-    this.#hasEvents = hasEvents;
-  }
+  constructor(
+    private readonly page: Page,
+    private readonly hasEvents: (threadId: string) => boolean,
+  ) {}
 
   /** Takes over a running turn whose own events the page no longer reads. */
   adopt(threadId: string, turn: Turn, askIds: string[]): void {
     const spell: Spell = { id: crypto.randomUUID(), standing: askIds.length > 0 ? 'asking' : 'running', askIds };
-    this.#spells.set(threadId, spell);
+    this.spells.set(threadId, spell);
     turn.alias(spell.id);
     turn.busy('background');
     turn.release();
@@ -61,24 +59,24 @@ export class SessionList {
     const title = textAt(row, 'title');
     if (!threadId || title === WARMING_TITLE) return;
     const standing = standingOf(row);
-    const isFollowed = this.#spells.has(threadId) || (mayBegin && (standing === 'running' || standing === 'asking'));
-    const hasEvents = this.#hasEvents(threadId);
-    if (title && (isFollowed || hasEvents)) this.#page.describe(threadId, { title });
-    if (hasEvents) this.#spells.delete(threadId);
+    const isFollowed = this.spells.has(threadId) || (mayBegin && (standing === 'running' || standing === 'asking'));
+    const hasEvents = this.hasEvents(threadId);
+    if (title && (isFollowed || hasEvents)) this.page.describe(threadId, { title });
+    if (hasEvents) this.spells.delete(threadId);
     else if (isFollowed && standing) {
       const turn = live ? connection.turn(threadId) : connection.record(threadId);
-      this.#follow(threadId, turn, standing, row);
+      this.follow(threadId, turn, standing, row);
     }
   }
 
-  #follow(threadId: string, turn: Turn, standing: Standing, row: unknown): void {
-    const known = this.#spells.get(threadId);
+  private follow(threadId: string, turn: Turn, standing: Standing, row: unknown): void {
+    const known = this.spells.get(threadId);
     const pending = standing === 'asking' ? dig(row, 'external_metadata', 'pending_action') : undefined;
     const askId = textAt(pending, 'request_id');
     if (standing === known?.standing && (!askId || known.askIds.includes(askId))) return;
     const spell: Spell = { id: known?.id ?? crypto.randomUUID(), standing, askIds: askId ? [askId] : [] };
-    if (standing === 'finished' || standing === 'ended_asking') this.#spells.delete(threadId);
-    else this.#spells.set(threadId, spell);
+    if (standing === 'finished' || standing === 'ended_asking') this.spells.delete(threadId);
+    else this.spells.set(threadId, spell);
 
     turn.alias(spell.id);
     if (standing === 'asking') turn.dated(timeAt(row, 'updated_at'));

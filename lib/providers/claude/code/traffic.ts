@@ -30,18 +30,16 @@ export function codeTraffic(page: Page): Required<Pick<Traffic, 'routes' | 'sock
 }
 
 class Code {
-  readonly #sessions = new BoundedMap<string, Session>(MOST_SESSIONS);
-  readonly #list: SessionList;
-  #watches = 0;
-  readonly #page: Page;
+  private readonly sessions = new BoundedMap<string, Session>(MOST_SESSIONS);
+  private readonly list: SessionList;
+  private watches = 0;
 
-  constructor(page: Page) {
-    this.#page = page;
-    this.#list = new SessionList(page, (threadId) => this.#sessions.get(threadId)?.streams.any ?? false);
+  constructor(private readonly page: Page) {
+    this.list = new SessionList(page, (threadId) => this.sessions.get(threadId)?.streams.any ?? false);
   }
 
   readList(exchange: Exchange): ResponseReader {
-    return readRecord((list) => this.#takeRows(exchange, listAt(list, 'data'), false));
+    return readRecord((list) => this.takeRows(exchange, listAt(list, 'data'), false));
   }
 
   /** Sources disagree on the names of these events, so a row is known by its shape. */
@@ -51,20 +49,20 @@ class Code {
       response: (head) => {
         isOpen = isSuccess(head);
         if (!isOpen) return undefined;
-        this.#watches++;
+        this.watches++;
         return sse(({ data }) => {
           const event = parseJson(data);
-          this.#takeRows(exchange, [dig(event, 'session') ?? event], true);
+          this.takeRows(exchange, [dig(event, 'session') ?? event], true);
         });
       },
       closed: () => {
-        if (isOpen) this.#watches--;
+        if (isOpen) this.watches--;
       },
     };
   }
 
   readPost(exchange: Exchange): ResponseReader | undefined {
-    const session = this.#sessionOf(exchange);
+    const session = this.sessionOf(exchange);
     if (!session) return undefined;
     let reader: ResponseReader | undefined;
     for (const event of listAt(exchange.body.json(), 'events')) {
@@ -80,13 +78,13 @@ class Code {
   }
 
   readPast(exchange: Exchange): ResponseReader | undefined {
-    const session = this.#sessionOf(exchange);
+    const session = this.sessionOf(exchange);
     return session && readRecord((history) => session.history(exchange, history));
   }
 
   readStream(exchange: Exchange): ResponseReader | undefined {
     // A stream of control messages alone never shows a turn's end.
-    const session = exchange.url.searchParams.has('control_only') ? undefined : this.#sessionOf(exchange);
+    const session = exchange.url.searchParams.has('control_only') ? undefined : this.sessionOf(exchange);
     if (!session) return undefined;
     const events = sse(({ event, data }) => {
       if (!SESSION_BOOKKEEPING.has(event)) session.event(exchange, parseJson(data));
@@ -96,14 +94,14 @@ class Code {
       response: reader.response,
       closed: (how: Closure): void => {
         reader.closed(how);
-        this.#leaveToWatch(exchange, session);
+        this.leaveToWatch(exchange, session);
       },
     };
   }
 
   /** The older transport, whose frames are bare payloads. */
   readSocket(socket: Connection): SocketReader | undefined {
-    const session = this.#sessionOf(socket);
+    const session = this.sessionOf(socket);
     if (!session) return undefined;
     return {
       received(data: string | Uint8Array): void {
@@ -115,25 +113,25 @@ class Code {
   }
 
   /** A chat that gains a sandbox uses these addresses too, and stays the one thread that it is. */
-  #sessionOf(connection: Connection): Session | undefined {
+  private sessionOf(connection: Connection): Session | undefined {
     const threadId = sessionThreadId(connection.params[0]);
     if (!threadId) return undefined;
-    const session = this.#sessions.get(threadId) ?? (isCodePage(this.#page.url()) ? new Session(threadId) : undefined);
-    if (session) this.#sessions.set(threadId, session);
+    const session = this.sessions.get(threadId) ?? (isCodePage(this.page.url()) ? new Session(threadId) : undefined);
+    if (session) this.sessions.set(threadId, session);
     return session;
   }
 
-  #takeRows(connection: Connection, rows: unknown[], live: boolean): void {
-    const mayBegin = isCodePage(this.#page.url());
-    for (const row of rows) this.#list.row(connection, row, { live, mayBegin });
+  private takeRows(connection: Connection, rows: unknown[], live: boolean): void {
+    const mayBegin = isCodePage(this.page.url());
+    for (const row of rows) this.list.row(connection, row, { live, mayBegin });
   }
 
   /** When the user moves on to another session, the watch still tells of this one. */
-  #leaveToWatch(stream: Connection, { threadId, log, streams }: Session): void {
-    const hasLeft = claude.locate(this.#page.url()).threadId !== threadId;
-    if (!hasLeft || !log.open || streams.any || this.#watches === 0) return;
-    this.#list.adopt(threadId, log.turn.on(stream), [...log.asks.keys()]);
+  private leaveToWatch(stream: Connection, { threadId, log, streams }: Session): void {
+    const hasLeft = claude.locate(this.page.url()).threadId !== threadId;
+    if (!hasLeft || !log.open || streams.any || this.watches === 0) return;
+    this.list.adopt(threadId, log.turn.on(stream), [...log.asks.keys()]);
     // What the log knows goes stale from here, and history rebuilds it on return.
-    this.#sessions.delete(threadId);
+    this.sessions.delete(threadId);
   }
 }

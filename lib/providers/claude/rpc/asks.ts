@@ -10,46 +10,46 @@ const ELICITATION_WAIT_MS = 1000;
 
 /** A turn's asks. The timeline tells of them twice: as elicitations, and as a status that names none. */
 export class Asks {
-  readonly #open = new BoundedSet<string>(MOST_OPEN);
-  #statusWaits = false;
-  #raisedByStatus = false;
+  private readonly open = new BoundedSet<string>(MOST_OPEN);
+  private statusWaits = false;
+  private raisedByStatus = false;
 
   /** The status alone asks. Such an ask has no id, so reporting progress would close it. */
   get unnamed(): boolean {
-    return this.#raisedByStatus;
+    return this.raisedByStatus;
   }
 
   get any(): boolean {
-    return this.#raisedByStatus || this.#open.size > 0;
+    return this.raisedByStatus || this.open.size > 0;
   }
 
   answered(turn: Turn, id: string): void {
-    this.#open.delete(id);
+    this.open.delete(id);
     turn.answer(id);
   }
 
   update(turn: Turn, { isSnapshot, asks, chat: { needs } }: Update): void {
-    if (isSnapshot) this.#open.clear();
+    if (isSnapshot) this.open.clear();
     const isNamedOrOver = needs === null || asks.some((ask) => ask.reason);
-    if (this.#raisedByStatus && isNamedOrOver) {
-      this.#raisedByStatus = false;
-      turn.asksListed([...this.#open]);
+    if (this.raisedByStatus && isNamedOrOver) {
+      this.raisedByStatus = false;
+      turn.asksListed([...this.open]);
     }
     for (const { id, reason } of asks) {
       if (reason) {
-        this.#open.add(id);
+        this.open.add(id);
         turn.ask(reason, { id });
       } else if (!isSnapshot) this.answered(turn, id);
     }
-    if (needs && !this.#statusWaits && this.#open.size === 0) {
-      this.#raisedByStatus = true;
+    if (needs && !this.statusWaits && this.open.size === 0) {
+      this.raisedByStatus = true;
       turn.ask(needs, { holdMs: ELICITATION_WAIT_MS });
     }
-    if (needs !== undefined) this.#statusWaits = needs !== null;
+    if (needs !== undefined) this.statusWaits = needs !== null;
   }
 
   /** After a snapshot, which omits what was answered while no stream was open. */
   list(turn: Turn, isCutShort: boolean): void {
-    if (!this.#raisedByStatus) turn.asksListed([...this.#open, ...(isCutShort ? [CONTINUE_ASK] : [])]);
+    if (!this.raisedByStatus) turn.asksListed([...this.open, ...(isCutShort ? [CONTINUE_ASK] : [])]);
   }
 }

@@ -19,14 +19,14 @@ export class Run {
   readonly asks = new Asks();
   /** An end was reported, so a snapshot of old background work does not revive it. */
   wasAnnounced = false;
-  readonly #runningTools = new BoundedSet<string | undefined>(MOST_RUNNING_TOOLS);
-  #reply: Reply | undefined;
-  #lastWasText = true;
-  #research: Block['research'];
-  #backgroundWork = false;
-  #outlivedReply = false;
+  private readonly runningTools = new BoundedSet<string | undefined>(MOST_RUNNING_TOOLS);
+  private reply: Reply | undefined;
+  private lastWasText = true;
+  private research: Block['research'];
+  private backgroundWork = false;
+  private outlivedReply = false;
   /** The status said that the chat still runs when its reply ended, or has said so since. */
-  #outrunsReply = false;
+  private outrunsReply = false;
 
   constructor(
     chatId: string,
@@ -42,50 +42,50 @@ export class Run {
   }
 
   get inBackground(): boolean {
-    return this.#research?.active === true || (this.#backgroundWork && this.#reply?.verdict !== undefined);
+    return this.research?.active === true || (this.backgroundWork && this.reply?.verdict !== undefined);
   }
 
   get isCutShort(): boolean {
-    return this.#reply?.verdict?.kind === 'cut_short';
+    return this.reply?.verdict?.kind === 'cut_short';
   }
 
   /** The reply has stopped for a reason that does not end the turn. */
   get isPaused(): boolean {
-    return this.#reply?.hasStopReason === true && !this.#reply.verdict;
+    return this.reply?.hasStopReason === true && !this.reply.verdict;
   }
 
   get phase(): Phase {
     if (this.inBackground) return 'background';
-    return this.#lastWasText && this.#runningTools.size === 0 ? 'streaming' : 'thinking';
+    return this.lastWasText && this.runningTools.size === 0 ? 'streaming' : 'thinking';
   }
 
   /** The turn goes on in another message. */
   follow(replyId: string): void {
     this.replyId = replyId;
     this.turn.alias(replyId);
-    this.#reply = undefined;
+    this.reply = undefined;
   }
 
   appended(isText: boolean): void {
-    this.#lastWasText = isText;
+    this.lastWasText = isText;
     if (this.stage === 'doubtful') this.stage = 'running';
   }
 
   /** `status` is the chat's, if the update gives one that is about this turn. */
   take({ isSnapshot, chat, replies, blocks }: Update, status: Status | undefined): void {
     const reply = replies.findLast(({ id }) => id === this.replyId);
-    this.#reply = reply ?? this.#reply;
-    if (reply) this.#lastWasText = false;
-    if (chat.status) this.#outrunsReply = isActive(chat.status);
-    else if (reply) this.#outrunsReply = false;
-    this.#backgroundWork = chat.backgroundWork ?? this.#backgroundWork;
-    if (isSnapshot) this.#runningTools.clear();
+    this.reply = reply ?? this.reply;
+    if (reply) this.lastWasText = false;
+    if (chat.status) this.outrunsReply = isActive(chat.status);
+    else if (reply) this.outrunsReply = false;
+    this.backgroundWork = chat.backgroundWork ?? this.backgroundWork;
+    if (isSnapshot) this.runningTools.clear();
     for (const block of blocks) {
       // A snapshot holds the blocks of earlier turns too.
-      if (!isSnapshot || (block.messageId ?? this.replyId) === this.replyId) this.#takeBlock(block);
+      if (!isSnapshot || (block.messageId ?? this.replyId) === this.replyId) this.takeBlock(block);
     }
-    if (chat.preparing) this.#lastWasText = false;
-    this.#outlivedReply ||= this.#backgroundWork && this.#reply?.verdict !== undefined;
+    if (chat.preparing) this.lastWasText = false;
+    this.outlivedReply ||= this.backgroundWork && this.reply?.verdict !== undefined;
 
     const showsReply = reply !== undefined && (this.stage === 'sent' || (!isSnapshot && !status));
     const goesOn = this.stage === 'ended' ? this.inBackground && !this.wasAnnounced : isActive(status) || showsReply;
@@ -94,20 +94,20 @@ export class Run {
 
   /** Undefined while anything still runs. */
   verdict(status: Status | undefined): Verdict | undefined {
-    const reply = this.#reply;
+    const { reply } = this;
     if (reply?.verdict?.kind === 'stopped') return reply.verdict;
-    if (this.#outrunsReply) return undefined;
+    if (this.outrunsReply) return undefined;
     const isOver = status === 'completed' || (status === 'idle' && reply?.complete && !reply.hasStopReason);
     const verdict = reply?.verdict ?? (isOver ? FINISHED : undefined);
     if (verdict?.kind !== 'finished') return verdict;
     if (this.inBackground) return undefined;
-    return this.#research?.abortion ?? (this.#outlivedReply ? FINISHED_UNLESS_WOKEN : verdict);
+    return this.research?.abortion ?? (this.outlivedReply ? FINISHED_UNLESS_WOKEN : verdict);
   }
 
-  #takeBlock({ id, isText, running, research }: Block): void {
-    this.#lastWasText = isText;
-    this.#research = research ?? this.#research;
-    if (running) this.#runningTools.add(id);
-    else this.#runningTools.delete(id);
+  private takeBlock({ id, isText, running, research }: Block): void {
+    this.lastWasText = isText;
+    this.research = research ?? this.research;
+    if (running) this.runningTools.add(id);
+    else this.runningTools.delete(id);
   }
 }

@@ -21,42 +21,39 @@ export class Records {
   /** The ids of approvals and research tasks that another request showed to be over. */
   readonly settled = new BoundedSet<string | undefined>(MOST_REMEMBERED);
   /** Replies that launched research. History shows them as ended, and may leave their blocks out. */
-  readonly #launches = new BoundedSet<string>(MOST_REMEMBERED);
+  private readonly launches = new BoundedSet<string>(MOST_REMEMBERED);
   /** By chat, the reply that its history last showed without an end. */
-  readonly #unfinished = new BoundedMap<string, string | undefined>(MOST_REMEMBERED);
+  private readonly unfinished = new BoundedMap<string, string | undefined>(MOST_REMEMBERED);
   /** Chats whose status last said that a reply is pending. */
-  readonly #pending = new BoundedSet<string>(MOST_REMEMBERED);
-  readonly #page: Page;
+  private readonly pending = new BoundedSet<string>(MOST_REMEMBERED);
 
-  constructor(page: Page) {
-    this.#page = page;
-  }
+  constructor(private readonly page: Page) {}
 
   launched(replyId: string | undefined): void {
-    if (replyId) this.#launches.add(replyId);
+    if (replyId) this.launches.add(replyId);
   }
 
   isPending(chatId: string): boolean {
-    return this.#pending.has(chatId);
+    return this.pending.has(chatId);
   }
 
   history(exchange: Exchange, chatId: string, chat: unknown): void {
     const temporary = dig(chat, 'is_temporary') === true || undefined;
-    this.#page.describe(chatId, { title: textAt(chat, 'name') || undefined, temporary });
+    this.page.describe(chatId, { title: textAt(chat, 'name') || undefined, temporary });
     const leaf = leafOf(chat);
     const replyId = dig(leaf, 'sender') === 'assistant' ? textAt(leaf, 'uuid') : undefined;
-    this.#unfinished.set(chatId, dig(leaf, 'stop_reason') ? undefined : replyId);
-    if (!replyId || this.#launches.has(replyId)) return;
+    this.unfinished.set(chatId, dig(leaf, 'stop_reason') ? undefined : replyId);
+    if (!replyId || this.launches.has(replyId)) return;
     reportReply(exchange.record(chatId, replyId).dated(timeAt(leaf, 'updated_at') ?? timeAt(leaf, 'created_at')), leaf);
   }
 
   completionStatus(exchange: Exchange, chatId: string, status: unknown): void {
-    const turn = exchange.record(chatId, this.#unfinished.get(chatId));
+    const turn = exchange.record(chatId, this.unfinished.get(chatId));
     const isPending = dig(status, 'is_pending');
-    const wasPending = isPending === false && this.#pending.delete(chatId);
+    const wasPending = isPending === false && this.pending.delete(chatId);
     if (dig(status, 'is_error') === true) turn.fail(reasonForCode(dig(status, 'error_code')) ?? 'provider');
     else if (isPending === true) {
-      this.#pending.add(chatId);
+      this.pending.add(chatId);
       turn.busy('thinking');
     }
     // Nothing is pending during research either, so only a change says that a turn is over. History says how.
