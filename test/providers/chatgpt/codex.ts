@@ -16,7 +16,7 @@ const details = (status: string, turnId?: string) => get(`wham/tasks/${TASK}`, {
 
 export const codex = [
   story(
-    'a Codex task runs and finishes once',
+    'Codex: a task runs and finishes once',
     () => [
       start('run-1'),
       list(task('in_progress')),
@@ -28,18 +28,18 @@ export const codex = [
     CODEX,
   ),
   story(
-    'a Codex task fails before any poll saw it run',
+    'Codex: a task fails before any poll saw it run',
     () => [start(), details('failed', 'run-1'), blocked('execution')],
     CODEX,
   ),
-  story('a cancelled Codex task is a Stop', () => [start(), list(task('cancelled')), stopped], CODEX),
+  story('Codex: a cancelled task is a Stop', () => [start(), list(task('cancelled')), stopped], CODEX),
   story(
-    'a refused Codex task is blocked',
+    'Codex: a refused task is blocked',
     () => [post('wham/tasks', { prompt: SECRET }, json({ detail: SECRET }, 429)), blocked('rate_limit')],
     CODEX,
   ),
   story(
-    'a follow-up to a Codex task does not inherit its result',
+    'Codex: a follow-up does not inherit its result',
     () => [
       details('completed', 'run-1'),
       start('run-2'),
@@ -51,7 +51,7 @@ export const codex = [
     `${CODEX}/tasks/${TASK}`,
   ),
   story(
-    'loading a task list raises no alert, and a task seen running there is announced',
+    'Codex: loading a task list raises no alert, and a task seen running there is announced',
     () => [
       list(task('in_progress'), task('completed', 'task_e_0b2'), task('failed', 'task_e_0c3')),
       quietly('running', { thread: TASK }),

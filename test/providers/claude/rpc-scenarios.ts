@@ -221,6 +221,15 @@ export const rpcScenarios = [
       tell(snapshot(working())),
       running,
     ],
+    'timeline: a chat that runs again has had its answer, whether or not its elicitation says so': [
+      ...begun,
+      tell(update(asking)),
+      needsYou('permission'),
+      tell(update({ chat: chat('running', 'a1') })),
+      running,
+      end,
+      finished,
+    ],
     'timeline: a status just before its elicitation is the same ask': [
       ...begun,
       tell(update({ chat: asking.chat }), update({ asks: asking.asks })),

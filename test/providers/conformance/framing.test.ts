@@ -4,7 +4,8 @@ import type { Scenario } from '../../support/scenario';
 import { simulate } from '../../support/simulate';
 import { SPLITS } from '../../support/splits';
 import { finished } from '../../support/story';
-import { inFull, PLAIN_TURNS, telling, withBodies } from './traffic';
+import { inFull, telling } from '../plain-turn';
+import { PLAIN_TURNS, withBodies } from './traffic';
 
 function withLineEnds(scenario: Scenario, lineEnd: string): Scenario {
   return withBodies(scenario, (body) => (typeof body === 'string' ? body.replace(/\r?\n/g, lineEnd) : body));

@@ -4,7 +4,8 @@ import { PROVIDERS } from '../../support/providers';
 import { type Scenario, SECRET } from '../../support/scenario';
 import { simulate } from '../../support/simulate';
 import { answered, post } from '../../support/story';
-import { inFull, PLAIN_TURNS, telling, withBodies } from './traffic';
+import { inFull, telling } from '../plain-turn';
+import { PLAIN_TURNS, withBodies } from './traffic';
 
 /** The places outside the tab that hold the secret once the scenario has played. */
 async function leaksIn(adapter: Adapter, scenario: Scenario): Promise<string[]> {

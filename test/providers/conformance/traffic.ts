@@ -4,30 +4,12 @@ import type { Signal } from '../../../lib/messages/signals';
 import type { Adapter } from '../../../lib/providers/types';
 import { type Background, useFakeClock } from '../../support/background';
 import { PROVIDERS } from '../../support/providers';
-import type { Body, Ending, PlainTurn, Scenario, Step } from '../../support/scenario';
+import type { Body, Scenario, Step } from '../../support/scenario';
 import { SimulatedTab } from '../../support/simulate';
 
 export const PLAIN_TURNS = PROVIDERS.flatMap(({ id, adapter, fixtures }) =>
   fixtures.plainTurns.map((turn) => ({ title: `${id}, ${turn.name}`, adapter, turn })),
 );
-
-/** These events arrive on what the turn's opening left open. */
-export function arrive({ opening }: PlainTurn, events: Body[], ending: Ending = 'hold'): Step[] {
-  const open = opening.at(-1);
-  if ('socket' in open) {
-    return [{ socket: { url: open.socket.url, frames: events.map((data) => ({ dir: 'in', data })) }, ending }];
-  }
-  return [...events.map((more): Step => ({ more, ending: 'hold' })), { more: '', ending }];
-}
-
-export function telling(turn: PlainTurn, ...steps: Step[]): Scenario {
-  return { name: turn.name, page: turn.page, steps: [...turn.opening, ...steps] };
-}
-
-/** The turn from its first event to the close of its connection. */
-export function inFull(turn: PlainTurn, events = turn.events): Step[] {
-  return arrive(turn, [...events, ...(turn.trailing ?? [])], 'close');
-}
 
 /** `change` gets every body and frame, and whether the page sent it. */
 export function withBodies(scenario: Scenario, change: (body: Body, isSent: boolean) => Body): Scenario {

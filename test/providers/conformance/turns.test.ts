@@ -3,7 +3,8 @@ import { PROVIDERS } from '../../support/providers';
 import { type Body, type Ending, SECRET } from '../../support/scenario';
 import { bytesOf, simulate } from '../../support/simulate';
 import { finished, minutes, quietly, running, seconds, stillFinished } from '../../support/story';
-import { arrive, inFull, PLAIN_TURNS, signalsOf, telling } from './traffic';
+import { arrive, inFull, telling } from '../plain-turn';
+import { PLAIN_TURNS, signalsOf } from './traffic';
 
 const ENDINGS: Ending[] = ['close', 'abort', 'reset'];
 const SEPARATORS = new Set(bytesOf('\r\n \x1e'));

@@ -23,11 +23,10 @@ export const jobs: Scenario[] = [
     ),
   ),
   story(
-    'status calls that say complete while research still runs leave it running',
+    'report 30: status calls that say complete while research still runs leave it running',
     startResearch,
     wire.poll([[2, 'complete', true]]),
     history('r_2', wire.research(2)),
-    pastGrace,
     running,
     report,
     finished,

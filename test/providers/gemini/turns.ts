@@ -44,7 +44,7 @@ export const turns: Scenario[] = [
     ],
   })),
   story(
-    'copying, uploading and refreshing go to the same service and start no turn',
+    'report 29: copying, uploading and refreshing go to the same service and start no turn',
     wire.upload(answered),
     wire.call('jGArJ', ['StreamGenerate', SECRET], [null, [`c_${CHAT}`, 'r_1'], null, null, [answer]]),
     wire.call('MaZiqc', [13]),

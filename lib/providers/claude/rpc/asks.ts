@@ -28,13 +28,16 @@ export class Asks {
     turn.answer(id);
   }
 
-  update(turn: Turn, { isSnapshot, asks, chat: { needs } }: Update): void {
+  update(turn: Turn, { isSnapshot, asks, chat: { needs, status } }: Update): void {
     if (isSnapshot) this.open.clear();
     const isNamedOrOver = needs === null || asks.some((ask) => ask.reason);
     if (this.raisedByStatus && isNamedOrOver) {
       this.raisedByStatus = false;
       turn.asksListed([...this.open]);
     }
+    // The chat could not go on while it asked.
+    const goesOn = this.statusWaits && needs === null && status === 'running';
+    if (goesOn) for (const id of this.open) if (!asks.some((ask) => ask.id === id)) this.answered(turn, id);
     for (const { id, reason } of asks) {
       if (reason) {
         this.open.add(id);
