@@ -34,10 +34,9 @@ test('a permission is denied, which ends the turn unfinished', async ({ turnwatc
 test('a permission that the page accepts by itself needs nobody', async ({ turnwatch, tab, model }) => {
   const call = await tab.prompt('work');
   await tab.visit(async (page) => {
-    // Chromium keeps these keys for its own tab search when they are really pressed.
-    const modifier = process.platform === 'darwin' ? 'metaKey' : 'ctrlKey';
-    await page.dispatchEvent('body', 'keydown', { key: 'a', shiftKey: true, [modifier]: true });
-    await page.getByText('Auto-accepting permissions').waitFor();
+    await page.keyboard.press('ControlOrMeta+Comma');
+    await page.locator('[data-action=settings-auto-accept-permissions] [data-slot=switch-control]').click();
+    await page.keyboard.press('Escape');
   });
   call.useTools(BASH);
   const next = await model.called('work');
