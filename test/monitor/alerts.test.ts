@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { openNotice } from '../../lib/monitor/opening';
 import { ask, BEGUN, complete, DONE, HOUR, MINUTE, progress, send } from '../model/story';
 import { about, ORIGIN, Stage, view, withFakeClock } from './stage';

@@ -6,19 +6,21 @@
   const create = chrome.notifications.create.bind(chrome.notifications);
   let hangs = null;
 
-  const hang = () => channel.postMessage({ created: [], hung: true });
+  const hang = () => new Promise(() => channel.postMessage({ created: [], hung: true }));
 
   // Recorded once the browser has it: a call that dies with its worker shows nothing.
-  chrome.notifications.create = (id, options, callback) => {
-    if (hangs === 'before notifying') return hang();
+  async function record(id, options) {
+    if (hangs === 'before notifying') await hang();
     const at = Date.now();
-    create(id, options, (...result) => {
-      const entry = { ...options, id, at, serial: `${life}/${created.length}` };
-      created.push(entry);
-      channel.postMessage({ created: [entry] });
-      return hangs ? hang() : callback(...result);
-    });
-  };
+    await create(id, options);
+    const entry = { ...options, id, at, serial: `${life}/${created.length}` };
+    created.push(entry);
+    channel.postMessage({ created: [entry] });
+    return hangs ? hang() : id;
+  }
+
+  // The polyfill passes a callback, in a browser old enough to need it.
+  chrome.notifications.create = (id, options, callback) => record(id, options).then(callback);
 
   function shiftClock(by) {
     const { now } = Date;
