@@ -13,6 +13,7 @@ export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'test', testMatch: '**/test/{browser,demo,release}/**/*.spec.ts' },
     { name: 'soak', testDir: 'test/soak', timeout: 30 * 60_000, fullyParallel: true },
+    { name: 'desktop', testDir: 'test/desktop' },
     { name: 'captures', testDir: 'test/captures' },
   ],
 });
