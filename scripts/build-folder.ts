@@ -4,3 +4,5 @@ import { resolve } from 'node:path';
 export const OUT_DIR = resolve(import.meta.dirname, '..', process.env.TURNWATCH_OUT ?? '.output');
 
 export const CHROME_BUILD = resolve(OUT_DIR, 'chrome-mv3');
+
+export const FIREFOX_BUILD = resolve(OUT_DIR, 'firefox-mv3');

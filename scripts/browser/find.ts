@@ -11,6 +11,7 @@ const THIS_MACHINE: Machine = { platform: process.platform, env: process.env, ex
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'microsoft-edge'];
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
+const MAC_FIREFOX = '/Applications/Firefox.app/Contents/MacOS/firefox';
 const WINDOWS_PROGRAMS = [
   'Google/Chrome/Application/chrome.exe',
   'Microsoft/Edge/Application/msedge.exe',
@@ -38,18 +39,26 @@ function usualPlaces(machine: Machine): string[] {
   return within(['/', env.HOME], apps, machine);
 }
 
+/** The program that an environment variable names, or else the first of `candidates` that exists. */
+function findProgram(variable: string, candidates: string[], machine: Machine): string | undefined {
+  // Windows keeps the quotes of `set NAME="a path"`.
+  const chosen = machine.env[variable]?.trim().replace(/^"(.*)"$/, '$1');
+  if (!chosen) return candidates.find(machine.exists);
+  const found = (/[\\/]/.test(chosen) ? [chosen] : onPath([chosen], machine)).find(machine.exists);
+  if (!found) throw new Error(`${variable} is set to ${chosen}, but there is no such program.`);
+  return found;
+}
+
 /** Chrome, Edge or Chromium: the one that `TURNWATCH_BROWSER` names, or else an installed one, or else `fallback`. */
 export function findBrowser(fallback?: string, machine: Machine = THIS_MACHINE): string | undefined {
-  // Windows keeps the quotes of `set NAME="a path"`.
-  const chosen = machine.env.TURNWATCH_BROWSER?.trim().replace(/^"(.*)"$/, '$1');
-  if (!chosen) {
-    return [...onPath(COMMANDS, machine), ...usualPlaces(machine), ...(fallback ? [fallback] : [])].find(
-      machine.exists,
-    );
-  }
-  const found = (/[\\/]/.test(chosen) ? [chosen] : onPath([chosen], machine)).find(machine.exists);
-  if (!found) throw new Error(`TURNWATCH_BROWSER is set to ${chosen}, but there is no such program.`);
-  return found;
+  const candidates = [...onPath(COMMANDS, machine), ...usualPlaces(machine), ...(fallback ? [fallback] : [])];
+  return findProgram('TURNWATCH_BROWSER', candidates, machine);
+}
+
+export function findFirefox(machine: Machine = THIS_MACHINE): string | undefined {
+  const installed = within([machine.env.PROGRAMFILES], ['Mozilla Firefox/firefox.exe'], machine);
+  const candidates = [...onPath(['firefox-esr', 'firefox'], machine), MAC_FIREFOX, ...installed];
+  return findProgram('TURNWATCH_FIREFOX', candidates, machine);
 }
 
 export function hasDisplay({ platform, env }: Machine = THIS_MACHINE): boolean {

@@ -1,60 +1,13 @@
-/** The page must not notice the tap: one suite of cases gives the same results with it and without. */
-import type { Page } from '@playwright/test';
+import { ANSWER, completion, PAGE } from '../providers/llamacpp/wire';
+import { finished } from '../support/story';
 import { expect, testInSharedBrowser as test } from './support/fixtures';
-import type { Stage } from './support/player';
-import { JSON_TEXT, PATH } from './tap/replies.js';
-import { bundleScripts } from './tap/scripts';
-import { tapSite } from './tap/site';
+import { play, SELF_HOSTED_ORIGIN } from './support/player';
+import { ENDLESS_BYTES, JSON_TEXT, PATH } from './tap/replies.js';
+import { open, testTransparency, UNWATCHED, WATCHED } from './tap/transparency';
 
-type ByCase = Record<string, object>;
-declare const told: ByCase;
-declare function runCases(): Promise<{ seen: ByCase; expected: ByCase }>;
+declare const told: object;
 
-const UNWATCHED = 'tap.test';
-const WATCHED = 'chatgpt.com';
-const SHORT_CLOCK = '{ const real = setTimeout; globalThis.setTimeout = (work, ms = 0) => real(work, ms / 50); }';
-
-const bundled = bundleScripts();
-const baselines = new Map<string, ByCase>();
-
-async function open({ turnwatch, server }: Stage, host: string, scripts: string[]): Promise<Page> {
-  server.mount(tapSite([host], { ...(await bundled), clock: SHORT_CLOCK }));
-  return turnwatch.open(`https://${host}/?${scripts.join('&')}`);
-}
-
-async function withoutTap(stage: Stage, scripts: string[]): Promise<ByCase> {
-  const others = scripts.filter((name) => name !== 'recorder');
-  let seen = baselines.get(others.join());
-  if (!seen) {
-    ({ seen } = await (await open(stage, UNWATCHED, others)).evaluate(() => runCases()));
-    expect(Object.entries(seen).filter(([, result]) => 'error' in result || 'hung' in result)).toEqual([]);
-    baselines.set(others.join(), seen);
-  }
-  return seen;
-}
-
-for (const [name, scripts] of Object.entries({
-  alone: ['recorder', 'page'],
-  'installed twice': ['recorder', 'recorder', 'page'],
-  'under another wrapper': ['recorder', 'wrapper', 'page'],
-  'over another wrapper': ['wrapper', 'recorder', 'page'],
-})) {
-  test(`the tap ${name} changes nothing, and tells everything once`, async ({ stage }) => {
-    const baseline = await withoutTap(stage, scripts);
-    const page = await open(stage, UNWATCHED, scripts);
-    const { seen, expected } = await page.evaluate(() => runCases());
-    expect.soft(seen).toEqual(baseline);
-    await expect.poll(() => page.evaluate(() => told)).toMatchObject(expected);
-    expect(await page.evaluate(() => Object.keys(told))).toEqual(Object.keys(expected));
-  });
-}
-
-test('the built extension changes nothing', async ({ stage }) => {
-  const baseline = await withoutTap(stage, ['page']);
-  const page = await open(stage, WATCHED, ['page']);
-  expect((await page.evaluate(() => runCases())).seen).toEqual(baseline);
-  await expect.poll(() => stage.turnwatch.rows(), 'it was watching these requests').not.toEqual([]);
-});
+testTransparency(test);
 
 test('a body that the page abandons is closed, and can still be read', async ({ stage }) => {
   const page = await open(stage, UNWATCHED, ['clock', 'recorder']);
@@ -76,4 +29,39 @@ test('a body that the page abandons is closed, and can still be read', async ({ 
       untouched: [{ text: JSON_TEXT, closed: 'ended' }],
     });
   expect(await held.evaluate((body) => new Response(body).text())).toBe(JSON_TEXT);
+});
+
+test('a 200 MB line with no end makes its thread unknown, holds no memory, and reaches the page', async ({ stage }) => {
+  const { turnwatch } = stage;
+  const page = await open(stage, WATCHED, []);
+  const devtools = await turnwatch.context.newCDPSession(page);
+  const memory = async () => {
+    await devtools.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize } = await devtools.send('Runtime.getHeapUsage');
+    return usedSize + backingStorageSize;
+  };
+  const before = await memory();
+  const read = await page.evaluate(
+    async ([url, wanted]) => {
+      const body = JSON.stringify({ action: 'next', conversation_id: 'chat-1', messages: [{ id: 'prompt-1' }] });
+      const reader = (await fetch(url, { method: 'POST', body })).body.getReader();
+      // Kept, so that the response stays open with all that it holds.
+      Object.assign(globalThis, { reader });
+      let bytes = 0;
+      while (bytes < wanted) bytes += (await reader.read()).value.length;
+      return bytes;
+    },
+    [`${PATH}?reply=endless`, ENDLESS_BYTES] as const,
+  );
+  expect(read).toBe(ENDLESS_BYTES);
+  await turnwatch.expectRow({ threadId: 'chat-1', state: 'unknown', reason: 'over_limit' });
+  expect((await memory()) - before).toBeLessThan(4_000_000);
+});
+
+test('a product keeps its traffic when others are added on other ports of its host', async ({ stage }) => {
+  const { turnwatch } = stage;
+  await turnwatch.addSite(`${SELF_HOSTED_ORIGIN}:3080`, 'librechat');
+  await turnwatch.addSite(SELF_HOSTED_ORIGIN, 'llamacpp');
+  await turnwatch.addSite(`${SELF_HOSTED_ORIGIN}:4096`, 'opencode');
+  await play(stage, { name: 'a plain turn', page: PAGE, steps: [completion(ANSWER), finished] });
 });

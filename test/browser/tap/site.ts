@@ -1,18 +1,25 @@
 /** The server for the tap's cases. Its pages have a strict CSP with Trusted Types. */
 import { once } from 'node:events';
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { reset, type StandIn, type StandInRequest, type StandInResponse } from '../../standins/server';
-import { FIRST, JSON_TEXT, PATH, REST, WHOLE, XML_TEXT } from './replies.js';
+import { ENDLESS_BYTES, FIRST, JSON_TEXT, PATH, REST, WHOLE, XML_TEXT } from './replies.js';
 
 const CSP = "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'";
 const STREAM = { 'content-type': 'Text/Event-Stream; charset=utf-8', 'x-extra': 'kept' };
 const JSON_TYPE = { 'content-type': 'application/json' };
+
+function* endlessLine() {
+  const piece = Buffer.alloc(1_000_000, 'x');
+  for (let sent = 0; sent < ENDLESS_BYTES; sent += piece.length) yield piece;
+}
 
 const REPLIES: Record<string, (response: StandInResponse, request: StandInRequest) => unknown> = {
   whole: (response) => response.writeHead(200, STREAM).end(WHOLE),
   held: (response) => response.writeHead(200, STREAM).write(FIRST),
   heldError: (response) => response.writeHead(503, STREAM).write(FIRST),
   retry: (response) => response.writeHead(200, STREAM).end(`retry: 1\n${FIRST}`),
+  endless: (response) => Readable.from(endlessLine()).pipe(response.writeHead(200, STREAM), { end: false }),
   silent: () => {},
   broken: reset,
   empty: (response) => response.writeHead(204).end(),

@@ -1,6 +1,6 @@
 // Bodies that are cancelled, aborted, broken or never read.
 import { FIRST, JSON_TEXT } from '../replies.js';
-import { cut, decode, ended, failure, outcome, readAll, unanswered } from './tools.js';
+import { cut, decode, ended, failure, IS_FIREFOX, outcome, readAll, unanswered } from './tools.js';
 
 /** Each takes the first piece of a held body, and gives the promise of the rest. */
 const READERS = {
@@ -78,7 +78,8 @@ function cancelled(cancel, reply = 'held') {
     async run({ post, disconnected, listenerHas }) {
       const response = await post(reply);
       if (reply !== 'held') await listenerHas(FIRST);
-      return [await cancel(response), await disconnected()];
+      // Firefox keeps the connection of a cancelled body open, with no tap too.
+      return [await cancel(response), IS_FIREFOX || (await disconnected())];
     },
   };
 }

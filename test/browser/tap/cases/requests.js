@@ -1,4 +1,4 @@
-import { encode, ended } from './tools.js';
+import { encode, ended, IS_FIREFOX } from './tools.js';
 
 function form() {
   const fields = new FormData();
@@ -40,7 +40,10 @@ export const requests = {
   'a URL input': sending(null, (url) => [new URL(url, origin)], 'GET'),
   'a Request': sending('é', (url) => [new Request(url, post('é'))]),
   'a Request with no body': sending(null, (url) => [new Request(url)], 'GET'),
-  'a Request with a stream': sending(null, (url) => [new Request(url, post(stream()))]),
+  // Firefox cannot send a stream, and makes text of it.
+  'a Request with a stream': sending(IS_FIREFOX ? '[object ReadableStream]' : null, (url) => [
+    new Request(url, post(stream())),
+  ]),
   'a Request, overridden': sending(
     'new',
     (url) => [new Request(url, post('old')), { method: 'PUT', body: 'new' }],

@@ -1,5 +1,7 @@
 import { FIRST, PATH, WHOLE } from '../replies.js';
 
+export const IS_FIREFOX = navigator.userAgent.includes('Firefox');
+
 export const encode = (text) => new TextEncoder().encode(text);
 export const decode = (bytes) => new TextDecoder().decode(bytes);
 export const event = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
