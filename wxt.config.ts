@@ -20,11 +20,24 @@ const FIREFOX = {
   },
 };
 
+/** All that Mozilla's reviewers need to rebuild the Firefox package, and the guide to doing so. */
+const SOURCES = [
+  '{components,entrypoints,lib,modules,public}/**',
+  '{package,package-lock,tsconfig}.json',
+  'wxt.config.ts',
+  'scripts/build-folder.ts',
+  'docs/{releasing,privacy}.md',
+];
+
 export default defineConfig({
   manifestVersion: 3,
   imports: false,
   outDir: OUT_DIR,
-  vite: () => ({ oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } } }),
+  vite: () => ({
+    oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
+    build: { modulePreload: { polyfill: false } },
+  }),
+  zip: { excludeSources: ['**'], includeSources: SOURCES },
   manifest: ({ browser }) => ({
     name: '__MSG_app_name__',
     description: '__MSG_app_description__',
