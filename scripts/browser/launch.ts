@@ -6,7 +6,8 @@ import { call, type DevToolsPipe, openPipe } from './pipe';
 export interface LaunchOptions {
   executable: string;
   profile: string;
-  extension: string;
+  /** Without one, `extensionId` is empty. */
+  extension?: string;
   args: string[];
 }
 
@@ -44,10 +45,10 @@ function earlyExit(child: ChildProcess): Promise<never> {
 }
 
 export async function launchBrowser({ executable, profile, extension, args }: LaunchOptions): Promise<RunningBrowser> {
-  const path = realpathSync.native(extension);
+  const path = extension && realpathSync.native(extension);
   const flags = [
     `--user-data-dir=${profile}`,
-    `--load-extension=${path}`,
+    ...(path ? [`--load-extension=${path}`] : []),
     '--remote-debugging-pipe',
     '--enable-unsafe-extension-debugging',
     '--no-first-run',
@@ -67,7 +68,8 @@ export async function launchBrowser({ executable, profile, extension, args }: La
   }
 
   try {
-    return { extensionId: await Promise.race([ensureLoaded(pipe, path), earlyExit(child)]), pipe, exited, quit };
+    const ready = path ? ensureLoaded(pipe, path) : call(pipe, 'Browser.getVersion').then(() => '');
+    return { extensionId: await Promise.race([ready, earlyExit(child)]), pipe, exited, quit };
   } catch (error) {
     await quit();
     throw error;

@@ -1,0 +1,3 @@
+chrome.runtime.onMessage.addListener(() => {
+  chrome.notifications.create('end', { type: 'basic', iconUrl: 'icon.png', title: 'Finished', message: 'A reply' });
+});

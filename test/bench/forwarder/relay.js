@@ -1,0 +1,1 @@
+document.addEventListener('forwarder:end', () => chrome.runtime.sendMessage('end'));

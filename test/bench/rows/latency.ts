@@ -1,0 +1,65 @@
+/** From the server's write of the terminal event to the notification, with the tab hidden. */
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ChatGptStandIn } from '../../standins/chatgpt/site';
+import type { Bench, Result } from '../support/bench';
+import { startTurn } from '../support/chat';
+import type { Contestant } from '../support/contestant';
+import { type Target, until } from '../support/devtools';
+import { atMost, median, spread } from '../support/figures';
+
+/** Past the last batch of progress, and past the burst in which notifications would fold into one. */
+const QUIET_MS = 1200;
+
+/** For a stopped worker's process to go. */
+const COOL_MS = 300;
+
+async function latency(bench: Bench, worker: 'awake' | 'asleep', rounds: number): Promise<Result[]> {
+  const site = new ChatGptStandIn();
+  const probe = new EventEmitter();
+  bench.server.mount(site);
+  bench.server.mount({
+    hosts: ['probe.test'],
+    respond({ url }, response) {
+      probe.emit('raised', Object.fromEntries(url.searchParams));
+      response.writeHead(204).end();
+    },
+  });
+  const subjects: { browser: Contestant; tab: Target }[] = [];
+  for (const browser of await bench.launch('forwarder', 'turnwatch')) {
+    subjects.push({ browser, tab: await browser.open(site.preload(2), { hidden: true }) });
+  }
+
+  const [forwarder, turnwatch] = await bench.interleave(subjects, rounds, async ({ browser, tab }) => {
+    const turn = await startTurn(site, tab);
+    turn.text('An answer.');
+    await delay(QUIET_MS);
+    // A hidden tab's timers are slow, so its last batch may yet wake the worker.
+    await until(`the worker to be ${worker}`, async () => {
+      if (worker === 'asleep') await browser.stopWorker(tab).then(() => delay(COOL_MS));
+      return (await browser.isAwake()) === (worker === 'awake');
+    });
+    const raised = once(probe, 'raised', { signal: AbortSignal.timeout(15_000) });
+    const sentAt = performance.timeOrigin + performance.now();
+    turn.finish();
+    const [{ calledAt, raisedAt }] = await raised;
+    return { called: calledAt - sentAt, raised: raisedAt - sentAt };
+  });
+
+  const compare = (moment: 'called' | 'raised') => {
+    const [theirs, ours] = [forwarder, turnwatch].map((samples) => samples.map((sample) => sample[moment]));
+    return { forwarder: spread(theirs), turnwatch: spread(ours), ratio: median(ours) / median(theirs) };
+  };
+  const raised = compare('raised');
+  return [
+    {
+      measure: `End sent → notification raised, worker ${worker}`,
+      ...raised,
+      ...atMost(raised.ratio, 1.5, 'forwarder'),
+    },
+    { measure: '… of which, until `notifications.create` is called', ...compare('called') },
+  ];
+}
+
+export const awake = (bench: Bench) => latency(bench, 'awake', 19);
+export const asleep = (bench: Bench) => latency(bench, 'asleep', 13);

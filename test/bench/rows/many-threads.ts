@@ -1,0 +1,72 @@
+/** Two Turnwatch browsers that differ only in how much they hold. */
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Bench, Result } from '../support/bench';
+import { ask } from '../support/contestant';
+import { copyOldThread, stored } from '../support/database';
+import { until } from '../support/devtools';
+import { atMost, median, spread } from '../support/figures';
+import { ScriptedRelay, turnOn } from '../support/relay';
+
+function compared(measure: string, [few, many]: number[][], limit: number, of: string): Result[] {
+  return [{ measure, turnwatch: `${spread(few)} → ${spread(many)}`, ...atMost(median(many) / median(few), limit, of) }];
+}
+
+export async function observation(bench: Bench): Promise<Result[]> {
+  const relays: ScriptedRelay[] = [];
+  for (const total of [50, 5000]) {
+    const [browser] = await bench.launch('turnwatch');
+    const relay = await ScriptedRelay.open(browser);
+    const { start, end } = turnOn('old', 'turn');
+    await relay.send([...start, ...end]);
+    await relay.control.evaluate(async () =>
+      chrome.tabs.remove((await chrome.tabs.query({ url: 'https://*/*' }))[0].id),
+    );
+    await until(
+      'it to leave the list',
+      async () => (await ask(relay.control, { type: 'snapshot' })).threads.length === 0,
+    );
+    await copyOldThread(relay.control, total);
+    if ((await stored(relay.control)).threads !== total) throw new Error('The threads were not stored');
+    await browser.stopWorker(relay.control);
+    relays.push(await ScriptedRelay.open(browser));
+  }
+  // Each is a send on a stored thread, which must first be read.
+  const sent = new Map(relays.map((relay) => [relay, 0]));
+  const samples = await bench.interleave(relays, 45, (relay) => {
+    sent.set(relay, sent.get(relay) + 1);
+    return relay.send(turnOn(`old-${sent.get(relay)}`, 'next').start.slice(0, 1));
+  });
+  return compared('One observation, with 50 → 5,000 stored threads', samples, 1.5, 'with 50');
+}
+
+/** `painted` is when the first frame that holds the list, or the word that it is empty, has been drawn. */
+const NOTE_PAINT = `globalThis.painted = new Promise((resolve) => {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector('.row, .empty')) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+  });
+  observer.observe(document, { subtree: true, childList: true });
+})`;
+
+export async function popup(bench: Bench): Promise<Result[]> {
+  const browsers = await bench.launch('turnwatch', 'turnwatch');
+  const [empty, full] = browsers;
+  // So that both have a page of the extension open.
+  await empty.openControl();
+  const relay = await ScriptedRelay.open(full);
+  const turns = Array.from({ length: 200 }, (_, n) => turnOn(`thread-${n}`, 'turn'));
+  await relay.send(turns.flatMap(({ start }) => start.slice(0, 1).concat(start.slice(-1))));
+  await relay.send(turns.slice(20).flatMap(({ end }) => end));
+  if ((await ask(relay.control, { type: 'snapshot' })).threads.length < turns.length)
+    throw new Error('They are not listed');
+
+  const samples = await bench.interleave(browsers, 15, async (browser) => {
+    const tab = await browser.open(`${browser.origin}/popup.html`, { early: NOTE_PAINT });
+    const ms = await tab.evaluate('painted');
+    await tab.close();
+    await delay(200);
+    return ms;
+  });
+  return compared('Popup first paint, with 0 → 200 listed threads', samples, 2, 'with none');
+}

@@ -1,0 +1,30 @@
+// Runs ahead of the background in the benchmark's copies of both extensions. Until a notification is up, it only counts.
+(() => {
+  const now = () => performance.timeOrigin + performance.now();
+  const counts = { messages: 0, databaseWrites: 0, sessionWrites: 0 };
+  globalThis.counts = counts;
+
+  const create = chrome.notifications.create.bind(chrome.notifications);
+  chrome.notifications.create = async (...args) => {
+    const calledAt = now();
+    const id = await create(...args);
+    fetch(`https://probe.test/?${new URLSearchParams({ calledAt, raisedAt: now() })}`, { mode: 'no-cors' });
+    return id;
+  };
+
+  chrome.runtime.onMessage.addListener(() => void counts.messages++);
+
+  const { transaction } = IDBDatabase.prototype;
+  IDBDatabase.prototype.transaction = function (stores, mode, ...rest) {
+    if (mode === 'readwrite') counts.databaseWrites++;
+    return transaction.call(this, stores, mode, ...rest);
+  };
+
+  const session = chrome.storage?.session;
+  if (!session) return;
+  const set = session.set.bind(session);
+  session.set = (...args) => {
+    counts.sessionWrites++;
+    return set(...args);
+  };
+})();
