@@ -23,11 +23,12 @@ function read(document: Document): Reading {
   if (has(document, selectors.parentLink)) return { turn: null, running: false, ended: false, composer: false };
   const row = last(document, selectors.row);
   const ask = (['permission', 'question'] as const).find((reason) => has(document, selectors[reason])) ?? null;
-  const running = ask !== null || has(document, selectors.stop) || has(document, selectors.working);
+  // An ask is no sign of a run: the server goes on listing one whose run was stopped, and the page draws it.
+  const running = has(document, selectors.stop) || has(document, selectors.working);
   return {
     turn: row?.getAttribute('data-message-id') ?? null,
     running,
-    ended: !running && has(row, selectors.copy),
+    ended: !running && !ask && has(row, selectors.copy),
     composer: has(document, selectors.composer),
     ask,
     failure: row?.matches(selectors.error) ? 'provider' : null,

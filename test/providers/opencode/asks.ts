@@ -1,5 +1,6 @@
 import type { Scenario, Step } from '../../support/scenario';
 import { finished, needsYou, quietly, running, stopped } from '../../support/story';
+import { dock, row } from './markup';
 import { connect, events, get, ROOT, session, snapshot, story } from './wire';
 
 const one = session();
@@ -40,6 +41,18 @@ export const asks: Scenario[] = [
     events(one.asked('permission', 'per_1'), one.replied('per_1', 'reject'), one.settled({ finish: 'tool-calls' })),
     events(one.reply(2), one.finish(2)),
     finished,
+  ),
+  story(
+    'a reload lists and draws the ask of a run that was stopped',
+    inTool(),
+    events(one.asked('permission', 'per_1')),
+    ...NEEDS_PERMISSION,
+    events(one.fail('MessageAbortedError')),
+    { reload: true },
+    snapshot('/permission', [one.ask('per_1')]),
+    { dom: row('TurnDivider') + dock('permission') },
+    { wait: 5000 },
+    stopped,
   ),
   story(
     'auto-accept',

@@ -10,7 +10,7 @@ test.each([
   ['a running turn', ANSWER + submit('stop'), { running: true, ended: false }],
   ['a draft typed while it runs', row('Thinking') + submit('arrow-up'), { running: true }],
   ['a retry', row('Retry'), { running: true, failure: null }],
-  ['a question', ANSWER + dock('question'), { running: true, ended: false, ask: 'question' }],
+  ['a question', ANSWER + dock('question'), { running: false, ended: false, ask: 'question' }],
   ['an error', ANSWER + row('Error'), { ended: false, failure: 'provider' }],
   ["an older turn's error", row('Error') + row('UserMessage', '', 'msg_2'), { turn: 'msg_2', failure: null }],
   ['a stopped turn', ANSWER + row('TurnDivider'), { running: false, ended: false }],
