@@ -1,5 +1,13 @@
 import { testTransparency } from '../browser/tap/transparency';
 import { test } from './fixtures';
 
-// Both are in docs/page-tap.md, under "What a page could tell".
-testTransparency(test, ['read by a new Response', 'reset under text']);
+// These are in docs/page-tap.md, under "What a page could tell".
+testTransparency(test, {
+  always: ['read by a new Response', 'reset under text'],
+  wrapped: [
+    'abort under text',
+    'abort with an error under text',
+    'abort with a string under text',
+    'an ignored failure under text stays unhandled',
+  ],
+});

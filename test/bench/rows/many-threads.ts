@@ -30,11 +30,12 @@ export async function observation(bench: Bench): Promise<Result[]> {
     await browser.stopWorker(relay.control);
     relays.push(await ScriptedRelay.open(browser));
   }
-  // Each is a send on a stored thread, which must first be read.
+  // A stored thread is read and written. Its turn stops at once, since redrawing the badge would hide the difference.
   const sent = new Map(relays.map((relay) => [relay, 0]));
   const samples = await bench.interleave(relays, 45, (relay) => {
     sent.set(relay, sent.get(relay) + 1);
-    return relay.send(turnOn(`old-${sent.get(relay)}`, 'next').start.slice(0, 1));
+    const [send] = turnOn(`old-${sent.get(relay)}`, 'next').start;
+    return relay.send([send, { ...send, kind: 'stop' }]);
   });
   return compared('One observation, with 50 → 5,000 stored threads', samples, 1.5, 'with 50');
 }

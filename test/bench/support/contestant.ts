@@ -89,9 +89,11 @@ export class Contestant {
 
   async stopWorker(anyTab: Target): Promise<void> {
     await anyTab.send('ServiceWorker.enable');
-    await anyTab.send('ServiceWorker.stopAllWorkers');
+    await until('the worker to stop', async () => {
+      await anyTab.send('ServiceWorker.stopAllWorkers');
+      return !(await this.isAwake());
+    });
     await anyTab.send('ServiceWorker.disable');
-    await until('the worker to stop', async () => !(await this.isAwake()));
   }
 
   async quit(): Promise<void> {
@@ -109,6 +111,8 @@ export class Contestant {
     await until('its APIs', () => welcome.evaluate('Boolean(globalThis.chrome?.runtime)').catch(() => false));
     await silence(welcome);
     await welcome.close();
+    // Or else the next tab, though opened hidden, would take its place in front.
+    await until('it to close', async () => !(await this.find('welcome.html')));
   }
 }
 

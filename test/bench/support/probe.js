@@ -5,10 +5,11 @@
   globalThis.counts = counts;
 
   const create = chrome.notifications.create.bind(chrome.notifications);
-  chrome.notifications.create = async (...args) => {
+  chrome.notifications.create = async (id, options, callback) => {
     const calledAt = now();
-    const id = await create(...args);
+    await create(id, options);
     fetch(`https://probe.test/?${new URLSearchParams({ calledAt, raisedAt: now() })}`, { mode: 'no-cors' });
+    callback?.(id);
     return id;
   };
 

@@ -32,10 +32,20 @@ async function withoutTap(stage: Stage, scripts: string[]): Promise<ByCase> {
   return seen;
 }
 
-/** Declares the tests, for either browser's `test`. The cases in `differing` are known to give other results there. */
-export function testTransparency(test: typeof testInSharedBrowser, differing: string[] = []): void {
-  const comparable = (seen: ByCase) =>
-    Object.fromEntries(Object.entries(seen).filter(([name]) => !differing.includes(name)));
+/** The cases that are known to give other results in a browser: always, and beside another wrapper. */
+type Differences = { always: string[]; wrapped: string[] };
+
+/** Declares the tests, for either browser's `test`. */
+export function testTransparency(
+  test: typeof testInSharedBrowser,
+  known: Differences = { always: [], wrapped: [] },
+): void {
+  function expectSame(seen: ByCase, baseline: ByCase, scripts: string[]): void {
+    const differing = [...known.always, ...(scripts.includes('wrapper') ? known.wrapped : [])];
+    const comparable = (all: ByCase) =>
+      Object.fromEntries(Object.entries(all).filter(([name]) => !differing.includes(name)));
+    expect.soft(comparable(seen)).toEqual(comparable(baseline));
+  }
 
   for (const [name, scripts] of Object.entries({
     alone: ['recorder', 'page'],
@@ -47,7 +57,7 @@ export function testTransparency(test: typeof testInSharedBrowser, differing: st
       const baseline = await withoutTap(stage, scripts);
       const page = await open(stage, UNWATCHED, scripts);
       const { seen, expected } = await page.evaluate(() => runCases());
-      expect.soft(comparable(seen)).toEqual(comparable(baseline));
+      expectSame(seen, baseline, scripts);
       await expect.poll(() => page.evaluate(() => told)).toMatchObject(expected);
       expect(await page.evaluate(() => Object.keys(told))).toEqual(Object.keys(expected));
     });
@@ -56,7 +66,7 @@ export function testTransparency(test: typeof testInSharedBrowser, differing: st
   test('the built extension changes nothing', async ({ stage }) => {
     const baseline = await withoutTap(stage, ['page']);
     const page = await open(stage, WATCHED, ['page']);
-    expect(comparable((await page.evaluate(() => runCases())).seen)).toEqual(comparable(baseline));
+    expectSame((await page.evaluate(() => runCases())).seen, baseline, []);
     await expect.poll(() => stage.turnwatch.rows(), 'it was watching these requests').not.toEqual([]);
   });
 }
