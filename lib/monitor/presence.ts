@@ -6,6 +6,9 @@ import { shownKey, type Tab, type World } from './world';
 /** With no input for this long, the user is away. */
 export const AWAY_AFTER_MS = 3 * 60_000;
 
+/** For a moment after a window has gained the focus, the browser may still say that it has not. */
+const FOCUS_LAG_MS = 1000;
+
 function frontTab({ session }: World): Tab | undefined {
   const tab = session.front.tabId === null ? undefined : session.tabs[session.front.tabId];
   return tab?.leftAt === null ? tab : undefined;
@@ -21,13 +24,16 @@ export function setFront(world: World, tabId: number | null, broughtAt: number):
   if (tabId === world.session.front.tabId && broughtAt === 0) return;
   touchFront(world);
   world.session.front = { tabId, since: broughtAt };
+  if (broughtAt > 0) world.idleState = 'active';
   touchFront(world);
 }
 
 /** Asks the browser, unless none of these threads can be in front: events about focus are not always sent. */
 export async function refreshPresence(world: World, records: ThreadRecord[]): Promise<void> {
+  const { tabId: known, since } = world.session.front;
+  if (known !== null && Math.abs(world.now - since) < FOCUS_LAG_MS) return;
   const keys = new Set<string | null>(records.map((record) => record.key));
-  if (world.hiddenTabId === world.session.front.tabId) setFront(world, null, 0);
+  if (world.hiddenTabId === known) setFront(world, null, 0);
   if (!world.openTabs().some((tab) => tab.id !== world.hiddenTabId && keys.has(shownKey(tab)))) return;
   const [tabId, idleState] = await Promise.all([world.platform.tabs.front(), world.platform.tabs.idleState()]);
   world.idleState = idleState;

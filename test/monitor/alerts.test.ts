@@ -36,6 +36,14 @@ describe('seen', () => {
     expect(stage.titles).toEqual(['Finished · Claude']);
   });
 
+  it('a click is seen even while the browser still says that its window has no focus', async () => {
+    const stage = new Stage();
+    await (await stage.open(1, 'a')).say(DONE);
+    stage.monitor.platform.tabs.front = async () => null;
+    await click(stage, stage.browser.created[0]);
+    expect([stage.badge, stage.browser.showing.size]).toEqual([0, 0]);
+  });
+
   it('a thread that the front tab only carries is not in front', async () => {
     const stage = new Stage();
     const tab = await stage.open(1, 'a');

@@ -36,18 +36,21 @@ function listenToTabs(monitor: Monitor): void {
   });
 }
 
+async function activeTabOf(windowId: number): Promise<number | null> {
+  const [tab] = windowId === browser.windows.WINDOW_ID_NONE ? [] : await browser.tabs.query({ active: true, windowId });
+  return tab?.id ?? null;
+}
+
 function listenToPresence(monitor: Monitor): void {
-  const moved = (expected?: number): void => {
-    const at = Date.now();
-    const front = monitor.platform.tabs.front();
-    void monitor.step(async (world) => {
-      const tabId = await front;
-      // A tab that became active in another window says nothing about the one in front.
-      setFront(world, tabId, expected === undefined || expected === tabId ? at : 0);
-    });
-  };
-  browser.tabs.onActivated.addListener(({ tabId }) => moved(tabId));
-  browser.windows.onFocusChanged.addListener(() => moved());
+  browser.tabs.onActivated.addListener(({ tabId }) => {
+    const [at, front] = [Date.now(), monitor.platform.tabs.front()];
+    // A tab that became active in another window says nothing about the one in front.
+    void monitor.step(async (world) => (await front) === tabId && setFront(world, tabId, at));
+  });
+  browser.windows.onFocusChanged.addListener((windowId) => {
+    const [at, front] = [Date.now(), activeTabOf(windowId)];
+    void monitor.step(async (world) => setFront(world, await front, at));
+  });
   browser.idle.setDetectionInterval(AWAY_AFTER_MS / 1000);
   browser.idle.onStateChanged.addListener(() => monitor.step(touchFront));
 }
