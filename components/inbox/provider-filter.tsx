@@ -7,15 +7,8 @@ import { t } from '../shared/text';
 import { useInbox } from './context';
 import type { FilterProps, Listed } from './filter';
 
-const SUMMARY_ORDER: State[] = [
-  'waiting_for_user',
-  'blocked',
-  'completed',
-  'stalled',
-  'running',
-  'unknown',
-  'inactive',
-];
+const NEWS: State[] = ['waiting_for_user', 'blocked', 'completed'];
+const SUMMARY_ORDER: State[] = [...NEWS, 'stalled', 'running', 'unknown', 'inactive'];
 /** With more providers than this, chips are brief so as to fit on one line. Their tooltips have the rest. */
 const MOST_FULL_CHIPS = 2;
 
@@ -31,7 +24,9 @@ function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
   const counts = SUMMARY_ORDER.map((state) => ({ state, count: items.filter((item) => item.state === state).length }));
   const present = counts.filter(({ count }) => count > 0);
   // Even a brief chip counts what runs, so that a finished thread hides no running one.
-  const drawn = present.filter(({ state }, index) => full || index === 0 || state === 'running');
+  const drawn = present.filter(
+    ({ state }, index) => index === 0 || state === 'running' || (full && NEWS.includes(state)),
+  );
   const summary = [provider.name, ...present.map(({ state, count }) => t('tooltip_count', t(`state_${state}`), count))];
   return (
     <button

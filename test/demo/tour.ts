@@ -2,7 +2,7 @@
 import type { Page } from '@playwright/test';
 import type { State } from '../../lib/model/vocabulary';
 import type { Stage } from '../browser/support/player';
-import { press, send } from '../standins/chat/user';
+import { part } from '../standins/chat/user';
 import { ChatGptStandIn } from '../standins/chatgpt/site';
 import { ClaudeStandIn } from '../standins/claude/site';
 
@@ -14,7 +14,15 @@ export interface Stop {
   interrupt?(tab: Page): Promise<void>;
 }
 
-const SHORT_CLOCKS = { stallAfterMs: { streaming: 6000 }, graceMs: { reconnect: 2000 } };
+/** By script, since a browser with a window drops real input to a tab that it has never shown. */
+const click = (tab: Page, control: string) => tab.locator(part(control)).dispatchEvent('click');
+
+async function send(tab: Page, prompt: string): Promise<void> {
+  await tab.locator(part('prompt')).evaluate((field, text) => field.append(text), prompt);
+  await click(tab, 'send');
+}
+
+const SHORT_CLOCKS = { stallAfterMs: { streaming: 4000 }, graceMs: { reconnect: 2000 } };
 
 const STOPS: Stop[] = [
   { provider: 'chatgpt', prompt: 'Write a long report on tidal power', state: 'running' },
@@ -27,7 +35,7 @@ const STOPS: Stop[] = [
     provider: 'claude',
     prompt: 'Draft a long cover letter',
     state: 'inactive',
-    interrupt: (tab) => press(tab, 'stop'),
+    interrupt: (tab) => click(tab, 'stop'),
   },
 ];
 
