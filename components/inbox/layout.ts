@@ -19,13 +19,20 @@ export function layOut(rows: Row[]): Slot[] {
   return rows.map((row) => ({ group: groupOf(row), row, gone: false }));
 }
 
+/** A tab's row, and then its new chat's, give way to the thread under its real key. */
+function succeeds(arrived: Row, left: Row): boolean {
+  return (left.placeholder || left.threadId === null) && arrived.tabIds.some((id) => left.tabIds.includes(id));
+}
+
 /** Every row shows its newest state where it already stands, and new rows wait at the end. */
 export function holdLayout(shown: Slot[], rows: Row[]): Slot[] {
-  const unplaced = new Map(rows.map((row) => [row.key, row]));
+  const current = new Map(rows.map((row) => [row.key, row]));
+  const placed = new Set(shown.map((slot) => slot.row.key));
+  const unplaced = new Set(rows.filter((row) => !placed.has(row.key)));
   const kept = shown.map((slot) => {
-    const row = unplaced.get(slot.row.key);
-    unplaced.delete(slot.row.key);
+    const row = current.get(slot.row.key) ?? [...unplaced].find((arrived) => succeeds(arrived, slot.row));
+    if (row) unplaced.delete(row);
     return { group: slot.group, row: row ?? slot.row, gone: !row };
   });
-  return [...kept, ...[...unplaced.values()].map((row): Slot => ({ group: 'arrived', row, gone: false }))];
+  return [...kept, ...[...unplaced].map((row): Slot => ({ group: 'arrived', row, gone: false }))];
 }

@@ -112,10 +112,10 @@ test('works by keyboard alone', async ({ stage, turnwatch }) => {
   await expect.poll(() => older.evaluate(() => document.visibilityState)).toBe('visible');
 });
 
-test('moves no row while the pointer is on the list', async ({ stage, turnwatch }) => {
+test('moves no row under the pointer, unless it was left there', async ({ stage, turnwatch }) => {
   const scene = new Scene(stage);
   const { turn } = await scene.start('First');
-  await scene.start('Second');
+  const second = await scene.start('Second');
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.titles).toHaveText(['Second', 'First']);
   await inbox.row('Second').hover();
@@ -126,6 +126,13 @@ test('moves no row while the pointer is on the list', async ({ stage, turnwatch 
   expect(await inbox.row('Second').boundingBox()).toEqual(place);
   await inbox.leaveList();
   await expect(inbox.titles).toHaveText(['First', 'Second']);
+
+  await inbox.row('First').hover();
+  second.turn.fail('provider');
+  await expect(inbox.states).toHaveText([/Needs you/, /Blocked/]);
+  // As for a side panel whose user types in the page beside it.
+  await inbox.page.evaluate('document.hasFocus = () => false');
+  await expect(inbox.titles).toHaveText(['Second', 'First']);
 });
 
 test('explains a state, and shows the diagnostic report before copying it', async ({ stage, turnwatch }) => {

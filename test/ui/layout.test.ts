@@ -29,3 +29,16 @@ it('while held, updates rows in place, keeps the place of one that left, and add
   ]);
   expect(holdLayout(held, after)).toEqual(held);
 });
+
+it('while held, gives the place of a tab or of a provisional chat to the thread that it became', () => {
+  const inTab = (key, threadId, placeholder) => ({
+    ...row(key, 'running', 'none'),
+    threadId,
+    placeholder,
+    tabIds: [7],
+  });
+  const provisional = holdLayout(layOut([inTab('tab', null, true)]), [inTab('new', null, false)]);
+  const named = holdLayout(provisional, [inTab('one', '1', false)]);
+  expect(outline(named)).toEqual(['running one running']);
+  expect(outline(holdLayout(named, [inTab('two', '2', false)]))).toEqual(['running one gone', 'arrived two running']);
+});
