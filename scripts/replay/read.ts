@@ -36,24 +36,29 @@ function plain(text: string): string {
     .replace(/^[> ]+/gm, '');
 }
 
-/** The report's own braces, whatever fence or prose is around them. */
-function extract(text: string): string {
-  const mark = text.indexOf(`"${MARK}"`);
-  const start = text.lastIndexOf('{', mark);
-  if (mark < 0 || start < 0) throw new Error(`it is not a Turnwatch report: it has no "${MARK}" field`);
+function endOfObject(text: string, start: number): number {
   let depth = 0;
   for (const { 0: token, index } of text.slice(start).matchAll(/"(?:[^"\\]|\\.)*"|[{}]/g)) {
     depth += token === '{' ? 1 : token === '}' ? -1 : 0;
-    if (depth === 0) return text.slice(start, start + index + 1);
+    if (depth === 0) return start + index + 1;
   }
   throw new Error('it is cut off before its end');
+}
+
+/** The braces around the report's mark, whatever fence or prose is around them. */
+function extract(text: string): string {
+  const mark = text.indexOf(`"${MARK}"`);
+  const openings = [...text.slice(0, mark + 1).matchAll(/\{(?=\s*")/g)].map(({ index }) => index);
+  const start = openings.findLast((opening) => endOfObject(text, opening) > mark);
+  if (start === undefined) throw new Error(`it is not a Turnwatch report: it has no "${MARK}" field`);
+  return text.slice(start, endOfObject(text, start));
 }
 
 function parse(json: string): Record<string, unknown> {
   try {
     return JSON.parse(json);
   } catch (error) {
-    throw new Error(`it is not valid JSON: ${(error as Error).message}`);
+    throw new Error(`it is not valid JSON: ${(error as Error).message.replace(/[\s\p{Cc}]+/gu, ' ')}`);
   }
 }
 

@@ -43,6 +43,7 @@ it.each(
     'UTF-16 with no mark': utf16(report),
     'UTF-16, big end first': utf16(`\ufeff${report}`).swap16(),
     'a fence among prose': `It said {this}:\n\`\`\`json\n${report}\n\`\`\`\nThanks :}`,
+    'its keys in another order': JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(report)).reverse())),
     'a quoted mail': report.replace(/^/gm, '> '),
     'curled quotes and hard spaces': report.replace(/"([^"]*)"/g, '“$1”').replaceAll(' ', '\u00a0'),
   }),
