@@ -45,7 +45,7 @@ export const MOST_PUSH_ATTEMPTS = 5;
 
 function newsOf(conclusion: Conclusion, { settings, now }: Situation): News | null {
   const { event, since, alert, state, resetAt, turnId } = conclusion;
-  if (event !== null) return { event, since: since ?? now, alert };
+  if (event !== null) return conclusion.attention === 'none' ? null : { event, since: since ?? now, alert };
   const hasReset = state === 'inactive' && resetAt !== null && now - resetAt < RESET_IS_NEWS_FOR_MS;
   if (!hasReset || !settings.alerts.limitReset) return null;
   return { event: `${turnId} reset`, since: resetAt, alert: { kind: 'limit_reset', at: resetAt } };
@@ -72,7 +72,8 @@ function timing(note: Note, news: News, ledger: Ledger, situation: Situation): {
   if (!news.alert) return { at: never, why: 'history' };
   if (note.dismissed || (note.seenAt !== null && news.alert.kind !== 'needs_you')) return { at: never, why: 'seen' };
   if (isSnoozed(ledger, situation.now)) return { at: ledger.snoozedUntil ?? never, why: 'snoozed' };
-  if (note.seenAt !== null) return { at: (note.leftAt ?? never) + notifyAfterMs.askLeft, why: 'seen' };
+  // While the user is still there this keeps receding, and each wake checks on them: leaving sends no sure event.
+  if (note.seenAt !== null) return { at: (note.leftAt ?? situation.now) + notifyAfterMs.askLeft, why: 'seen' };
   if (note.inFront && !situation.front?.away) {
     return { at: Math.max(news.alert.at, news.since + notifyAfterMs.inFront), why: 'in_front' };
   }

@@ -30,7 +30,9 @@ export function closeAsks(turn: Turn, at: number, closes: (ask: Ask) => boolean)
 
 function isRepeat(turn: Turn, observation: ObservationOf<'ask'>): boolean {
   if (observation.id !== undefined) return knowsAsk(turn, observation.id);
-  if (turn.answeredAt !== null && observation.at <= turn.answeredAt) return true;
+  // On the page, one card may take another's place in the same instant.
+  const sinceAnswer = observation.at - (turn.answeredAt ?? Number.NEGATIVE_INFINITY);
+  if (sinceAnswer < 0 || (sinceAnswer === 0 && observation.source !== 'page')) return true;
   const open = openAsks(turn, observation.at);
   // A marker or a status says only that something is asked, which any open ask accounts for.
   return observation.source !== 'wire' ? open.length > 0 : open.some((ask) => ask.id === null && ask.source !== 'page');

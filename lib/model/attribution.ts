@@ -46,12 +46,17 @@ function targetOfEnd(turn: Turn | null, name: Named, observation: Observation): 
   return isRecord && isOver && (observation.occurredAt ?? 0) > knownUntil ? 'baseline' : 'none';
 }
 
+/** Strange work, long after a turn was lost, is more likely the next turn's than its own. */
+function isLongLost({ break: broken, asks }: Turn, { kind, at }: Observation): boolean {
+  return kind === 'progress' && asks.length === 0 && broken !== null && at - broken.at >= RECORD_LAG_MS;
+}
+
 function targetOfWork(turn: Turn, name: Named, observation: Observation): Target {
   const asOf = observation.requestedAt ?? observation.at;
   if (turn.sent && asOf < turn.startedAt) return 'none';
   const end = endOf(turn, observation.at);
   if (!turn.seenRunning) return end === null && turn.asks.length > 0 ? 'current' : 'new';
-  if (end === null) return 'current';
+  if (end === null) return name === 'unknown' && isLongLost(turn, observation) ? 'new' : 'current';
   if (asOf < end.at) return 'none';
   if (name === 'unknown') return 'new';
   if (observation.kind !== 'busy' || asOf === end.at) return 'current';
@@ -66,7 +71,7 @@ function targetOfAsk(turn: Turn | null, name: Named, observation: ObservationOf<
   if (observation.id !== undefined && knowsAsk(turn, observation.id)) return 'current';
   if (turn.sent && (observation.requestedAt ?? observation.at) < turn.startedAt) return 'none';
   if (endOf(turn, observation.at) === null) return 'current';
-  if (name === 'unknown') return opening;
+  if (name === 'unknown' || (!turn.seenRunning && opening === 'new')) return opening;
   // A stop or a failure would hide it, and an ask with an id of its own proves that something runs.
   return observation.id !== undefined && abortionOf(turn, observation.at) ? opening : 'current';
 }

@@ -11,7 +11,7 @@ export interface Conclusion {
   source: Source;
   /** The attention that it is due while nobody has seen it. */
   attention: Attention;
-  /** Names what happened, for seeing and alerting once. Null when it is due no attention. */
+  /** Names what happened, for seeing and alerting once. It changes with new work, which makes a repeat news. */
   event: string | null;
   /** What to announce, and from when. Null for what is not news. */
   alert: { kind: AlertKind; at: number } | null;
@@ -91,7 +91,13 @@ function failed(turn: Turn, clocks: Clocks): Finding[] {
   const since = turn.failure.at + graceMs;
   // A reset time that had already passed must not hide the failure.
   const resetAt = turn.failure.resetAt !== null && turn.failure.resetAt > since ? turn.failure.resetAt : null;
-  const details: Details = { state: 'blocked', reason, since, resetAt, ...news(turn, 'failed', 'blocked', since) };
+  const details: Details = {
+    state: 'blocked',
+    reason,
+    since,
+    resetAt,
+    ...news(turn, `failed ${turn.activityCount}`, 'blocked', since),
+  };
   const found = finding(turn, turn.failure, details, graceMs > 0 ? since : -NEVER);
   const expiresAt = awakeFor(since, clocks.expireAfterMs.blocked, clocks.gaps);
   const reset = resetAt === null ? [] : [expired(turn, found, resetAt, 'inactive')];
@@ -118,7 +124,7 @@ function baseline(turn: Turn): Finding[] {
 function completed(turn: Turn, clocks: Clocks): Finding[] {
   const { completion, contradiction } = turn;
   if (!completion) return [];
-  const finished = news(turn, 'completed', 'finished', completion.at + completion.holdMs);
+  const finished = news(turn, `completed ${turn.activityCount}`, 'finished', completion.at + completion.holdMs);
   const expiresAt = awakeFor(completion.at, clocks.expireAfterMs.completed, clocks.gaps);
   if (contradiction) {
     // It keeps the completion's event, so that an unseen one stays on the badge, but no longer announces it.
@@ -148,9 +154,9 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
     confidence: 'inferred',
   });
   // Named by the last work, so that a connection that keeps breaking with no work in between is announced once.
+  const lostTrack = (at: number): Partial<Conclusion> => news(turn, `lost ${turn.activityCount}`, 'lost_track', at);
   const unknown = (reason: Reason, at: number): Finding[] => {
-    const lostTrack = news(turn, `lost ${turn.activityCount}`, 'lost_track', at);
-    const found = finding(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack }, at);
+    const found = finding(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack(at) }, at);
     return expiring(turn, found, awakeFor(at, LOST_EXPIRES_AFTER_MS, clocks.gaps), 'unknown');
   };
   const backAt = backOnlineAfter(broken.at, clocks.gaps);
@@ -164,7 +170,13 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
       return unknown(broken.cause, broken.at);
     case 'left': {
       const announcedAt = Math.max(afterGrace, stallsAt(turn, clocks));
-      const details: Details = { state: 'unknown', reason: 'detached', ...since(afterGrace) };
+      // It has its event already, so that it can be dismissed before it is announced.
+      const details: Details = {
+        state: 'unknown',
+        reason: 'detached',
+        ...since(afterGrace),
+        event: lostTrack(0).event,
+      };
       return [finding(turn, broken, details, afterGrace, announcedAt), ...unknown('detached', announcedAt)];
     }
     case 'closed':

@@ -15,7 +15,8 @@ const TRUE_CAUSE_WITHIN_MS: Record<BreakCause, number> = {
 };
 
 export function complete(turn: Turn, observation: ObservationOf<'complete'>): Turn {
-  if (abortionOf(turn, observation.at)) return turn;
+  // An end from before the last answer was the pause for that ask.
+  if (abortionOf(turn, observation.at) || observation.at < (turn.answeredAt ?? 0)) return turn;
   const completion = { ...factOf(observation), holdMs: observation.holdMs ?? 0 };
   const isFirst = turn.completion === null || turn.completion.source === 'page';
   const settles = turn.contradiction !== null && turn.contradiction.at <= observation.at;

@@ -5,8 +5,7 @@ import { carry, moveActivity } from './work';
 
 /** A running marker is a new turn unless it may be this turn's, drawn late by a tab that was hidden. */
 export function markerStartsTurn(turn: Turn, { at, prompted, carrier }: ObservationOf<'marker_on'>): boolean {
-  if (isOpen(turn, at)) return prompted && turn.wired && turn.break !== null;
-  if (turn.asks.length > 0 && !prompted) return false;
+  if (isOpen(turn, at) || (turn.asks.length > 0 && !prompted)) return false;
   return prompted || !turn.behind.includes(carrier);
 }
 

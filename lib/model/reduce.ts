@@ -9,8 +9,21 @@ import { attribute } from './attribution';
 import { breakOff, complete, fail, idle, stop } from './ends';
 import { markerOff, markerOn } from './markers';
 import type { Observation, ObservationOf } from './observation';
-import { abortionOf, blankTurn, endOf, remember, type Thread, type Turn, withNewTurn, withPastTurn } from './thread';
+import {
+  abortionOf,
+  blankTurn,
+  endOf,
+  factOf,
+  remember,
+  type Thread,
+  type Turn,
+  withNewTurn,
+  withPastTurn,
+} from './thread';
 import { busy, carry, handOff, progress } from './work';
+
+/** An end and an answer this close together came in one event, or one load, whose order means nothing. */
+const TOGETHER_MS = { live: 50, loaded: 5000 };
 
 function send(turn: Turn, observation: ObservationOf<'send'>): Turn {
   // A send is made before the site has said anything, so it does not show that the wire is understood.
@@ -24,10 +37,19 @@ function ask(turn: Turn, observation: ObservationOf<'ask'>): Turn {
   return addAsk(isLive ? carry(turn, observation) : turn, observation);
 }
 
-function answer(turn: Turn, observation: ObservationOf<'answer'>): Turn {
-  const answered = answerAsks(turn, observation);
-  const resumes = observation.source === 'wire' && answered.asks.length < turn.asks.length && !turn.completion;
-  return resumes ? carry(answered, observation) : answered;
+/** An answer lets the turn go on. So if the turn had ended on that ask, its end was only a pause. */
+function afterAnswer(before: Turn, turn: Turn, observation: Observation): Turn {
+  const { source, at } = observation;
+  const { completion, seenRunning } = turn;
+  const together = source === 'wire' ? TOGETHER_MS.live : TOGETHER_MS.loaded;
+  const stillEnded = completion !== null && (!seenRunning || at - completion.at < together);
+  if (turn.asks.length === before.asks.length || source === 'page' || stillEnded) return turn;
+  const resumed = { ...turn, completion: null, contradiction: null };
+  if (source === 'wire') return carry(resumed, observation);
+  if (!completion) return turn;
+  // It was answered elsewhere, and what followed there is not known.
+  const unwatched = { ...factOf(observation), cause: 'left', graceMs: 0 } as const;
+  return { ...resumed, carriers: [], break: unwatched };
 }
 
 function apply(turn: Turn, observation: Observation): Turn {
@@ -43,9 +65,9 @@ function apply(turn: Turn, observation: Observation): Turn {
     case 'ask':
       return ask(turn, observation);
     case 'answer':
-      return answer(turn, observation);
+      return afterAnswer(turn, answerAsks(turn, observation), observation);
     case 'asks_listed':
-      return keepListedAsks(turn, observation);
+      return afterAnswer(turn, keepListedAsks(turn, observation), observation);
     case 'complete':
       return complete(turn, observation);
     case 'fail':
@@ -79,24 +101,4 @@ export function reduce(thread: Thread, observation: Observation): Thread {
   const claims = observation.kind !== 'answer' && observation.kind !== 'asks_listed';
   const ids = claims ? remember(thread.turn.ids, ...observation.ids) : thread.turn.ids;
   return { ...thread, turn: apply({ ...thread.turn, ids }, observation) };
-}
-
-/** Folds a provisional thread into the real one that it turned out to be. */
-export function merge(real: Thread, provisional: Thread): Thread {
-  const ours = provisional.turn;
-  const theirs = real.turn;
-  const past = [...provisional.past, ...real.past];
-  if (!ours) return real;
-  const isSameTurn =
-    theirs?.seenRunning && (theirs.startedAt >= ours.startedAt || theirs.ids.some((id) => ours.ids.includes(id)));
-  if (!theirs || !isSameTurn) return withNewTurn({ turn: theirs, past }, ours);
-  const turn = {
-    ...theirs,
-    sent: ours.sent,
-    startedAt: Math.min(ours.startedAt, theirs.startedAt),
-    ids: remember(theirs.ids, ...ours.ids),
-    carriers: remember(theirs.carriers, ...ours.carriers),
-    behind: remember(theirs.behind, ...ours.behind),
-  };
-  return { turn, past };
 }

@@ -13,7 +13,8 @@ export function carry(turn: Turn, { carrier, source }: Observation): Turn {
     ...turn,
     seenRunning: true,
     wired: turn.wired || source === 'wire' || source === 'record',
-    carriers: remember(turn.carriers, carrier),
+    // A tab that has only loaded a record must not hide a break in the tab that has the stream.
+    carriers: source === 'record' && turn.carriers.length > 0 ? turn.carriers : remember(turn.carriers, carrier),
     behind: source === 'page' ? turn.behind : remember(turn.behind, carrier),
     failure: null,
     break: null,

@@ -65,6 +65,12 @@ export function tabReplaced(world: World, oldId: number, id: number): void {
   world.putTab({ ...tab, id });
 }
 
+/** Nothing of a private session outlives the last of its tabs that we know. */
+function forgetIncognito({ session, threads }: World): void {
+  if (Object.values(session.tabs).some((tab) => tab.incognito)) return;
+  for (const record of [...threads.all()]) if (record.incognito) threads.remove(record.key);
+}
+
 /** Returns the threads whose attention the closing clears: those it showed, and those it was the last to carry. */
 export function tabClosed(world: World, tabId: number): string[] {
   const tab = world.session.tabs[tabId];
@@ -73,6 +79,7 @@ export function tabClosed(world: World, tabId: number): string[] {
   const carried = carriedBy(world, tab);
   if (heldThePage) breakCarriedTurns(world, tab, 'tab_closed');
   forgetDocument(world, { ...tab, asleep: true });
+  if (tab.incognito) forgetIncognito(world);
   if (!heldThePage) return [];
   const stillShown = new Set(world.openTabs().map(shownKey));
   const orphaned = carried.filter((record) => record.carriedBy.length === 1).map((record) => record.key);
@@ -94,7 +101,7 @@ export function startSession(world: World): void {
     const wasAnnounced = record.ledger.notes.some(
       (note) => note.event === conclude(record.facts, world.now, world.clocks).event,
     );
-    const unannounced = turn?.break && !wasAnnounced && record.carriedBy.length > 0 ? turn.break : null;
+    const unannounced = turn?.break && !wasAnnounced ? turn.break : null;
     const closed = unannounced
       ? broken(world, record, '', 'tab_closed', unannounced.at)
       : (turn?.carriers ?? []).reduce((next, carrier) => broken(world, next, carrier, 'tab_closed'), record);

@@ -74,7 +74,7 @@ export class Notifier {
     const shown = [...ids].map((id) => this.show(id, wanted.get(id) ?? []));
     this.sound(pending.find(({ notice }) => notice.sound)?.notice);
     await Promise.all(shown);
-    this.markSent(pending.filter(({ notice }) => !this.refused.has(notice)));
+    this.markSent(pending);
   }
 
   private members(): Member[] {
@@ -134,9 +134,12 @@ export class Notifier {
     platform.channels.playSound(notice.kind, settings.alerts.volume).catch(() => {});
   }
 
+  /** One that was refused stays pending, but its sound has been played. */
   private markSent(members: Member[]): void {
-    for (const { record, notice } of members) {
-      this.world.threads.put({ ...record, ledger: { ...record.ledger, notice: { ...notice, pending: false } } });
+    for (const { record, notice: sent } of members) {
+      const notice = this.refused.has(sent) ? { ...sent, sound: false } : { ...sent, pending: false };
+      if (notice.pending) this.refused.add(notice);
+      this.world.threads.put({ ...record, ledger: { ...record.ledger, notice } });
     }
   }
 }

@@ -1,6 +1,8 @@
 /** The one way in which a thread's facts change. */
+
+import { merge } from '../model/merge';
 import type { Observation } from '../model/observation';
-import { merge, reduce } from '../model/reduce';
+import { reduce } from '../model/reduce';
 import { summarise } from '../model/summary';
 import type { Thread } from '../model/thread';
 import { logged, type ThreadRecord, threadKey } from './record';
@@ -9,7 +11,7 @@ import type { World } from './world';
 function withFacts(world: World, record: ThreadRecord, facts: Thread): ThreadRecord {
   const replaced = record.facts.turn;
   if (!replaced || !facts.turn || replaced.key === facts.turn.key) return { ...record, facts };
-  if (replaced.seenRunning && !record.incognito) {
+  if (replaced.seenRunning && !record.incognito && facts.past[0]?.key === replaced.key) {
     const summary = summarise(replaced, facts.turn.startedAt, world.clocks, true);
     world.threads.archive({ ...summary, key: record.key, turnId: replaced.key, origin: record.origin });
   }
@@ -42,7 +44,7 @@ export function rename(world: World, provisional: ThreadRecord, threadId: string
     temporary,
     title: temporary ? null : (real.title ?? provisional.title),
     log: [...real.log, ...provisional.log].sort((a, b) => a.at - b.at).reduce(logged, []),
-    ledger: { ...real.ledger, notes, notice },
+    ledger: { ...real.ledger, notes, notice, muted: real.ledger.muted || provisional.ledger.muted },
     carriedBy: [...otherCarriers, ...provisional.carriedBy],
     observedAt: world.now,
   });

@@ -23,6 +23,8 @@ export interface Store {
   readAll(): Promise<{ threads: ThreadRecord[]; turns: PastTurn[] }>;
   /** Removes what is older than `cutoff`, or too many. False once nothing is stored. */
   sweep(cutoff: number): Promise<boolean>;
+  /** Removes the records that were set aside as unreadable. */
+  discardDamaged(): Promise<void>;
   clear(): Promise<void>;
 }
 

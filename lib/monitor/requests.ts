@@ -46,6 +46,7 @@ function markThread(world: World, key: string, as: Mark): Promise<object> {
 
 async function eraseTitles(world: World): Promise<void> {
   const { threads } = await world.platform.store.readAll();
+  await world.platform.store.discardDamaged();
   await world.threads.load(
     threads.filter(({ title }) => title !== null).map(({ key }) => key),
     world.now,

@@ -22,6 +22,8 @@ export class PageConnection implements Connection, TurnOwner {
   /** When its records were asked for. A stream's records are as fresh as its live events, so it has none. */
   requestedAt: number | undefined;
   isOver = false;
+  /** The page itself dropped it. */
+  isAborted = false;
   /** Its reader failed or ran away. After an ordinary close, its handles may still report. */
   private isDistrusted = false;
   private readonly held = new Map<string, TurnHandle>();
@@ -55,6 +57,8 @@ export class PageConnection implements Connection, TurnOwner {
   report(handle: TurnHandle, evidence: Evidence): void {
     const { thread, source, ids, occurredAt } = handle;
     if (thread.id === '' || (this.isDistrusted && evidence.kind !== 'break')) return;
+    const isDropped = this.isAborted && evidence.kind === 'break' && evidence.cause === 'closed';
+    if (isDropped && this.host.threads.hasLeft(thread.id)) evidence.cause = 'left';
     const signal: EvidenceSignal = Object.assign(evidence, { thread: thread.id, source, ids, at: Date.now() });
     if (source === 'record') Object.assign(signal, { requestedAt: this.requestedAt, occurredAt });
     if (evidence.kind === 'break' && this.shapes.size > 0) signal.shapes = [...this.shapes];

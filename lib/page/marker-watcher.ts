@@ -32,7 +32,7 @@ export class MarkerWatcher {
   /** The newest reply, if it was already over before the current turn began: its markers are not this turn's. */
   private leftover: { turn: Reading['turn'] } | null = null;
   private isActive = false;
-  private isAsking = false;
+  private asked: Reading['ask'] = null;
   private hasFailed = false;
 
   /** Readings before `trustedFrom` may still be of the thread that was shown before. */
@@ -84,10 +84,11 @@ export class MarkerWatcher {
     this.hasFailed = false;
   }
 
-  private reportAsk({ ask }: Reading): void {
-    if (ask && !this.isAsking) this.report({ kind: 'ask', reason: ask });
-    if (!ask && this.isAsking) this.report({ kind: 'answer' });
-    this.isAsking = Boolean(ask);
+  private reportAsk({ ask = null }: Reading): void {
+    if (ask === this.asked) return;
+    if (this.asked) this.report({ kind: 'answer' });
+    if (ask) this.report({ kind: 'ask', reason: ask });
+    this.asked = ask;
   }
 
   private reportFailure({ failure }: Reading): void {

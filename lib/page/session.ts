@@ -48,6 +48,7 @@ export class PageSession implements ConnectionHost {
   private arrivedAt = Date.now();
   private gestureAt = 0;
   private wireAt = 0;
+  private lastBreak: EvidenceSignal | null = null;
   /** The wire accounts for the shown thread's turn, so the page's changes add nothing. */
   private wireSpeaks = false;
 
@@ -73,6 +74,7 @@ export class PageSession implements ConnectionHost {
     this.outbox.report(signal);
     if (signal.source !== 'wire' || signal.thread !== this.threads.shown) return;
     this.wireAt = signal.at;
+    this.lastBreak = signal.kind === 'break' && signal.cause === 'closed' ? signal : null;
     if (signal.kind === 'send') this.tellView();
     if (signal.kind === 'send' || (signal.kind === 'progress' && !this.wireSpeaks)) this.watcher.noteTurn();
     if (signal.kind !== 'break') this.wireSpeaks = signal.kind !== 'send';
@@ -102,6 +104,8 @@ export class PageSession implements ConnectionHost {
       this.watcher = this.newWatcher(Date.now() + REDRAW_MS);
       this.markedThread = null;
       this.arrivedAt = Date.now();
+      this.gestureAt = 0;
+      this.explainBreak();
       this.markers = 'unread';
       this.title.isStale = true;
       this.wireSpeaks = false;
@@ -142,6 +146,15 @@ export class PageSession implements ConnectionHost {
     this.outbox.flush();
     this.outbox.forget();
     this.isMuted = true;
+  }
+
+  /** A page may drop a chat's connection just before its address shows that the user has left that chat. */
+  private explainBreak(): void {
+    const { lastBreak } = this;
+    const at = Date.now();
+    this.lastBreak = null;
+    if (!lastBreak || at - lastBreak.at > REDRAW_MS) return;
+    this.report({ kind: 'break', cause: 'left', thread: lastBreak.thread, source: 'lifecycle', ids: [], at });
   }
 
   private withoutComposer(now: number): View['markers'] {

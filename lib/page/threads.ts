@@ -1,7 +1,7 @@
 /** Which thread a page shows, the provisional thread of a new chat, and what is known about each beyond its state. */
 import { LONGEST_PATH, LONGEST_TITLE, MOST_THREADS_PER_TAB } from '../messages/limits';
 import { isProvisional, provisionalId, type Signal } from '../messages/signals';
-import { BoundedMap } from '../providers/shared/bounded';
+import { BoundedMap, BoundedSet } from '../providers/shared/bounded';
 import type { Place, Site, ThreadDetails } from '../providers/types';
 import { toId, uniqueId } from './ids';
 
@@ -32,6 +32,7 @@ export class PageThreads {
   /** On a page with no thread in its address: the thread last sent from it, and when. */
   private sentHere: { ref: ThreadRef; at: number } | null = null;
   private readonly details = new BoundedMap<string, Details>(MOST_THREADS_PER_TAB);
+  private readonly shownBefore = new BoundedSet<string | null>(MOST_THREADS_PER_TAB);
 
   constructor(
     private readonly site: Site,
@@ -48,6 +49,10 @@ export class PageThreads {
 
   get path(): string {
     return this.place.threadId === null ? this.url.pathname : this.pathOf(this.place.threadId);
+  }
+
+  hasLeft(thread: string): boolean {
+    return thread !== this.shown && this.shownBefore.has(thread);
   }
 
   /** The thread for evidence that names none. */
@@ -86,6 +91,7 @@ export class PageThreads {
   navigate(url: URL, gestureAt: number): boolean {
     const { url: previousUrl, place: previous, sentHere } = this;
     const before = this.shown;
+    this.shownBefore.add(before);
     this.url = url;
     this.place = this.locate(url);
     const { threadId, provisional, temporary } = this.place;

@@ -1,5 +1,5 @@
 /** Hands the requests and sockets that the tap sees to the adapter's routes. */
-import type { Closure, Exchange, ResponseReader, Route, SocketRoute, Traffic } from '../providers/types';
+import type { Closure, Exchange, ResponseReader, Route, SocketReader, SocketRoute, Traffic } from '../providers/types';
 import { parseJson } from '../wire/json';
 import { enforce } from '../wire/limits';
 import type { Sink } from '../wire/sink';
@@ -22,7 +22,9 @@ function bodyOf(body: Uint8Array | string | null): Exchange['body'] {
   };
 }
 
-function closeWith(connection: PageConnection, how: Closure): void {
+function closeWith(connection: PageConnection, how: Closure, reader: ResponseReader | SocketReader | undefined): void {
+  connection.isAborted = how === 'aborted';
+  connection.guard(() => reader?.closed?.(how));
   connection.close(how === 'failed' ? 'network' : 'closed');
 }
 
@@ -38,8 +40,7 @@ function listenToRequest(connection: PageConnection, route: Route, method: strin
   };
   const closed = (how: Closure): void => {
     if (how === 'ended') connection.guard(() => sink?.end());
-    connection.guard(() => reader?.closed?.(how));
-    closeWith(connection, how);
+    closeWith(connection, how, reader);
   };
   return {
     body(body) {
@@ -70,10 +71,7 @@ function listenToSocket(connection: PageConnection, route: SocketRoute): SocketL
   return {
     sent: (data) => pass('sent', data),
     received: (data) => pass('received', data),
-    closed(how) {
-      connection.guard(() => reader.closed?.(how));
-      closeWith(connection, how);
-    },
+    closed: (how) => closeWith(connection, how, reader),
   };
 }
 

@@ -163,7 +163,7 @@ export interface Turn {
   release(): void;
 
   ask(reason: AskReason, options?: AskOptions): void;
-  /** Closes that ask, or every ask when called with no argument. */
+  /** Closes that ask, or every ask when called with no argument. A turn that had ended on it runs again. */
   answer(askId?: MaybeId): void;
   /** A snapshot of the open asks: any other is closed. */
   asksListed(openIds: MaybeId[]): void;

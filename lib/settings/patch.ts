@@ -13,10 +13,18 @@ function merge(base: unknown, patch: unknown): unknown {
   return Object.fromEntries([...Object.entries(base), ...changes]);
 }
 
+/** A token is for one server. Nobody can see that it is still there, so it must not follow the address to another. */
+function withoutStrayToken(settings: Settings, { push }: Record<string, unknown>): Settings {
+  const originOf = (url: unknown): unknown => URL.canParse(String(url)) && new URL(String(url)).origin;
+  const moves =
+    isGroup(push) && 'url' in push && settings.push.url && originOf(push.url) !== originOf(settings.push.url);
+  return moves ? { ...settings, push: { ...settings.push, token: '' } } : settings;
+}
+
 /** Deep-merges a patch. An error names the field and never repeats the value, which may be a token. */
 export function applyPatch(settings: Settings, patch: unknown): PatchResult {
   if (!isGroup(patch)) return { field: 'patch', error: 'patch must be an object' };
-  const result = v.safeParse(SettingsSchema, merge(settings, patch), { abortEarly: true });
+  const result = v.safeParse(SettingsSchema, merge(withoutStrayToken(settings, patch), patch), { abortEarly: true });
   if (result.success) return { settings: result.output };
   const [issue] = result.issues;
   const field = v.getDotPath(issue) ?? 'patch';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { blankNote, EMPTY_LEDGER, withNote } from '../../lib/alerts/ledger';
-import { answer, ask, busy, complete, fail, HOUR, MINUTE, progress, RECORD, send, stop } from '../model/story';
+import { answer, ask, broke, busy, complete, fail, HOUR, MINUTE, progress, RECORD, send, stop } from '../model/story';
 import { Desk, T } from './desk';
 
 const A = { id: 'a' };
@@ -23,7 +23,7 @@ cases('an alert', {
     () => new Desk().see(fail({ reason: 'auth' })),
     {
       notice: {
-        event: 'one failed',
+        event: 'one failed 0',
         kind: 'blocked',
         reason: 'auth',
         at: T,
@@ -127,6 +127,10 @@ cases('a thread in front', {
     () => inFront().see(ask(A)).look().wait(1000).leave().wait(HOUR),
     { raised: ['needs_you 31000'], notice: { id: 'key' } },
   ],
+  'finds out that they have left, with no event to say so': [
+    () => Object.assign(inFront().see(ask(A)).look(), { front: null }).wait(HOUR),
+    { raised: ['needs_you 60000'] },
+  ],
   'or after they go away': [
     () => inFront().see(ask(A)).look().look({ away: true }).wait(HOUR),
     { raised: ['needs_you 30000'] },
@@ -170,6 +174,14 @@ cases('the user’s word', {
   'mute keeps attention and withdraws the notification': [
     () => new Desk().see(complete()).mute(),
     { attention: 'informational', notice: null },
+  ],
+  'dismissing a detached turn forestalls its alert': [
+    () => new Desk().see(broke('left')).wait(MINUTE).mark('dismissed').wait(HOUR),
+    { raised: [], attention: 'none' },
+  ],
+  'looking at a detached turn does not': [
+    () => new Desk().see(broke('left')).wait(MINUTE).look().leave().wait(HOUR),
+    { raised: ['lost_track 120000'] },
   ],
   'mute withholds for good': [
     () => new Desk().mute().see(complete()).mute(false).wait(HOUR),
@@ -292,7 +304,10 @@ cases('a push', {
     () => new Desk(PUSHING).see(complete()).wait(HOUR),
     { pushed: [60, 90, 120, 150, 180].map((seconds) => `finished ${seconds * 1000}`), plan: { wakeAt: null } },
   ],
-  'is cancelled if seen first': [() => new Desk(PUSHING).see(ask(A)).look(), { plan: { wakeAt: null, push: null } }],
+  'is cancelled if seen first': [
+    () => new Desk(PUSHING).see(complete()).look(),
+    { plan: { wakeAt: null, push: null } },
+  ],
   'is cancelled if revoked first': [() => new Desk(PUSHING).see(ask()).see(progress()).wait(MINUTE), { pushed: [] }],
   'is not sent for a withheld alert': [
     () => new Desk(PUSHING).mute().see(complete()).mute(false).wait(HOUR),

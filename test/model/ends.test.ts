@@ -27,7 +27,7 @@ const DOUBTED = [DONE, 59 * SECOND, busy(RECORD)];
 stories('a completion', {
   'is news': [
     DONE,
-    { says: 'completed', attention: 'informational', event: 'one completed', alert: { kind: 'finished', at: 3000 } },
+    { says: 'completed', attention: 'informational', event: 'one completed 1', alert: { kind: 'finished', at: 3000 } },
   ],
   'may be held': [BEGUN, complete({ holdMs: 500 }), { says: 'completed', alert: { at: 3500 } }],
   'lasts twelve hours': [DONE, 12 * HOUR - 1, { says: 'completed', deadline: 3000 + 12 * HOUR }],
@@ -46,11 +46,18 @@ stories('a completion', {
   'mends a break': [BEGUN, broke('closed'), complete(), { says: 'completed', turn: { break: null } }],
   'shows that the wire is understood': [send(), complete(), { turn: { wired: true } }],
   'gives way to a hand-off': [DONE, handOff(), { says: 'running', stallAfterMs: 15 * MINUTE }],
+  'after more work is a new event': [DONE, handOff(), complete(), { event: 'one completed 2' }],
   'gives way to a failure': [DONE, fail(), 'blocked: provider'],
   'gives way to a Stop': [DONE, stop(), 'inactive: stopped'],
   'is contradicted by a record a minute later': [
     DOUBTED,
-    { says: 'unknown: contradictory', event: 'one completed', attention: 'informational', alert: null, since: 63_000 },
+    {
+      says: 'unknown: contradictory',
+      event: 'one completed 1',
+      attention: 'informational',
+      alert: null,
+      since: 63_000,
+    },
   ],
   'is doubted from the first such record': [DOUBTED, busy(RECORD), { since: 63_000 }],
   'in doubt expires as unknown': [DOUBTED, 12 * HOUR, 'unknown: expired'],
@@ -66,7 +73,7 @@ stories('a failure', {
     {
       says: 'blocked: auth',
       attention: 'urgent_recovery',
-      event: 'one failed',
+      event: 'one failed 1',
       alert: { kind: 'blocked', at: 3000 },
       resetAt: null,
     },

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { merge } from '../../lib/model/reduce';
+import { merge } from '../../lib/model/merge';
 import { EMPTY_THREAD } from '../../lib/model/thread';
-import { complete, DONE, idle, MINUTE, progress, send, tell } from './story';
+import { ask, busy, complete, DONE, fail, idle, MINUTE, progress, RECORD, send, stop, tell } from './story';
 
 const provisional = tell(5000, send('early'), send('new', { ids: ['new', 'x'], carrier: 'mine' })).thread;
 const keys = ({ turn, past }) => [turn, ...past].map(({ key }) => key);
@@ -32,6 +32,18 @@ describe('a provisional thread merging into its real one', () => {
       behind: carriers,
       completion: { at: 8000 },
     });
+  });
+
+  it.each([
+    ['asks', ask()],
+    ['completion', complete()],
+    ['failure', fail()],
+    ['stop', stop()],
+  ])('keeps either side’s %s, under the key that may have been announced', (fact, news) => {
+    const [ours, theirs] = [tell(send(), news).thread, tell(progress({ ids: ['a'] }), news).thread];
+    expect(merge(tell(busy(RECORD)).thread, ours).turn).toMatchObject({ key: 'one', [fact]: ours.turn[fact] });
+    const other = tell(send(), fact === 'stop' ? complete() : stop()).thread;
+    expect(merge(theirs, other).turn).toMatchObject({ key: 'one', [fact]: theirs.turn[fact] });
   });
 
   it('is one turn with an earlier one that shares an id', () => {

@@ -114,6 +114,19 @@ stories('a break', {
     MINUTE,
     { says: 'running', turn: { carriers: ['other'] } },
   ],
+  'counts although another tab has loaded a record': [
+    BEGUN,
+    busy({ ...RECORD, carrier: 'other' }),
+    broke('network'),
+    GRACE,
+    'blocked: network',
+  ],
+  'leaves the turn to a tab that polls for it': [
+    BEGUN,
+    broke('network'),
+    busy({ ...RECORD, carrier: 'other' }),
+    { turn: { carriers: ['other'] } },
+  ],
   'counts in the instant of the send': [send(), broke('network', { at: 1000 }), GRACE, 'blocked: network'],
   'by leaving has a grace': [BEGUN, broke('left'), 'running'],
   'by leaving is quiet': [

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import {
   answer,
+  ask,
   BEGUN,
   broke,
   busy,
@@ -94,6 +95,36 @@ stories('a turn', {
   'is opened by a live status after an end': [DONE, busy(), { says: 'running', turnId: 'turn-4000' }],
   'is opened by a status after an end that was a record’s': [BEGUN, complete(RECORD), busy(RECORD), 'running'],
   'is opened by a status a minute after a failure': [BEGUN, fail(), 59 * SECOND, busy(RECORD), 'running'],
+  'that was lost a minute ago gives way to strange work': [
+    BEGUN,
+    broke('closed'),
+    59 * SECOND,
+    progress({ ids: ['z'] }),
+    { turnId: 'z' },
+  ],
+  'that was lost just now takes strange work': [
+    BEGUN,
+    broke('closed'),
+    58 * SECOND,
+    progress({ ids: ['z'] }),
+    { turnId: 'one' },
+  ],
+  'that was lost long ago takes work with no ids': [BEGUN, broke('closed'), 2 * MINUTE, progress(), { turnId: 'one' }],
+  'that was lost long ago takes a strange status': [
+    BEGUN,
+    broke('closed'),
+    2 * MINUTE,
+    busy({ ids: ['z'] }),
+    { turnId: 'one' },
+  ],
+  'that was lost with an ask open keeps it': [
+    BEGUN,
+    ask({ id: 'a' }),
+    broke('closed'),
+    2 * MINUTE,
+    progress({ ids: ['z'] }),
+    { turnId: 'one' },
+  ],
   'is carried again after an update': [BEGUN, broke('tab_closed', TAB), busy({ ...TAB, carrier: 'new' }), 'running'],
 });
 

@@ -104,7 +104,7 @@ describe('notifications', () => {
     expect([stage.badge, stage.titles]).toEqual([1, []]);
     stage.restartWorker();
     await stage.settle();
-    expect(stage.titles).toEqual(['Finished · Claude']);
+    expect([stage.titles, stage.browser.sounds]).toEqual([['Finished · Claude'], ['finished']]);
   });
 });
 

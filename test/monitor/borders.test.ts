@@ -112,6 +112,17 @@ describe('settings.update', () => {
     expect([JSON.stringify(answers).includes('tk_secret'), answers[1].settings.push.hasToken]).toEqual([false, true]);
   });
 
+  it.each([
+    [{ url: 'https://one.test/other' }, true],
+    [{ url: 'https://two.test/' }, false],
+    [{ url: 'https://two.test/', token: 'new' }, true],
+  ])('keeps a token for its own server alone: %j', async (push, hasToken) => {
+    const stage = new Stage();
+    await update(stage, { push: { token: 'old' } });
+    await update(stage, { push: { url: 'https://one.test/topic' } });
+    expect((await update(stage, { push })).settings.push.hasToken).toBe(hasToken);
+  });
+
   it('erases stored titles when they are switched off', async () => {
     const stage = new Stage();
     const tab = await stage.open(1, 'a');

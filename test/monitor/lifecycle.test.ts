@@ -77,6 +77,7 @@ describe('tabs', () => {
   it('quitting the browser announces nothing afterwards', async () => {
     const { stage, tabs } = await running('a', 'b');
     await tabs[0].unload();
+    await stage.open(1, 'c');
     await tabs[1].say(broke('network'));
     vi.setSystemTime(Date.now() + HOUR);
     stage.restartBrowser();

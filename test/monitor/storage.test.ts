@@ -68,6 +68,8 @@ describe('the database', () => {
       threads: [{ threadId: 'b' }],
       damaged: [{ record: { threadId: 'a' } }],
     });
+    await stage.ask({ type: 'settings.update', patch: { titles: false } });
+    expect(JSON.stringify(await everything())).not.toContain('Title of');
   });
 
   it('when full, leaves monitoring running from memory, says so, and catches up', async () => {
@@ -110,7 +112,8 @@ describe('the database', () => {
     expect(JSON.stringify([await everything(), stage.browser.created.map(({ body }) => body)])).not.toContain(
       'hidden-thread',
     );
-    await tab.close();
+    await tab.say(send('three'));
+    await (await stage.open(1, 'next', { incognito: true })).close();
     expect(JSON.stringify(stage.browser.session)).not.toContain('hidden-thread');
   });
 

@@ -86,4 +86,12 @@ it.each([
     ],
     ['marker_on', 'ask', 'answer'],
   ],
+  [
+    'one card after another',
+    [
+      [{ ...RUNNING, ask: 'permission' }, 1000],
+      [{ ...RUNNING, ask: 'question' }, 1000],
+    ],
+    ['marker_on', 'ask', 'answer', 'ask'],
+  ],
 ])('%s', (_, spells, expected) => expect(reported(...spells)).toEqual(expected));

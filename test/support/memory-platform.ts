@@ -46,6 +46,8 @@ export class MemoryStore implements Store {
     return this.threads.size + this.turns.length > 0;
   }
 
+  async discardDamaged() {}
+
   async clear() {
     Object.assign(this, { threads: new Map(), turns: [], kept: {}, session: {} });
   }

@@ -19,14 +19,22 @@ function tooltip({ byState }: Tally): string {
   return [translate('app_name'), ...(counts.length > 0 ? counts : [translate('tooltip_idle')])].join('\n');
 }
 
+let shownIcon: string | undefined;
+
+/** Only when it changes: the browser loads and decodes the files each time, and the monitor's next step waits. */
+async function showIcon(prefix: string): Promise<void> {
+  if (prefix === shownIcon) return;
+  await browser.action.setIcon({ path: { 16: `/icons/${prefix}16.png`, 32: `/icons/${prefix}32.png` } });
+  shownIcon = prefix;
+}
+
 export async function showTally(tally: Tally): Promise<void> {
   const { action } = browser;
-  const prefix = tally.byState.running ? 'running-' : '';
   await Promise.all([
     action.setBadgeText({ text: tally.wanting > 0 ? String(tally.wanting) : '' }),
     action.setBadgeBackgroundColor({ color: COLORS[tally.highest] }),
     action.setBadgeTextColor({ color: '#ffffff' }),
     action.setTitle({ title: tooltip(tally) }),
-    action.setIcon({ path: { 16: `/icons/${prefix}16.png`, 32: `/icons/${prefix}32.png` } }),
+    showIcon(tally.byState.running ? 'running-' : ''),
   ]);
 }

@@ -99,6 +99,10 @@ export class Database {
     return counts.some((count) => count > 0);
   }
 
+  discardDamaged(): Promise<void> {
+    return this.database.clear('damaged');
+  }
+
   async clear(): Promise<void> {
     await Promise.all([...this.database.objectStoreNames].map((name) => this.database.clear(name)));
   }

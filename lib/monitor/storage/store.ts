@@ -90,6 +90,10 @@ export class BrowserStore implements Store {
     return (await this.attempt((database) => database.sweep(cutoff))) ?? true;
   }
 
+  async discardDamaged(): Promise<void> {
+    await this.attempt((database) => database.discardDamaged());
+  }
+
   async clear(): Promise<void> {
     this.inMemory.clear();
     this.backlog = NO_BACKLOG;

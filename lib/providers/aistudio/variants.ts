@@ -33,6 +33,6 @@ export class Variants {
 
   picked(turn: Turn): void {
     turn.answer(PICK);
-    turn.release();
+    turn.complete();
   }
 }

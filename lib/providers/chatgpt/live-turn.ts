@@ -130,7 +130,9 @@ export class LiveTurn {
     if (messageId !== undefined && messageId === this.send?.parentId) return;
     if (this.end === 'asking') {
       const isLater = Date.now() - this.askedAt > ANSWERED_ELSEWHERE_MS;
-      if (isLater && messageId && !this.transcript.has(messageId)) turn.answer();
+      if (!isLater || !messageId || this.transcript.has(messageId)) return;
+      turn.answer();
+      turn.complete();
     } else if (this.isAdrift && !this.endedUnanswered) this.finishUnseen(turn);
     else if (!this.end && this.transcript.has(messageId)) this.finish(turn, this.verdict);
   }
