@@ -6,6 +6,7 @@ export default defineConfig({
   globalSetup: './test/browser/support/build.ts',
   outputDir: join(OUT_DIR, 'test-results'),
   testMatch: '**/*.spec.ts',
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),

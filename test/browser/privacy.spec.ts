@@ -22,7 +22,7 @@ async function overhearMessages(turnwatch) {
 
 /** A provider's first quick story of each kind: an answer, an ask and an error. */
 function samplesOf({ scenarios }) {
-  const quick = scenarios.filter((scenario) => waitingTime(scenario) <= 2000);
+  const quick = scenarios.filter((scenario) => waitingTime(scenario) <= 4000);
   const raises = (kind) => (scenario) => scenario.steps.some((step) => step.expect?.alerts.includes(kind));
   return new Set(['Finished', 'Needs you', 'Blocked'].flatMap((kind) => quick.find(raises(kind)) ?? []));
 }

@@ -30,6 +30,7 @@ export interface StandInServer {
   port: number;
   /** Serves a stand-in, in place of any earlier one on its hosts, until the returned function is called. */
   mount(standIn: StandIn): () => void;
+  unmountAll(): void;
   close(): Promise<void>;
 }
 
@@ -86,6 +87,7 @@ export async function startServer(): Promise<StandInServer> {
         if (mounted.includes(standIn)) mounted.splice(mounted.indexOf(standIn), 1);
       };
     },
+    unmountAll: () => void mounted.splice(0),
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       for (const connection of connections) connection.destroy();

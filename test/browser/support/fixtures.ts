@@ -41,7 +41,7 @@ export const test = base.extend<Fixtures>({
   server: ({ stage }, use) => use(stage.server),
 });
 
-/** For many short stories: one browser plays them all, and is cleared of tabs and data after each. */
+/** For many short stories: one browser plays them all, and is cleared of tabs, data and stand-ins after each. */
 export const testInSharedBrowser = base.extend<{ stage: Stage }, { shared: Stage }>({
   shared: [
     ({ headless }, use) => withTurnwatch({ headed: !headless }, (turnwatch, server) => use({ turnwatch, server })),
@@ -50,5 +50,6 @@ export const testInSharedBrowser = base.extend<{ stage: Stage }, { shared: Stage
   stage: async ({ shared }, use) => {
     await use(shared);
     await shared.turnwatch.startOver();
+    shared.server.unmountAll();
   },
 });
