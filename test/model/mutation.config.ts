@@ -1,4 +1,3 @@
 import { defineConfig } from 'vitest/config';
 
-/** The worked examples alone. The exhaustive check covers every line, so it would run for every mutant. */
-export default defineConfig({ test: { include: ['test/{model,alerts}/*.test.ts'], exclude: ['**/exhaustive.*'] } });
+export default defineConfig({ test: { include: ['test/model/mutation.suite.ts'] } });
