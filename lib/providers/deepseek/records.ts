@@ -27,12 +27,13 @@ export function readHistory(exchange: Exchange, page: Page): ResponseReader {
 export function reportUnstreamed(turn: Turn, body: unknown): boolean {
   const code = codeOf(body) ?? 0;
   if (code !== ALREADY_ENDED && !NOTHING_TO_RESUME.includes(code)) return false;
-  if (!reportStatus(turn, statusWithin(dig(body, 'data', 'biz_data')))) turn.idle();
+  const reply = code === ALREADY_ENDED ? replyWithin(dig(body, 'data', 'biz_data')) : undefined;
+  if (!reportStatus(turn, dig(reply, 'status'))) turn.idle();
   return true;
 }
 
-/** The body holds the whole message, under a key that has not been recorded. */
-function statusWithin(details: unknown): string | undefined {
+/** The body holds the whole reply, under a key that has not been recorded. A prompt has a status too. */
+function replyWithin(details: unknown): unknown {
   const candidates = isObject(details) ? [details, ...Object.values(details)] : [];
-  return candidates.map((each) => textAt(each, 'status')).find(Boolean);
+  return candidates.find((each) => dig(each, 'role') === 'ASSISTANT');
 }
