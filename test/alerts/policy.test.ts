@@ -40,6 +40,7 @@ cases('an alert', {
     () => new Desk().see(complete()).wait(HOUR).see(complete()),
     { raised: ['finished 0'], notice: { id: 'key' } },
   ],
+  'of an ask has a sound': [() => new Desk().see(ask(A)), { notice: { sound: true } }],
   'waits out a hold': [
     () => new Desk().see(complete({ holdMs: 900 })),
     { raised: [], plan: { withheld: 'held', wakeAt: T + 900 } },
@@ -198,6 +199,10 @@ cases('the user’s word', {
   'snooze does not wait on a tab that was in front': [
     () => inFront().see(complete()).leave().snooze(1000).wait(HOUR),
     { raised: ['finished 1000'] },
+  ],
+  'snooze is over at its end': [
+    () => new Desk().see(complete()).snooze(MINUTE).wait(MINUTE),
+    { attention: 'informational' },
   ],
   'snooze covers what comes meanwhile': [
     () => new Desk().snooze(MINUTE).see(complete()).wait(HOUR),

@@ -173,6 +173,7 @@ stories('an ask on the page', {
   ],
   'merges with a wire’s that has no id': [BEGUN, ask(PAGE), ask(), { confidence: 'explicit', event: 'one ask 0' }],
   'going after the end leaves it finished': [DONE, ask(PAGE), answer(PAGE), 'completed'],
+  'going long after the end leaves it finished too': [DONE, ask(PAGE), MINUTE, answer(PAGE), 'completed'],
   'going after the end may be followed by more work': [
     DONE,
     ask(PAGE),

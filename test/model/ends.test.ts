@@ -147,6 +147,7 @@ ignored('events after an end', {
   'a completion after a failure': [BEGUN, fail(), complete()],
   'work after a failure': [BEGUN, fail(), progress()],
   'work after a failure and an answer': [BEGUN, ask({ id: 'a' }), fail({ at: 2500 }), progress()],
+  'work after a failure that followed an answer': [DONE, ask(PAGE), answer(PAGE), fail({ at: 4500 }), progress()],
   'a hand-off after a failure': [BEGUN, fail(), handOff()],
   'a second failure': [BEGUN, fail(), fail({ reason: 'auth' })],
   'a second reset time': [BEGUN, fail({ resetAt: HOUR }), fail({ resetAt: 2 * HOUR })],

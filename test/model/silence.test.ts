@@ -89,6 +89,7 @@ stories('a break', {
     { says: 'unknown: no_result', ...LOST, since: 13_000, activityAt: 2000 },
   ],
   'before any traffic is no result': [send(), broke('closed'), GRACE, 'unknown: no_result'],
+  'lasts a day': [BEGUN, broke('closed'), GRACE, { deadline: 13_000 + 24 * HOUR }],
   expires: [BEGUN, broke('closed'), GRACE + 24 * HOUR, 'unknown: expired'],
   'by a network error blocks': [
     BEGUN,
