@@ -101,11 +101,11 @@ test('reports 6 and 7: a pause with no controls, then fifteen tool steps, give o
 });
 
 test('report 11: thinking with no text outlasts the silence allowed to a stream', async ({ stage }) => {
-  const { turnwatch, page, send, expectAlerts } = await openChat(stage);
+  const { turnwatch, send, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.think();
-  await expect(page.locator(part('note'))).toBeAttached();
-  await turnwatch.settle(page);
+  const { key } = await turnwatch.expectRow({ threadId: turn.threadId });
+  await expect.poll(async () => (await turnwatch.request({ type: 'thread.explain', key })).phase).toBe('thinking');
   await turnwatch.updateSettings({ stallAfterMs: { streaming: 1000 } });
   await expect.poll(async () => Date.now() - ((await turnwatch.rows())[0]?.activityAt ?? 0)).toBeGreaterThan(1500);
   await turnwatch.expectRow({ state: 'running' });

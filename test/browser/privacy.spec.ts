@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { matchPatterns, SITES } from '../../lib/providers/registry';
+import { inFull, telling } from '../providers/plain-turn';
 import { startTurn } from '../standins/chat/user';
 import { PROVIDERS } from '../support/providers';
 import { SECRET } from '../support/scenario';
+import { finished } from '../support/story';
 import { chatsOn } from './support/chats';
 import { expect, test } from './support/fixtures';
 import { forge } from './support/forge';
@@ -20,11 +22,12 @@ async function overhearMessages(turnwatch) {
   return async () => JSON.stringify(await control.evaluate(() => window.heard));
 }
 
-/** A provider's first quick story of each kind: an answer, an ask and an error. */
-function samplesOf({ scenarios }) {
-  const quick = scenarios.filter((scenario) => waitingTime(scenario) <= 4000);
+/** A provider's answer, and its first quick stories of an ask and of an error. Conformance covers the rest in Node. */
+function samplesOf({ scenarios, plainTurns: [plain] }) {
+  const quick = scenarios.filter((scenario) => waitingTime(scenario) === 0);
   const raises = (kind) => (scenario) => scenario.steps.some((step) => step.expect?.alerts.includes(kind));
-  return new Set(['Finished', 'Needs you', 'Blocked'].flatMap((kind) => quick.find(raises(kind)) ?? []));
+  const troubled = ['Needs you', 'Blocked'].flatMap((kind) => quick.find(raises(kind)) ?? []);
+  return new Set([telling(plain, ...inFull(plain), finished), ...troubled]);
 }
 
 test('no provider’s prompts, answers, errors or tokens get out of the tab, and no request is made', async ({
@@ -44,9 +47,7 @@ test('no provider’s prompts, answers, errors or tokens get out of the tab, and
     (request) => request.serviceWorker() && request.url().startsWith('http') && requests.push(request.url()),
   );
   for (const { id, fixtures } of PROVIDERS) {
-    const samples = samplesOf(fixtures);
-    expect(samples.size, id).toBeGreaterThan(0);
-    for (const scenario of samples) {
+    for (const scenario of samplesOf(fixtures)) {
       await play(stage, scenario, id);
       const reports = await Promise.all(
         (await turnwatch.rows()).map(({ key }) => turnwatch.request({ type: 'thread.report', key })),

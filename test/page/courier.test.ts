@@ -71,6 +71,14 @@ it('does not wait for an acknowledgement when the page unloads', async () => {
   expect(sent.at(-1)).toMatchObject({ signals: [2], trouble: 'left' });
 });
 
+it('speaks again after the back/forward cache, though its last words got no answer', async () => {
+  const { courier, sent, acknowledge } = setUp();
+  await acknowledge();
+  courier.leave();
+  courier.greet();
+  expect(sent.map(({ trouble }) => trouble)).toEqual([undefined, 'left', undefined]);
+});
+
 it('hands over all that was not acknowledged', async () => {
   const { courier, say, acknowledge } = setUp();
   await acknowledge();

@@ -56,6 +56,8 @@ export class Courier {
 
   /** Starts, or starts again, by asking the background for its orders. */
   greet(): void {
+    // A page that went into the back/forward cache may never hear the answer to its last words.
+    if (this.isLeaving) this.unacknowledged = null;
     this.isStopped = false;
     this.isLeaving = false;
     if (this.orders?.provider === null) this.orders = null;
