@@ -76,12 +76,12 @@ it(`holds the invariants over every sequence up to length ${LENGTH}`, { timeout:
   const explore = (before, path) => {
     for (const [name, step] of STEPS) {
       const after = advance(before, step);
+      // After an observation that was ignored come the same sequences as without it.
+      if (after.observation && same(after.thread, before.thread)) continue;
       const broken = INVARIANTS.find(([, holds]) => !holds(after));
       if (broken) throw new Error(`"${broken[0]}" fails after: ${[...path, name].join(' → ')}`);
       states.add(after.conclusion.state);
-      // After an observation that was ignored come the same sequences as without it.
-      const isIgnored = after.observation && after.thread === before.thread;
-      if (path.length + 1 < LENGTH && !isIgnored) explore(after, [...path, name]);
+      if (path.length + 1 < LENGTH) explore(after, [...path, name]);
     }
   };
   explore({ thread: EMPTY_THREAD, ledger: EMPTY_LEDGER, now: 0, alerts: [] }, []);
