@@ -62,6 +62,7 @@ test('no provider’s prompts, answers, errors or tokens get out of the tab, and
   expect([printed, requests]).toEqual([[], []]);
 
   // The same watch does see the one request that the extension can make.
+  stage.server.unmountAll();
   await turnwatch.grantHost('https://push.test/*');
   await turnwatch.updateSettings({ push: { channel: 'webhook', url: 'https://push.test/' } });
   await turnwatch.request({ type: 'channel.test', channel: 'push' });
