@@ -1,5 +1,5 @@
 /** What happens to threads when their tabs reload, sleep, crash or close. */
-import { mark } from '../alerts/ledger';
+import { mark, noteOf } from '../alerts/ledger';
 import { conclude } from '../model/conclude';
 import type { BreakCause } from '../model/observation';
 import { observe } from './observe';
@@ -98,9 +98,7 @@ export function startSession(world: World): void {
   for (const record of [...world.threads.all()]) {
     const { turn } = record.facts;
     // Quitting unloads every page, so a break that was never announced is put down to the closing.
-    const wasAnnounced = record.ledger.notes.some(
-      (note) => note.event === conclude(record.facts, world.now, world.clocks).event,
-    );
+    const wasAnnounced = noteOf(record.ledger, conclude(record.facts, world.now, world.clocks).event) !== undefined;
     const unannounced = turn?.break && !wasAnnounced ? turn.break : null;
     const closed = unannounced
       ? broken(world, record, '', 'tab_closed', unannounced.at)

@@ -1,6 +1,6 @@
 /** Works out, for each thread that may have changed, its conclusion, its alert and its place in the list. */
 import { byUrgency, fold, isInBurst } from '../alerts/folding';
-import { attentionOf, isSnoozed, type Notice, type NoticeKind } from '../alerts/ledger';
+import { attentionOf, isSnoozed, type Notice, type NoticeKind, noteOf } from '../alerts/ledger';
 import { plan } from '../alerts/policy';
 import { type Conclusion, conclude } from '../model/conclude';
 import { withDriftCounted } from './drift';
@@ -44,7 +44,7 @@ function reviewThread(world: World, stale: ThreadRecord, shown: Set<string | nul
 
   const hasTab = stale.carriedBy.some(({ tabId }) => world.session.tabs[tabId]?.leftAt === null);
   const unlistAt = Math.max(stale.observedAt, conclusion.since ?? 0) + CARRIED_LISTING_MS;
-  const isDismissed = ledger.notes.some((note) => note.event === conclusion.event && note.dismissed);
+  const isDismissed = noteOf(ledger, conclusion.event)?.dismissed;
   const isPending = isUnsettled(conclusion) && (hasTab || !isDismissed);
   const isCarried = hasTab && now < unlistAt;
   const isPutOff = isSnoozed(ledger, now) && conclusion.attention !== 'none';
