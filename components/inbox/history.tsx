@@ -10,7 +10,7 @@ import { RowMain } from './row-main';
 import { useDrawnCount } from './use-drawn-count';
 
 /** A week can hold thousands of turns. Older ones than these are reached by searching. */
-const MOST_LISTED = 300;
+const MAX_LISTED = 300;
 
 function Turn({ turn }: { turn: HistoryEntry }): VNode {
   return (
@@ -28,7 +28,7 @@ function Turn({ turn }: { turn: HistoryEntry }): VNode {
 }
 
 function Days({ turns }: { turns: HistoryEntry[] }): VNode {
-  const drawn = turns.slice(0, useDrawnCount(Math.min(turns.length, MOST_LISTED)));
+  const drawn = turns.slice(0, useDrawnCount(Math.min(turns.length, MAX_LISTED)));
   if (turns.length === 0) return <Empty>{t('empty_search')}</Empty>;
   return (
     <div class="list">
@@ -44,7 +44,7 @@ function Days({ turns }: { turns: HistoryEntry[] }): VNode {
           </ul>
         </section>
       ))}
-      {drawn.length >= MOST_LISTED && drawn.length < turns.length && (
+      {drawn.length >= MAX_LISTED && drawn.length < turns.length && (
         <Empty>{t('history_more', turns.length - drawn.length)}</Empty>
       )}
     </div>

@@ -10,7 +10,7 @@ import type { FilterProps, Listed } from './filter';
 const NEWS: State[] = ['waiting_for_user', 'blocked', 'completed'];
 const SUMMARY_ORDER: State[] = [...NEWS, 'stalled', 'running', 'unknown', 'inactive'];
 /** With more providers than this, chips are brief so as to fit on one line. Their tooltips have the rest. */
-const MOST_FULL_CHIPS = 2;
+const MAX_FULL_CHIPS = 2;
 
 interface ChipProps {
   provider: ProviderInfo;
@@ -66,7 +66,7 @@ export function ProviderFilter({ items, filter, onFilter }: FilterProps & { item
           key={provider.id}
           provider={provider}
           items={byProvider.get(provider.id) ?? []}
-          full={shown.length <= MOST_FULL_CHIPS}
+          full={shown.length <= MAX_FULL_CHIPS}
           pressed={provider.id === filter.provider}
           onClick={() => onFilter({ ...filter, provider: provider.id === filter.provider ? null : provider.id })}
         />

@@ -20,7 +20,7 @@ interface RowMainProps {
 export function RowMain({ item, untitled = t('alert_untitled'), time, children }: RowMainProps): VNode {
   const { providers, open } = useInbox();
   const provider = providerById(providers, item.provider);
-  const selfHosted = provider?.hosts.length === 0;
+  const selfHosted = provider?.kind === 'self_hosted';
   const place = [item.providerName, item.account, selfHosted && hostOf(item.site)].filter(Boolean).join(' · ');
   return (
     <button type="button" class="row-main" onClick={() => open(item.key)}>

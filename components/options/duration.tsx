@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { LONGEST_DURATION_MS, SHORTEST_DURATION_MS } from '../../lib/settings/settings';
+import { MAX_DURATION_MS, MIN_DURATION_MS } from '../../lib/settings/settings';
 import { t } from '../shared/text';
 import { duration, UNIT_MS, UNITS, type Unit, unitName } from '../shared/time';
 import { Field, type Labelled, Select } from './field';
@@ -22,7 +22,7 @@ function toMs({ amount, unit }: Typed): number {
 }
 
 export function Duration({ path, ...text }: Labelled & { path: PathTo<number> }): VNode {
-  const rule = t('rule_duration', duration(SHORTEST_DURATION_MS), duration(LONGEST_DURATION_MS));
+  const rule = t('rule_duration', duration(MIN_DURATION_MS), duration(MAX_DURATION_MS));
   const { value, error, save } = useSetting<number>(path, { rule });
   const [typed, setTyped] = useState(toTyped(value));
   // Follows a change made elsewhere, but leaves "90 minutes" as the user put it.

@@ -45,7 +45,7 @@ function AddSite({ providers }: { providers: ProviderInfo[] }): VNode {
   const [typed, setTyped] = useState('');
   const [provider, setProvider] = useState('');
   const [attempt, error] = useAttempt();
-  const products = providers.filter(({ hosts }) => hosts.length === 0).map(({ id }) => id);
+  const products = providers.filter(({ kind }) => kind === 'self_hosted').map(({ id }) => id);
 
   async function add(): Promise<void> {
     const address = parseSiteAddress(typed);

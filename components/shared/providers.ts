@@ -1,7 +1,7 @@
 import type { ProviderInfo } from '../../lib/messages/views';
 
 export function builtIn(providers: ProviderInfo[]): ProviderInfo[] {
-  return providers.filter((provider) => provider.hosts.length > 0);
+  return providers.filter((provider) => provider.kind === 'hosted');
 }
 
 export function providerById(providers: ProviderInfo[], id: string): ProviderInfo | undefined {

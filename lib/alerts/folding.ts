@@ -3,7 +3,7 @@ import type { Notice, NoticeKind } from './ledger';
 
 const GROUP_PREFIX = 'group:';
 const BURST_MS = 2000;
-const MOST_IN_BURST = 3;
+const MAX_IN_BURST = 3;
 
 const BY_URGENCY: readonly NoticeKind[] = ['needs_you', 'blocked', 'lost_track', 'stalled', 'finished', 'limit_reset'];
 
@@ -22,6 +22,6 @@ export function isInBurst(notice: Notice, now: number): boolean {
 /** `burst` counts the notices raised just before this one. */
 export function fold(notice: Notice, burst: number): Notice {
   const isOutage = notice.kind === 'lost_track' && notice.reason === 'offline';
-  const isCrowded = (notice.kind === 'finished' || notice.kind === 'limit_reset') && burst >= MOST_IN_BURST;
+  const isCrowded = (notice.kind === 'finished' || notice.kind === 'limit_reset') && burst >= MAX_IN_BURST;
   return isOutage || isCrowded ? { ...notice, id: GROUP_PREFIX + notice.kind, sound: false } : notice;
 }

@@ -44,7 +44,7 @@ export interface Ledger {
 
 export const EMPTY_LEDGER: Ledger = { notes: [], notice: null, muted: false, snoozedUntil: null };
 
-const MOST_NOTES = 64;
+const MAX_NOTES = 64;
 
 export function noteOf(ledger: Ledger, event: string | null): Note | undefined {
   return ledger.notes.find((note) => note.event === event);
@@ -67,7 +67,7 @@ export function blankNote(event: string): Note {
 export function withNote(ledger: Ledger, note: Note): Ledger {
   if (ledger.notes.includes(note)) return ledger;
   const others = ledger.notes.filter((other) => other.event !== note.event);
-  return { ...ledger, notes: [...others, note].slice(-MOST_NOTES) };
+  return { ...ledger, notes: [...others, note].slice(-MAX_NOTES) };
 }
 
 export function isSnoozed({ snoozedUntil }: Ledger, now: number): boolean {

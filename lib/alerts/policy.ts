@@ -41,7 +41,7 @@ const RESET_IS_NEWS_FOR_MS = 60 * 60 * 1000;
 
 /** An attempt at a push that was cut off by the worker's death is made again after this long. */
 const PUSH_LEASE_MS = 30_000;
-export const MOST_PUSH_ATTEMPTS = 5;
+export const MAX_PUSH_ATTEMPTS = 5;
 
 function newsOf(conclusion: Conclusion, { settings, now }: Situation): News | null {
   const { event, since, alert, state, resetAt, turnId } = conclusion;
@@ -103,8 +103,7 @@ function withPush(note: Note, forbidden: boolean, now: number): { note: Note; is
   if (!push) return { note, isDue: false };
   const isOver = note.seenAt !== null || (note.verdict !== null && note.verdict.withheld !== null);
   if (!isOver && now < push.dueAt) return { note, isDue: false };
-  if (isOver || forbidden || push.attempts >= MOST_PUSH_ATTEMPTS)
-    return { note: { ...note, push: null }, isDue: false };
+  if (isOver || forbidden || push.attempts >= MAX_PUSH_ATTEMPTS) return { note: { ...note, push: null }, isDue: false };
   return { note: { ...note, push: { dueAt: now + PUSH_LEASE_MS, attempts: push.attempts + 1 } }, isDue: true };
 }
 

@@ -41,14 +41,14 @@ export function wordAlert(
   };
 }
 
-const MOST_NAMED_IN_GROUP = 4;
+const MAX_NAMED_IN_GROUP = 4;
 
 export function wordGroup(kind: NoticeKind, members: Subject[], profileName: string, translate: Translate): Wording {
   const count =
     members.length === 1 ? translate('alert_group_one') : translate('alert_group_many', String(members.length));
   const detail = kind === 'lost_track' ? translate('alert_group_offline') : count;
   const names = members
-    .slice(0, MOST_NAMED_IN_GROUP)
+    .slice(0, MAX_NAMED_IN_GROUP)
     .map((each) => (!each.incognito && each.title) || each.providerName);
   return {
     title: signed(translate('alert_headline', translate(`alert_${kind}`), detail), profileName, translate),

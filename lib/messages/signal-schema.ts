@@ -5,9 +5,9 @@ import { ASK_REASONS, FAILURE_REASONS, PHASES } from '../model/vocabulary';
 import * as limit from './limits';
 import type { RelayMessage, Signal } from './signals';
 
-const id = v.pipe(v.string(), v.maxLength(limit.LONGEST_ID), v.regex(limit.ID_PATTERN));
+const id = v.pipe(v.string(), v.maxLength(limit.MAX_ID_LENGTH), v.regex(limit.ID_PATTERN));
 const ids = (most: number): v.GenericSchema<string[]> => v.pipe(v.array(id), v.maxLength(most));
-const path = v.pipe(v.string(), v.maxLength(limit.LONGEST_PATH), v.regex(/^\/(?![/\\])[\x21-\x7e]*$/));
+const path = v.pipe(v.string(), v.maxLength(limit.MAX_PATH_LENGTH), v.regex(/^\/(?![/\\])[\x21-\x7e]*$/));
 const phase = v.picklist(PHASES);
 const time = v.pipe(v.number(), v.minValue(0), v.maxValue(8.64e15));
 
@@ -16,11 +16,11 @@ function lenient<Value>(schema: v.GenericSchema<Value>): v.GenericSchema<unknown
   return v.optional(v.fallback(v.optional(schema), undefined));
 }
 
-const delay = lenient(v.pipe(v.number(), v.minValue(0), v.maxValue(limit.LONGEST_HOLD_MS)));
+const delay = lenient(v.pipe(v.number(), v.minValue(0), v.maxValue(limit.MAX_HOLD_MS)));
 const flag = lenient(v.boolean());
 
 export const EVIDENCE_FIELDS = {
-  ids: ids(limit.MOST_IDS),
+  ids: ids(limit.MAX_IDS),
   source: v.picklist(['wire', 'record', 'lifecycle', 'page']),
   requestedAt: lenient(time),
   occurredAt: lenient(time),
@@ -40,7 +40,7 @@ export const EvidenceSchema = v.variant('kind', [
     holdMs: delay,
   }),
   v.object({ kind: v.literal('answer'), id: v.optional(id) }),
-  v.object({ kind: v.literal('asks_listed'), open: ids(limit.MOST_LISTED_ASKS) }),
+  v.object({ kind: v.literal('asks_listed'), open: ids(limit.MAX_LISTED_ASKS) }),
   v.object({ kind: v.literal('complete'), holdMs: delay }),
   v.object({ kind: v.literal('fail'), reason: v.picklist(FAILURE_REASONS), resetAt: lenient(time), graceMs: delay }),
   v.object({ kind: v.literal('stop') }),
@@ -50,13 +50,13 @@ export const EvidenceSchema = v.variant('kind', [
   v.object({ kind: v.literal('marker_off'), ended: v.boolean() }),
 ]);
 
-const shape = v.pipe(v.string(), v.maxLength(limit.LONGEST_SHAPE));
+const shape = v.pipe(v.string(), v.maxLength(limit.MAX_SHAPE_LENGTH));
 
 const EnvelopeSchema = v.object({
   ...EVIDENCE_FIELDS,
   thread: id,
   at: lenient(time),
-  shapes: lenient(v.pipe(v.array(shape), v.maxLength(limit.MOST_SHAPES))),
+  shapes: lenient(v.pipe(v.array(shape), v.maxLength(limit.MAX_SHAPES))),
 });
 
 const BookkeepingSchema = v.variant('kind', [
@@ -64,7 +64,7 @@ const BookkeepingSchema = v.variant('kind', [
     kind: v.literal('describe'),
     thread: id,
     path: lenient(path),
-    title: lenient(v.pipe(v.string(), v.maxLength(limit.LONGEST_TITLE))),
+    title: lenient(v.pipe(v.string(), v.maxLength(limit.MAX_TITLE_LENGTH))),
     temporary: flag,
   }),
   v.object({ kind: v.literal('rename'), thread: id, to: id }),
@@ -94,7 +94,7 @@ const RelayMessageSchema = v.object({
   type: v.literal('relay'),
   document: id,
   sequence: v.pipe(v.number(), v.safeInteger()),
-  signals: v.pipe(v.array(v.unknown()), v.maxLength(limit.MOST_SIGNALS_IN_BATCH)),
+  signals: v.pipe(v.array(v.unknown()), v.maxLength(limit.MAX_SIGNALS_IN_BATCH)),
   trouble: v.optional(v.picklist(['left', 'over_limit'])),
   inputAt: v.nullable(time),
   online: v.boolean(),

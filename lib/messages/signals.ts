@@ -73,7 +73,7 @@ export interface RelayMessage extends TabStatus {
 }
 
 /** The acknowledgement of a batch; also sent to the tab whenever it changes. */
-export interface TabOrders {
+export interface TabConfig {
   type: 'orders';
   /** Null: this origin is not watched. */
   provider: string | null;

@@ -1,11 +1,21 @@
 /** What the background tells extension pages. Times are epoch ms, and absent values are null. */
 import type { EvidenceKind } from '../model/observation';
-import type { Attention, Confidence, Phase, Reason, Source, State, WithheldReason } from '../model/vocabulary';
+import type {
+  Attention,
+  Confidence,
+  Phase,
+  ProviderKind,
+  Reason,
+  Source,
+  State,
+  WithheldReason,
+} from '../model/vocabulary';
 import type { PublicSettings } from '../settings/settings';
 
 export interface ProviderInfo {
   id: string;
   name: string;
+  kind: ProviderKind;
   mark: { text: string; color: string };
   /** Empty for a self-hosted product. */
   hosts: string[];

@@ -1,8 +1,8 @@
 /** The set of a turn's open asks. */
 import type { ObservationOf } from './observation';
-import { type Ask, factOf, remember, type Turn } from './thread';
+import { type Ask, remember, stampOf, type Turn } from './thread';
 
-const MOST_OPEN_ASKS = 50;
+const MAX_OPEN_ASKS = 50;
 
 export function openAsks(turn: Turn, now: number): Ask[] {
   return turn.asks.filter((ask) => ask.expiresAt === null || now < ask.expiresAt);
@@ -39,9 +39,9 @@ function isRepeat(turn: Turn, observation: ObservationOf<'ask'>): boolean {
 }
 
 export function addAsk(turn: Turn, observation: ObservationOf<'ask'>): Turn {
-  if (isRepeat(turn, observation) || turn.asks.length >= MOST_OPEN_ASKS) return turn;
+  if (isRepeat(turn, observation) || turn.asks.length >= MAX_OPEN_ASKS) return turn;
   const ask: Ask = {
-    ...factOf(observation),
+    ...stampOf(observation),
     id: observation.id ?? null,
     serial: turn.askCount,
     reason: observation.reason,

@@ -2,7 +2,7 @@
 import { knowsAsk } from './asks';
 import { markerStartsTurn } from './markers';
 import type { Observation, ObservationOf } from './observation';
-import { abortionOf, endOf, isOpen, type Thread, type Turn } from './thread';
+import { endOf, isOpen, stopOrFailure, type Thread, type Turn } from './thread';
 import { RECORD_LAG_MS } from './work';
 
 /** `baseline`: a turn known from history alone. `older`: a send that a later one has overtaken. */
@@ -73,7 +73,7 @@ function targetOfAsk(turn: Turn | null, name: Named, observation: ObservationOf<
   if (endOf(turn, observation.at) === null) return 'current';
   if (name === 'unknown' || (!turn.seenRunning && opening === 'new')) return opening;
   // A stop or a failure would hide it, and an ask with an id of its own proves that something runs.
-  return observation.id !== undefined && abortionOf(turn, observation.at) ? opening : 'current';
+  return observation.id !== undefined && stopOrFailure(turn, observation.at) ? opening : 'current';
 }
 
 export function attribute(thread: Thread, observation: Observation): Target {

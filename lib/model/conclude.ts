@@ -1,7 +1,7 @@
 /** Works out a state from a thread's facts and the time. Nothing here can yield `completed` without a completion. */
 import { openAsks, releasedAt } from './asks';
 import { awakeFor, backOnlineAfter, type Clocks, silenceEnds } from './clocks';
-import type { Fact, Thread, Turn } from './thread';
+import type { Stamp, Thread, Turn } from './thread';
 import type { AlertKind, Attention, Confidence, Reason, Source, State } from './vocabulary';
 
 export interface Conclusion {
@@ -47,7 +47,7 @@ const NO_EVIDENCE: Conclusion = {
   deadline: null,
 };
 
-export function confidenceOf({ source, undated }: Omit<Fact, 'at'>): Confidence {
+export function confidenceOf({ source, undated }: Omit<Stamp, 'at'>): Confidence {
   if (undated) return 'fallback';
   return source === 'wire' || source === 'record' ? 'explicit' : 'inferred';
 }
@@ -61,8 +61,8 @@ interface Finding {
 
 type Details = Partial<Conclusion> & Pick<Conclusion, 'state'>;
 
-function finding(turn: Turn, fact: Fact, details: Details, from = -NEVER, until = NEVER): Finding {
-  const basis = { confidence: confidenceOf(fact), source: fact.source, activityAt: fact.at, since: fact.at };
+function finding(turn: Turn, stamp: Stamp, details: Details, from = -NEVER, until = NEVER): Finding {
+  const basis = { confidence: confidenceOf(stamp), source: stamp.source, activityAt: stamp.at, since: stamp.at };
   return { from, until, conclusion: { ...NO_EVIDENCE, reason: null, turnId: turn.key, ...basis, ...details } };
 }
 

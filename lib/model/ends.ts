@@ -1,7 +1,7 @@
 /** How ends and breaks change the turn that they belong to. Each keeps the first of its kind, so repeats are idle. */
 import { closeAsks } from './asks';
 import type { BreakCause, ObservationOf } from './observation';
-import { abortionOf, factOf, isOpen, type Turn, without } from './thread';
+import { isOpen, stampOf, stopOrFailure, type Turn, without } from './thread';
 
 /** A reload first looks like a broken connection, and a closing tab like a reload. The true cause follows this soon. */
 const TRUE_CAUSE_WITHIN_MS: Record<BreakCause, number> = {
@@ -16,8 +16,8 @@ const TRUE_CAUSE_WITHIN_MS: Record<BreakCause, number> = {
 
 export function complete(turn: Turn, observation: ObservationOf<'complete'>): Turn {
   // An end from before the last answer was the pause for that ask.
-  if (abortionOf(turn, observation.at) || observation.at < (turn.answeredAt ?? 0)) return turn;
-  const completion = { ...factOf(observation), holdMs: observation.holdMs ?? 0 };
+  if (stopOrFailure(turn, observation.at) || observation.at < (turn.answeredAt ?? 0)) return turn;
+  const completion = { ...stampOf(observation), holdMs: observation.holdMs ?? 0 };
   const isFirst = turn.completion === null || turn.completion.source === 'page';
   const settles = turn.contradiction !== null && turn.contradiction.at <= observation.at;
   return {
@@ -34,7 +34,7 @@ export function complete(turn: Turn, observation: ObservationOf<'complete'>): Tu
 export function fail(turn: Turn, observation: ObservationOf<'fail'>): Turn {
   const { reason, resetAt = null, graceMs = 0, source } = observation;
   const earlier = turn.failure;
-  if (earlier && abortionOf(turn, observation.at)) {
+  if (earlier && stopOrFailure(turn, observation.at)) {
     const saysMore = source !== 'page' && (earlier.source === 'page' || (earlier.resetAt === null && resetAt !== null));
     return saysMore ? { ...turn, failure: { ...earlier, reason, resetAt, source } } : turn;
   }
@@ -42,7 +42,7 @@ export function fail(turn: Turn, observation: ObservationOf<'fail'>): Turn {
   const failed = {
     ...turn,
     wired: turn.wired || source !== 'page',
-    failure: { ...factOf(observation), reason, resetAt, graceMs },
+    failure: { ...stampOf(observation), reason, resetAt, graceMs },
   };
   return graceMs > 0 ? failed : closeAsks(failed, observation.at, () => true);
 }
@@ -51,13 +51,13 @@ export function stop(turn: Turn, observation: ObservationOf<'stop'>): Turn {
   // A stale stop button can be clicked after the end, and history says "stopped" of turns that failed.
   const isSecondHand = observation.source !== 'wire' && !isOpen(turn, observation.at) && turn.asks.length === 0;
   if (turn.stop || (isSecondHand && turn.seenRunning)) return turn;
-  return closeAsks({ ...turn, stop: factOf(observation) }, observation.at, () => true);
+  return closeAsks({ ...turn, stop: stampOf(observation) }, observation.at, () => true);
 }
 
 export function idle(turn: Turn, observation: ObservationOf<'idle'>): Turn {
   const isStale = (observation.requestedAt ?? observation.at) < turn.activity.at;
   if (isStale || turn.break || !isOpen(turn, observation.at)) return turn;
-  return { ...turn, break: { ...factOf(observation), cause: 'closed', graceMs: null } };
+  return { ...turn, break: { ...stampOf(observation), cause: 'closed', graceMs: null } };
 }
 
 export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn {
@@ -75,5 +75,5 @@ export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn 
     at >= earlier.at &&
     at - earlier.at < TRUE_CAUSE_WITHIN_MS[earlier.cause];
   if (earlier && !explainsEarlier) return { ...turn, carriers };
-  return { ...turn, carriers, break: { ...factOf(observation), cause, graceMs: observation.graceMs ?? null } };
+  return { ...turn, carriers, break: { ...stampOf(observation), cause, graceMs: observation.graceMs ?? null } };
 }

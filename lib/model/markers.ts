@@ -1,6 +1,6 @@
 /** What page markers may do: decide a turn that the wire says nothing about, and otherwise only be noted. */
 import type { ObservationOf } from './observation';
-import { factOf, isOpen, type Turn, without } from './thread';
+import { isOpen, stampOf, type Turn, without } from './thread';
 import { carry, moveActivity } from './work';
 
 /** A running marker is a new turn unless it may be this turn's, drawn late by a tab that was hidden. */
@@ -28,6 +28,6 @@ export function markerOff(turn: Turn, observation: ObservationOf<'marker_off'>):
   // The end marker may come some time after the running one went.
   const wasMarked = turn.marked || (turn.break?.source === 'page' && turn.break.cause === 'closed');
   if (!wasMarked || !markersDecide(turn, at)) return noted;
-  if (ended) return { ...noted, completion: { ...factOf(observation), holdMs: 0 }, break: null };
-  return { ...noted, break: turn.break ?? { ...factOf(observation), cause: 'closed', graceMs: null } };
+  if (ended) return { ...noted, completion: { ...stampOf(observation), holdMs: 0 }, break: null };
+  return { ...noted, break: turn.break ?? { ...stampOf(observation), cause: 'closed', graceMs: null } };
 }

@@ -10,11 +10,11 @@ import { breakOff, complete, fail, idle, stop } from './ends';
 import { markerOff, markerOn } from './markers';
 import type { Observation, ObservationOf } from './observation';
 import {
-  abortionOf,
   blankTurn,
   endOf,
-  factOf,
   remember,
+  stampOf,
+  stopOrFailure,
   type Thread,
   type Turn,
   withNewTurn,
@@ -32,7 +32,7 @@ function send(turn: Turn, observation: ObservationOf<'send'>): Turn {
 }
 
 function ask(turn: Turn, observation: ObservationOf<'ask'>): Turn {
-  if (abortionOf(turn, observation.at)) return turn;
+  if (stopOrFailure(turn, observation.at)) return turn;
   const isLive = observation.source === 'wire' && turn.completion === null;
   return addAsk(isLive ? carry(turn, observation) : turn, observation);
 }
@@ -48,7 +48,7 @@ function afterAnswer(before: Turn, turn: Turn, observation: Observation): Turn {
   if (source === 'wire') return carry(resumed, observation);
   if (!completion) return turn;
   // It was answered elsewhere, and what followed there is not known.
-  const unwatched = { ...factOf(observation), cause: 'left', graceMs: 0 } as const;
+  const unwatched = { ...stampOf(observation), cause: 'left', graceMs: 0 } as const;
   return { ...resumed, carriers: [], break: unwatched };
 }
 

@@ -2,13 +2,14 @@
 import type { BreakCause, Observation } from './observation';
 import type { AskReason, FailureReason, Phase, Source } from './vocabulary';
 
-export interface Fact {
+/** When something was seen, and by which source. */
+export interface Stamp {
   at: number;
   source: Source;
   undated?: boolean;
 }
 
-export interface Ask extends Fact {
+export interface Ask extends Stamp {
   id: string | null;
   /** Tells this ask from the turn's others, and stays when a marker's ask merges into the wire's. */
   serial: number;
@@ -37,7 +38,7 @@ export interface Turn {
   /** Documents that had its traffic and have not yet drawn its end: their markers may be catching up. */
   behind: string[];
   phase: Phase;
-  activity: Fact;
+  activity: Stamp;
   /** Counts the times that the activity moved, to tell one silence from the next. */
   activityCount: number;
   position: number | null;
@@ -50,11 +51,11 @@ export interface Turn {
   /** When the present spell of waiting began, and the length of the earlier ones. */
   askedAt: number | null;
   waitedMs: number;
-  completion: (Fact & { holdMs: number }) | null;
-  contradiction: Fact | null;
-  failure: (Fact & { reason: FailureReason; resetAt: number | null; graceMs: number }) | null;
-  stop: Fact | null;
-  break: (Fact & { cause: BreakCause; graceMs: number | null }) | null;
+  completion: (Stamp & { holdMs: number }) | null;
+  contradiction: Stamp | null;
+  failure: (Stamp & { reason: FailureReason; resetAt: number | null; graceMs: number }) | null;
+  stop: Stamp | null;
+  break: (Stamp & { cause: BreakCause; graceMs: number | null }) | null;
 }
 
 export interface Thread {
@@ -65,10 +66,10 @@ export interface Thread {
 
 export const EMPTY_THREAD: Thread = { turn: null, past: [] };
 
-const MOST_PAST_TURNS = 24;
-const MOST_REMEMBERED = 64;
+const MAX_PAST_TURNS = 24;
+const MAX_REMEMBERED = 64;
 
-export function factOf({ at, source, undated }: Observation): Fact {
+export function stampOf({ at, source, undated }: Observation): Stamp {
   return undated ? { at, source, undated } : { at, source };
 }
 
@@ -76,8 +77,8 @@ export function factOf({ at, source, undated }: Observation): Fact {
 export function remember(list: string[], ...additions: string[]): string[] {
   if (additions.every((addition) => list.includes(addition))) return list;
   const all = [...new Set([...list, ...additions])];
-  const half = MOST_REMEMBERED / 2;
-  return all.length > MOST_REMEMBERED ? [...all.slice(0, half), ...all.slice(-half)] : all;
+  const half = MAX_REMEMBERED / 2;
+  return all.length > MAX_REMEMBERED ? [...all.slice(0, half), ...all.slice(-half)] : all;
 }
 
 export function without(list: string[], member: string): string[] {
@@ -97,7 +98,7 @@ export function blankTurn(observation: Observation): Turn {
     carriers: [],
     behind: [],
     phase: 'streaming',
-    activity: factOf(observation),
+    activity: stampOf(observation),
     activityCount: 0,
     position: null,
     handOffs: [],
@@ -116,7 +117,7 @@ export function blankTurn(observation: Observation): Turn {
 }
 
 export function withPastTurn(past: Thread['past'], { key, ids }: Pick<Turn, 'key' | 'ids'>): Thread['past'] {
-  return [{ key, ids }, ...past].slice(0, MOST_PAST_TURNS);
+  return [{ key, ids }, ...past].slice(0, MAX_PAST_TURNS);
 }
 
 export function withNewTurn(thread: Thread, turn: Turn): Thread {
@@ -124,13 +125,13 @@ export function withNewTurn(thread: Thread, turn: Turn): Thread {
 }
 
 /** The stop or failure that holds at `now`. A failure that the page may yet retry is none. */
-export function abortionOf(turn: Turn, now: number): Fact | null {
+export function stopOrFailure(turn: Turn, now: number): Stamp | null {
   const failed = turn.failure && (turn.failure.graceMs === 0 || now >= turn.failure.at + turn.failure.graceMs);
   return turn.stop ?? (failed ? turn.failure : null);
 }
 
-export function endOf(turn: Turn, now: number): Fact | null {
-  return abortionOf(turn, now) ?? turn.completion;
+export function endOf(turn: Turn, now: number): Stamp | null {
+  return stopOrFailure(turn, now) ?? turn.completion;
 }
 
 export function isOpen(turn: Turn, now: number): boolean {

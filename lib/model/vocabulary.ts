@@ -1,5 +1,8 @@
 /** The closed sets of words that the whole product shares. */
 
+/** `hosted` sites are built in, and the user adds a `self_hosted` product by its address. */
+export type ProviderKind = 'hosted' | 'self_hosted';
+
 export const STATES = [
   'inactive',
   'running',

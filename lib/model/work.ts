@@ -1,7 +1,7 @@
 /** How signs of life change the turn that they belong to. */
 import { closeAsks } from './asks';
 import type { Observation, ObservationOf } from './observation';
-import { abortionOf, factOf, remember, type Turn } from './thread';
+import { remember, stampOf, stopOrFailure, type Turn } from './thread';
 import type { Phase } from './vocabulary';
 
 /** How long a record may lag behind the wire before the two contradict each other. */
@@ -23,7 +23,7 @@ export function carry(turn: Turn, { carrier, source }: Observation): Turn {
 
 export function moveActivity(turn: Turn, observation: Observation, phase: Phase): Turn {
   const activityCount = turn.activityCount + (observation.at > turn.activity.at ? 1 : 0);
-  return { ...turn, phase, activity: factOf(observation), activityCount };
+  return { ...turn, phase, activity: stampOf(observation), activityCount };
 }
 
 function work(turn: Turn, observation: ObservationOf<'progress' | 'hand_off'>): Turn {
@@ -36,7 +36,7 @@ function work(turn: Turn, observation: ObservationOf<'progress' | 'hand_off'>): 
 /** Work after an end is a trailing chunk, unless the end was only a marker's or a late ask has since been answered. */
 function trailsEnd(turn: Turn, at: number): boolean {
   if (turn.stop) return true;
-  const end = abortionOf(turn, at) ?? turn.completion;
+  const end = stopOrFailure(turn, at) ?? turn.completion;
   if (end === null) return false;
   if (end.source === 'page') return at < end.at;
   return end !== turn.completion || turn.answeredAt === null || turn.answeredAt <= end.at || at < turn.answeredAt;
@@ -51,18 +51,18 @@ export function progress(turn: Turn, observation: ObservationOf<'progress'>): Tu
 }
 
 export function handOff(turn: Turn, observation: ObservationOf<'hand_off'>): Turn {
-  if (abortionOf(turn, observation.at)) return turn;
+  if (stopOrFailure(turn, observation.at)) return turn;
   if (turn.handOffs.includes(observation.id)) return turn.completion ? turn : carry(turn, observation);
   return { ...work(turn, observation), handOffs: remember(turn.handOffs, observation.id) };
 }
 
 export function busy(turn: Turn, observation: ObservationOf<'busy'>): Turn {
-  if (abortionOf(turn, observation.at)) return turn;
+  if (stopOrFailure(turn, observation.at)) return turn;
   const asOf = observation.requestedAt ?? observation.at;
   if (turn.completion) {
     const contradicts = observation.source === 'record' && turn.completion.source === 'wire';
     const isLate = asOf >= turn.completion.at + RECORD_LAG_MS;
-    return contradicts && isLate ? { ...turn, contradiction: turn.contradiction ?? factOf(observation) } : turn;
+    return contradicts && isLate ? { ...turn, contradiction: turn.contradiction ?? stampOf(observation) } : turn;
   }
   if (turn.failure && asOf < turn.failure.at) return turn;
   // A status knows less than the work it reports on, so it may lengthen the silence allowed but never cut it.

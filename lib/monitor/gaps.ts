@@ -5,13 +5,13 @@ import type { World } from './world';
 
 /** A packed extension's alarm may be 30 s late, and a busy computer's a little more. */
 const OVERDUE_MS = 50_000;
-const MOST_GAPS = 100;
+const MAX_GAPS = 100;
 
 /** Sleep shows only if an alarm was due in it, so one is kept near while a turn runs or a thread wants attention. */
 export const SLEEP_CHECK_MS = { running: 60_000, wanting: 10 * 60_000 };
 
 function setGaps(world: World, gaps: Gap[]): void {
-  world.kept.gaps = gaps.sort((a, b) => a.startedAt - b.startedAt).slice(-MOST_GAPS);
+  world.kept.gaps = gaps.sort((a, b) => a.startedAt - b.startedAt).slice(-MAX_GAPS);
   world.threads.touchAll();
 }
 

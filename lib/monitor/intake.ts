@@ -1,5 +1,5 @@
 /** Applies a relay's batch. The page chose every byte of it, so it can reach only its own origin's threads. */
-import { MOST_THREADS_PER_TAB } from '../messages/limits';
+import { MAX_THREADS_PER_TAB } from '../messages/limits';
 import { parseSignal } from '../messages/signal-schema';
 import { type EvidenceSignal, isProvisional, type RelayMessage, type Signal } from '../messages/signals';
 import type { Observation } from '../model/observation';
@@ -22,7 +22,7 @@ export interface Sender {
 const OLDEST_SIGNAL_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** So that a page cannot get around the limit for a tab by reloading. */
-const MOST_LIVE_THREADS_PER_SITE = 5 * MOST_THREADS_PER_TAB;
+const MAX_LIVE_THREADS_PER_SITE = 5 * MAX_THREADS_PER_TAB;
 
 function toObservation({ thread, shapes, ...evidence }: EvidenceSignal, carrier: string, now: number): Observation {
   const isDated = evidence.at <= now + CLOCK_SLACK_MS && evidence.at > now - OLDEST_SIGNAL_MS;
@@ -52,7 +52,7 @@ class Batch {
     const carried = ofSite.filter((record) => this.carrierIn(record));
     const applied = carried.filter((record) => (this.carrierIn(record)?.sequence ?? -1) >= sequence);
     this.alreadyApplied = new Set(applied.map((record) => record.key));
-    this.room = Math.min(MOST_THREADS_PER_TAB - carried.length, MOST_LIVE_THREADS_PER_SITE - ofSite.length);
+    this.room = Math.min(MAX_THREADS_PER_TAB - carried.length, MAX_LIVE_THREADS_PER_SITE - ofSite.length);
   }
 
   apply(signal: Signal): void {

@@ -6,7 +6,7 @@
  * The worker may die between any two awaits. Nothing is acknowledged before it is committed, and a new worker needs
  * nothing but storage.
  */
-import type { RelayMessage, TabOrders } from '../messages/signals';
+import type { RelayMessage, TabConfig } from '../messages/signals';
 import { advanceClock, noteConnection, resetAlarm } from './gaps';
 import { receive, type Sender } from './intake';
 import { startSession, tabStopped } from './lifecycle';
@@ -51,8 +51,8 @@ export class Monitor {
   }
 
   /** The answer acknowledges the batch. */
-  receive(message: RelayMessage, sender: Sender): Promise<TabOrders> {
-    const orders = (world: World): TabOrders => {
+  receive(message: RelayMessage, sender: Sender): Promise<TabConfig> {
+    const orders = (world: World): TabConfig => {
       const tab = world.session.tabs[sender.tabId];
       return tab && world.providerAt(sender.origin) ? ordersFor(world, tab, this.working) : NOT_WATCHED;
     };

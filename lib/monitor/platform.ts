@@ -1,6 +1,6 @@
 /** All that the monitor needs of the browser. `browser/` supplies the real thing, and the tests one in memory. */
 import type { Channels } from '../alerts/channels/types';
-import type { TabOrders } from '../messages/signals';
+import type { TabConfig } from '../messages/signals';
 import type { PastTurn, ThreadRecord } from './record';
 
 export interface Changes {
@@ -46,7 +46,7 @@ export interface Tabs {
   focus(tabId: number): Promise<boolean>;
   open(url: string, incognito: boolean): Promise<void>;
   /** False when nothing in the tab answers. It may never settle for a frozen tab. */
-  order(tabId: number, orders: TabOrders): Promise<boolean>;
+  order(tabId: number, orders: TabConfig): Promise<boolean>;
   allowDiscard(tabId: number, allowed: boolean): Promise<void>;
 }
 

@@ -73,7 +73,7 @@ export function blankRecord({ provider, origin, incognito }: Scope, threadId: st
   };
 }
 
-const LONGEST_LOG = 60;
+const MAX_LOG_LENGTH = 60;
 
 /** A run of like reports of work is kept as its first and its last. */
 export function logged(log: Observation[], observation: Observation): Observation[] {
@@ -83,7 +83,7 @@ export function logged(log: Observation[], observation: Observation): Observatio
     other.ids[0] === observation.ids[0];
   const [beforeLast, last] = log.slice(-2);
   const extendsRun = last?.kind === observation.kind && isLike(last) && isLike(beforeLast);
-  return [...(extendsRun ? log.slice(0, -1) : log), observation].slice(-LONGEST_LOG);
+  return [...(extendsRun ? log.slice(0, -1) : log), observation].slice(-MAX_LOG_LENGTH);
 }
 
 export function identityOf(

@@ -1,14 +1,14 @@
 /** Makes the badge, the tabs and the next wake match the threads' standings. */
 import type { Tally } from '../alerts/channels/types';
 import { noteOf } from '../alerts/ledger';
-import type { TabOrders } from '../messages/signals';
+import type { TabConfig } from '../messages/signals';
 import { isOpen } from '../model/thread';
 import { ATTENTIONS } from '../model/vocabulary';
 import { SLEEP_CHECK_MS } from './gaps';
 import { nextSweepAt } from './retention';
 import { shownKey, type Tab, type World } from './world';
 
-export const NOT_WATCHED: TabOrders = {
+export const NOT_WATCHED: TabConfig = {
   type: 'orders',
   provider: null,
   titles: false,
@@ -41,7 +41,7 @@ export function overview(world: World): Overview {
   return { tally, working, wakeAt: Number.isFinite(wakeAt) ? wakeAt : null };
 }
 
-export function ordersFor(world: World, tab: Tab, working: Set<string>): TabOrders {
+export function ordersFor(world: World, tab: Tab, working: Set<string>): TabConfig {
   const { titles, tabMark } = world.settings;
   const key = shownKey(tab) ?? '';
   const standing = world.threads.standings.get(key);

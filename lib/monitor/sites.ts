@@ -16,7 +16,7 @@ function checked(world: World, typed: WatchedSite): WatchedSite | Refusal {
   const address = parseSiteAddress(typed.origin);
   if ('problem' in address) return refusal(world, 'origin', address.problem);
   if (builtInSiteAt(address.origin)) return refusal(world, 'origin', 'built_in');
-  if (siteById(typed.provider)?.hosts.length !== 0) return refusal(world, 'provider', 'provider');
+  if (siteById(typed.provider)?.kind !== 'self_hosted') return refusal(world, 'provider', 'provider');
   return { origin: address.origin, provider: typed.provider };
 }
 

@@ -1,12 +1,12 @@
-import { MOST_SHAPES, MOST_THREADS_PER_TAB } from '../messages/limits';
+import { MAX_SHAPES, MAX_THREADS_PER_TAB } from '../messages/limits';
 import { type EvidenceSignal, isProvisional } from '../messages/signals';
 import type { BreakCause, Evidence } from '../model/observation';
-import type { Connection, MaybeId, ThreadDetails, Turn } from '../providers/types';
+import type { Connection, MaybeId, ThreadDetails, TurnHandle } from '../providers/types';
 import { LimitError } from '../wire/limits';
 import { toId } from './ids';
 import { shapeOf } from './shape';
 import type { PageThreads, ThreadRef } from './threads';
-import { TurnHandle, type TurnOwner } from './turn-handle';
+import { PageTurn, type TurnOwner } from './turn-handle';
 
 /** What connections need of their page. */
 export interface ConnectionHost {
@@ -26,7 +26,7 @@ export class PageConnection implements Connection, TurnOwner {
   isAborted = false;
   /** Its reader failed or ran away. After an ordinary close, its handles may still report. */
   private isDistrusted = false;
-  private readonly held = new Map<string, TurnHandle>();
+  private readonly held = new Map<string, PageTurn>();
   private readonly shapes = new Set<string>();
 
   /** `addressed` gives the thread in the page's address, for evidence that names none. */
@@ -37,24 +37,25 @@ export class PageConnection implements Connection, TurnOwner {
     private readonly addressed: () => ThreadRef | null,
   ) {}
 
-  turn = (threadId?: string | null, ...ids: MaybeId[]): Turn => {
+  turn = (threadId?: string | null, ...ids: MaybeId[]): TurnHandle => {
     const id = toId(threadId);
     const thread = id === undefined || isProvisional(id) ? this.addressed() : { id };
     return thread ? this.handle(thread, 'wire', ids) : this.newChat(...ids);
   };
 
-  newChat = (...ids: MaybeId[]): Turn => {
+  newChat = (...ids: MaybeId[]): TurnHandle => {
     const thread = this.host.threads.provisional((id) => this.isHeldElsewhere(id));
     return this.handle(thread, 'wire', ids);
   };
 
-  record = (threadId: string, ...ids: MaybeId[]): Turn => this.handle({ id: toId(threadId) ?? '' }, 'record', ids);
+  record = (threadId: string, ...ids: MaybeId[]): TurnHandle =>
+    this.handle({ id: toId(threadId) ?? '' }, 'record', ids);
 
   unrecognised = (event: unknown): void => {
-    if (this.shapes.size < MOST_SHAPES) this.shapes.add(shapeOf(event));
+    if (this.shapes.size < MAX_SHAPES) this.shapes.add(shapeOf(event));
   };
 
-  report(handle: TurnHandle, evidence: Evidence): void {
+  report(handle: PageTurn, evidence: Evidence): void {
     const { thread, source, ids, occurredAt } = handle;
     if (thread.id === '' || (this.isDistrusted && evidence.kind !== 'break')) return;
     const isDropped = this.isAborted && evidence.kind === 'break' && evidence.cause === 'closed';
@@ -66,15 +67,15 @@ export class PageConnection implements Connection, TurnOwner {
     this.host.report(signal);
   }
 
-  hold(handle: TurnHandle): void {
+  hold(handle: PageTurn): void {
     const { id } = handle.thread;
     if (this.isOver || this.held.get(id) === handle) return;
     this.held.set(id, handle);
     this.host.holders.add(this);
-    if (this.held.size > MOST_THREADS_PER_TAB) this.giveUp('over_limit');
+    if (this.held.size > MAX_THREADS_PER_TAB) this.giveUp('over_limit');
   }
 
-  release({ thread, ids }: TurnHandle): void {
+  release({ thread, ids }: PageTurn): void {
     const held = this.held.get(thread.id);
     const isAnotherTurn = held && held.ids.length > 0 && ids.length > 0 && !held.ids.some((id) => ids.includes(id));
     if (!isAnotherTurn) this.held.delete(thread.id);
@@ -106,7 +107,7 @@ export class PageConnection implements Connection, TurnOwner {
     try {
       return read();
     } catch (error) {
-      if (this.shapes.size < MOST_SHAPES) this.shapes.add('reading stopped');
+      if (this.shapes.size < MAX_SHAPES) this.shapes.add('reading stopped');
       this.giveUp(error instanceof LimitError ? 'over_limit' : 'closed');
       return undefined;
     }
@@ -134,8 +135,8 @@ export class PageConnection implements Connection, TurnOwner {
     });
   }
 
-  private handle(thread: ThreadRef, source: 'wire' | 'record', ids: MaybeId[]): TurnHandle {
-    const handle = new TurnHandle(this, thread, source);
+  private handle(thread: ThreadRef, source: 'wire' | 'record', ids: MaybeId[]): PageTurn {
+    const handle = new PageTurn(this, thread, source);
     handle.alias(...ids);
     return handle;
   }

@@ -2,14 +2,14 @@
  * Batches signals on their way out of the page. Whatever may change a state leaves at once; a stream's progress leaves
  * once a second at most; and news that was already told, such as the same history loaded again, does not leave at all.
  */
-import { MOST_SIGNALS_IN_BATCH, MOST_THREADS_PER_TAB } from '../messages/limits';
+import { MAX_SIGNALS_IN_BATCH, MAX_THREADS_PER_TAB } from '../messages/limits';
 import type { EvidenceSignal, Signal } from '../messages/signals';
 import { BoundedMap, BoundedSet } from '../providers/shared/bounded';
 
 const LAZY_INTERVAL_MS = 1000;
 const AT_WORK = new Set<Signal['kind']>(['send', 'busy', 'progress', 'hand_off']);
 const ABOUT_ASKS = new Set<Signal['kind']>(['ask', 'answer', 'asks_listed']);
-const MOST_TOLD = 60;
+const MAX_TOLD = 60;
 
 interface Trail {
   last: EvidenceSignal;
@@ -32,7 +32,7 @@ function supersedes(earlier: EvidenceSignal, later: EvidenceSignal): boolean {
 
 export class Outbox {
   private queue: Signal[] = [];
-  private readonly trails = new BoundedMap<string, Trail>(MOST_THREADS_PER_TAB);
+  private readonly trails = new BoundedMap<string, Trail>(MAX_THREADS_PER_TAB);
   private sentAt = Number.NEGATIVE_INFINITY;
   private timer: ReturnType<typeof setTimeout> | null = null;
   private isFlushQueued = false;
@@ -104,7 +104,7 @@ export class Outbox {
     const signals = [...this.queue, ...this.annotate(threads)];
     this.queue = [];
     this.sentAt = Date.now();
-    while (signals.length > 0) this.emit(signals.splice(0, MOST_SIGNALS_IN_BATCH));
+    while (signals.length > 0) this.emit(signals.splice(0, MAX_SIGNALS_IN_BATCH));
   }
 
   /** After the current chunk's other signals, so that an end and the ask beside it arrive together. */
@@ -141,6 +141,6 @@ function noteTold(trail: Trail, signal: EvidenceSignal): void {
   if (signal.kind === 'ask') trail.told = null;
   // A record requested before the latest work may be set aside as stale, so its repeat still counts.
   if (!isRepeatable(signal) || (signal.requestedAt ?? signal.at) < trail.workedAt) return;
-  trail.told ??= new BoundedSet(MOST_TOLD);
+  trail.told ??= new BoundedSet(MAX_TOLD);
   trail.told.add(newsOf(signal));
 }

@@ -1,4 +1,4 @@
-import { LONGEST_SHAPE } from '../messages/limits';
+import { MAX_SHAPE_LENGTH } from '../messages/limits';
 
 /** Protocol words are plain identifiers. Ids hold digits and text holds spaces, so neither passes. */
 const PROTOCOL_WORD = /^[a-z][a-zA-Z_.:-]{0,39}$/;
@@ -13,5 +13,5 @@ export function shapeOf(event: unknown): string {
     if (!PROTOCOL_WORD.test(key)) return '?';
     return TYPE_KEYS.includes(key) && typeof value === 'string' && PROTOCOL_WORD.test(value) ? `${key}=${value}` : key;
   });
-  return `{${[...new Set(fields)].sort().join(',')}}`.slice(0, LONGEST_SHAPE);
+  return `{${[...new Set(fields)].sort().join(',')}}`.slice(0, MAX_SHAPE_LENGTH);
 }

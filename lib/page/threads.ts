@@ -1,5 +1,5 @@
 /** Which thread a page shows, the provisional thread of a new chat, and what is known about each beyond its state. */
-import { LONGEST_PATH, LONGEST_TITLE, MOST_THREADS_PER_TAB } from '../messages/limits';
+import { MAX_PATH_LENGTH, MAX_THREADS_PER_TAB, MAX_TITLE_LENGTH } from '../messages/limits';
 import { isProvisional, provisionalId, type Signal } from '../messages/signals';
 import { BoundedMap, BoundedSet } from '../providers/shared/bounded';
 import type { Place, Site, ThreadDetails } from '../providers/types';
@@ -19,11 +19,11 @@ const NAVIGATION_AFTER_GESTURE_MS = 1500;
 
 function tidyTitle(title: string): string | undefined {
   const tidy = title
-    .slice(0, 4 * LONGEST_TITLE)
+    .slice(0, 4 * MAX_TITLE_LENGTH)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
   // Never end on half of a surrogate pair.
-  return tidy.slice(0, LONGEST_TITLE).replace(/[\ud800-\udbff]$/, '') || undefined;
+  return tidy.slice(0, MAX_TITLE_LENGTH).replace(/[\ud800-\udbff]$/, '') || undefined;
 }
 
 export class PageThreads {
@@ -31,8 +31,8 @@ export class PageThreads {
   private place: Place;
   /** On a page with no thread in its address: the thread last sent from it, and when. */
   private sentHere: { ref: ThreadRef; at: number } | null = null;
-  private readonly details = new BoundedMap<string, Details>(MOST_THREADS_PER_TAB);
-  private readonly shownBefore = new BoundedSet<string | null>(MOST_THREADS_PER_TAB);
+  private readonly details = new BoundedMap<string, Details>(MAX_THREADS_PER_TAB);
+  private readonly shownBefore = new BoundedSet<string | null>(MAX_THREADS_PER_TAB);
 
   constructor(
     private readonly site: Site,
@@ -132,7 +132,7 @@ export class PageThreads {
 
   private pathOf(thread: string): string {
     const path = this.details.get(thread)?.path ?? this.site.threadPath(thread, this.url);
-    return path.length <= LONGEST_PATH ? path : '/';
+    return path.length <= MAX_PATH_LENGTH ? path : '/';
   }
 
   private locate(url: URL): Place {

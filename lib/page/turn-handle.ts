@@ -1,22 +1,22 @@
-import { MOST_IDS, MOST_LISTED_ASKS } from '../messages/limits';
+import { MAX_IDS, MAX_LISTED_ASKS } from '../messages/limits';
 import { isProvisional } from '../messages/signals';
 import type { Evidence } from '../model/observation';
 import type { AskReason, FailureReason, Phase } from '../model/vocabulary';
-import type { AskOptions, MaybeId, ThreadDetails, Turn } from '../providers/types';
+import type { AskOptions, MaybeId, ThreadDetails, TurnHandle } from '../providers/types';
 import { toId, uniqueId } from './ids';
 import type { ThreadRef } from './threads';
 
 /** What a handle needs of its connection. */
 export interface TurnOwner {
-  report(handle: TurnHandle, evidence: Evidence): void;
-  hold(handle: TurnHandle): void;
-  release(handle: TurnHandle): void;
+  report(handle: PageTurn, evidence: Evidence): void;
+  hold(handle: PageTurn): void;
+  release(handle: PageTurn): void;
   rename(thread: ThreadRef, to: string): void;
   describe(thread: string, details: ThreadDetails): void;
 }
 
 /** Turns an adapter's calls into evidence, letting through nothing but ids, enums and numbers. */
-export class TurnHandle implements Turn {
+export class PageTurn implements TurnHandle {
   /** Replaced, never changed in place: queued signals share it. */
   ids: string[] = [];
   occurredAt: number | undefined;
@@ -55,7 +55,7 @@ export class TurnHandle implements Turn {
       const id = toId(value);
       if (id === undefined || this.ids.includes(id)) continue;
       // The first ids name the turn and the last are in use, so the middle gives way.
-      const kept = this.ids.length < MOST_IDS ? this.ids : this.ids.filter((_, index) => index !== MOST_IDS / 2);
+      const kept = this.ids.length < MAX_IDS ? this.ids : this.ids.filter((_, index) => index !== MAX_IDS / 2);
       this.ids = [...kept, id];
     }
   }
@@ -64,13 +64,13 @@ export class TurnHandle implements Turn {
     this.owner.describe(this.thread.id, details);
   }
 
-  dated(occurredAt: number | undefined): Turn {
+  dated(occurredAt: number | undefined): TurnHandle {
     this.occurredAt = occurredAt;
     return this;
   }
 
   send(phase: Phase = 'streaming'): void {
-    this.ids = [uniqueId(), ...this.ids].slice(0, MOST_IDS);
+    this.ids = [uniqueId(), ...this.ids].slice(0, MAX_IDS);
     this.phase = phase;
     this.isSent = true;
     this.work({ kind: 'send', phase });
@@ -104,7 +104,7 @@ export class TurnHandle implements Turn {
 
   asksListed(openIds: MaybeId[]): void {
     const open = openIds.flatMap((id) => toId(id) ?? []);
-    if (open.length <= MOST_LISTED_ASKS) this.owner.report(this, { kind: 'asks_listed', open });
+    if (open.length <= MAX_LISTED_ASKS) this.owner.report(this, { kind: 'asks_listed', open });
   }
 
   complete({ holdMs }: { holdMs?: number } = {}): void {

@@ -1,4 +1,4 @@
-import type { AskReason, FailureReason, Phase } from '../model/vocabulary';
+import type { AskReason, FailureReason, Phase, ProviderKind } from '../model/vocabulary';
 import type { Sink } from '../wire/sink';
 
 /** Where a site lives and how its addresses work: `<name>/site.ts`, listed in the registry. */
@@ -6,9 +6,10 @@ export interface Site {
   /** The folder's name, and `provider` in every message. */
   id: string;
   name: string;
+  kind: ProviderKind;
   /** One or two letters on a colour dark enough for white text. */
   mark: { text: string; color: string };
-  /** Host names served over HTTPS. Empty for a self-hosted product, which the user adds. */
+  /** Host names served over HTTPS. Only a hosted site has any. */
   hosts: string[];
   /** For a self-hosted product: any one of these in a tab identifies it. */
   signs?: Sign[];
@@ -91,11 +92,11 @@ export interface Connection {
    * Live evidence. With no thread id it goes to the thread that the page showed when the request started (for a
    * socket: shows now), or to a provisional thread on a new chat. Keep the handle for as long as the turn lasts.
    */
-  turn(threadId?: string | null, ...ids: MaybeId[]): Turn;
+  turn(threadId?: string | null, ...ids: MaybeId[]): TurnHandle;
   /** Live evidence about a new chat that has no id yet, whatever the page shows. */
-  newChat(...ids: MaybeId[]): Turn;
+  newChat(...ids: MaybeId[]): TurnHandle;
   /** Evidence from history, a list or a status poll. Always give the turn's ids if the record has any. */
-  record(threadId: string, ...ids: MaybeId[]): Turn;
+  record(threadId: string, ...ids: MaybeId[]): TurnHandle;
   /** Notes the shape (never the content) of an event that was not understood, for the diagnostic report. */
   unrecognised(event: unknown): void;
 }
@@ -138,7 +139,7 @@ export type MaybeId = unknown;
  * open turn, or open a new one after an end. Unknown ids on `complete`, `fail` or `stop` end nothing, so report work
  * under an id before ending it. Calls are cheap and repeats harmless: progress is coalesced before it leaves the tab.
  */
-export interface Turn {
+export interface TurnHandle {
   /** The provider's thread id, or null while the thread is provisional. */
   readonly threadId: string | null;
   /** Gives the thread its real id. A provisional thread merges into it. */
@@ -146,7 +147,7 @@ export interface Turn {
   alias(...ids: MaybeId[]): void;
   describe(details: ThreadDetails): void;
   /** Dates a record by the provider's own time, in epoch ms. */
-  dated(occurredAt: number | undefined): Turn;
+  dated(occurredAt: number | undefined): TurnHandle;
 
   /** A send, retry or continue: always a new turn, which takes this handle's ids from any older one. */
   send(phase?: Phase): void;

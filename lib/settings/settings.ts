@@ -5,14 +5,14 @@ const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
 
-export const SHORTEST_DURATION_MS = SECOND;
-export const LONGEST_DURATION_MS = 7 * 24 * HOUR;
+export const MIN_DURATION_MS = SECOND;
+export const MAX_DURATION_MS = 7 * 24 * HOUR;
 
-const DURATION_RULE = `must be a number of milliseconds from ${SHORTEST_DURATION_MS} to ${LONGEST_DURATION_MS}`;
+const DURATION_RULE = `must be a number of milliseconds from ${MIN_DURATION_MS} to ${MAX_DURATION_MS}`;
 const duration = v.pipe(
   v.number(DURATION_RULE),
-  v.minValue(SHORTEST_DURATION_MS, DURATION_RULE),
-  v.maxValue(LONGEST_DURATION_MS, DURATION_RULE),
+  v.minValue(MIN_DURATION_MS, DURATION_RULE),
+  v.maxValue(MAX_DURATION_MS, DURATION_RULE),
 );
 const flag = v.boolean('must be true or false');
 const text = (most: number): v.GenericSchema<string> =>

@@ -2,11 +2,11 @@ import { Gunzip, gunzipSync } from 'fflate';
 import { enforce, LimitError } from './limits';
 
 /** The most bytes that deflate can make of one. */
-const MOST_EXPANSION = 1032;
+const MAX_EXPANSION = 1032;
 /** So one step overshoots the limit by about 4 MB at most. */
 const STEP = 4096;
 /** Twice the largest stored block. fflate copies all the input that it is holding at each step, which must stay little. */
-const MOST_IDLE_STEPS = 32;
+const MAX_IDLE_STEPS = 32;
 const HEADER_AND_TRAILER = 18;
 
 /** Undefined when the bytes are malformed or cut. Throws `LimitError` as soon as they inflate past the limit. */
@@ -36,7 +36,7 @@ function statedSize(bytes: Uint8Array): number {
 
 /** Twenty times as fast as a stream for a small frame. The spare byte shows when more comes out than was stated. */
 function inflateAtOnce(bytes: Uint8Array): Uint8Array {
-  return gunzipSync(bytes, { out: new Uint8Array(Math.min(statedSize(bytes), bytes.length * MOST_EXPANSION) + 1) });
+  return gunzipSync(bytes, { out: new Uint8Array(Math.min(statedSize(bytes), bytes.length * MAX_EXPANSION) + 1) });
 }
 
 function inflateInSteps(bytes: Uint8Array): Uint8Array {
@@ -54,7 +54,7 @@ function inflateInSteps(bytes: Uint8Array): Uint8Array {
     throw new Error('More than one gzip member');
   };
   for (let at = 0; at < bytes.length; at += STEP) {
-    if (++idleSteps > MOST_IDLE_STEPS) throw new Error('Gzip that gives nothing');
+    if (++idleSteps > MAX_IDLE_STEPS) throw new Error('Gzip that gives nothing');
     stream.push(bytes.subarray(at, at + STEP), at + STEP >= bytes.length);
   }
   return joined(pieces, size);

@@ -4,7 +4,7 @@ const VARINT = 0;
 const FIXED_64 = 1;
 const DELIMITED = 2;
 const FIXED_32 = 5;
-const LONGEST_VARINT = 10;
+const MAX_VARINT_BYTES = 10;
 
 /** A protobuf message read without its schema. Undefined when its own fields are malformed or cut. */
 export function decode(bytes: Uint8Array): Message | undefined {
@@ -99,10 +99,10 @@ class Cursor {
     let value = 0;
     // A negative number is summed by its complement, which a double holds exactly.
     let complement = 0;
-    for (let index = 0, weight = 1; index < LONGEST_VARINT; index++, weight *= 128) {
+    for (let index = 0, weight = 1; index < MAX_VARINT_BYTES; index++, weight *= 128) {
       const byte = this.bytes[this.at++];
       if (byte === undefined) break;
-      if (index === LONGEST_VARINT - 1 && byte === 1) return -complement - 1;
+      if (index === MAX_VARINT_BYTES - 1 && byte === 1) return -complement - 1;
       value += (byte & 0x7f) * weight;
       complement += (~byte & 0x7f) * weight;
       if (byte < 0x80) return value;

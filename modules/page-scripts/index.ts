@@ -39,7 +39,7 @@ export default defineWxtModule((wxt) => {
 
   // A self-hosted product has no hosts: the background registers its scripts when the user adds a site.
   wxt.hook('build:manifestGenerated', (_, manifest) => {
-    const declared = SITES.filter((site) => site.hosts.length > 0).map((site) => ({
+    const declared = SITES.filter((site) => site.kind === 'hosted').map((site) => ({
       matches: matchPatterns(site),
       js: pageScripts(site.id),
       run_at: 'document_start' as const,

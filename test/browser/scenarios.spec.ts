@@ -7,7 +7,7 @@ import { testInSharedBrowser as test } from './support/fixtures';
 import { play, waitingTime } from './support/player';
 
 /** Scenarios that wait longer are played in Node alone, where the clock can be moved. */
-const LONGEST_WAIT_MS = 2000;
+const MAX_WAIT_MS = 2000;
 
 /** Always played: faults that users of similar tools reported, and the lists that could flood a user with alerts. */
 const ALWAYS = /^report \d+:|loading (?:the|a task) list/;
@@ -19,7 +19,7 @@ for (const { id, adapter, fixtures } of PROVIDERS) {
     const scenario = telling(turn, running, ...inFull(turn), finished, ...turn.replay, stillFinished);
     return { ...scenario, name: `${turn.name}: a plain turn finishes once, despite a replay` };
   });
-  const short = fixtures.scenarios.filter((scenario) => waitingTime(scenario) <= LONGEST_WAIT_MS);
+  const short = fixtures.scenarios.filter((scenario) => waitingTime(scenario) <= MAX_WAIT_MS);
   const chosen = [...plain, ...short.filter(({ name }) => playsAll || ALWAYS.test(name))];
 
   test.describe(id, () => {

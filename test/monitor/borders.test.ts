@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MOST_THREADS_PER_TAB } from '../../lib/messages/limits';
+import { MAX_THREADS_PER_TAB } from '../../lib/messages/limits';
 import { restoreSettings } from '../../lib/settings/patch';
 import { DEFAULT_SETTINGS } from '../../lib/settings/settings';
 import {
@@ -56,7 +56,7 @@ describe('a page', () => {
     for (let batch = 0; batch < 3; batch++) {
       await tab.send(Array.from({ length: 500 }, (_, index) => about(`t${batch}.${index}`, progress())[0]));
     }
-    expect(await stage.rows()).toHaveLength(MOST_THREADS_PER_TAB);
+    expect(await stage.rows()).toHaveLength(MAX_THREADS_PER_TAB);
   });
 
   it('that flooded its relay has its turns unknown', async () => {

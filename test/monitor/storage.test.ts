@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { IDBFactory } from 'fake-indexeddb';
 import { openDB } from 'idb';
 import { afterEach, beforeEach } from 'vitest';
-import { DATABASE_NAME, Database, MOST_PER_SITE } from '../../lib/monitor/storage/database';
+import { DATABASE_NAME, Database, MAX_PER_SITE } from '../../lib/monitor/storage/database';
 import { BrowserStore } from '../../lib/monitor/storage/store';
 import { MemoryBrowser } from '../support/memory-platform';
 
@@ -132,7 +132,7 @@ describe('the database', () => {
   it('bounds each site’s count, so that one cannot push out another', async () => {
     await finished('a');
     const [kept] = (await everything()).threads;
-    vi.spyOn(MOST_PER_SITE, 'threads', 'get').mockReturnValue(3);
+    vi.spyOn(MAX_PER_SITE, 'threads', 'get').mockReturnValue(3);
     const put = [1, 2, 3, 4, 5].map((n) => ({
       ...kept,
       key: `n${n}`,

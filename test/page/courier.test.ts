@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { LONGEST_BATCH_TEXT, SIGNAL_BURST } from '../../lib/messages/limits';
-import { Courier } from '../../lib/page/relay/courier';
+import { MAX_BATCH_CHARACTERS, SIGNAL_BURST } from '../../lib/messages/limits';
+import { RelayClient } from '../../lib/page/relay/courier';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -11,7 +11,7 @@ const ORDERS = { provider: 'site', titles: true };
 function setUp() {
   const sent = [];
   const answers = [];
-  const courier = new Courier({
+  const courier = new RelayClient({
     send: (message) => new Promise((resolve, reject) => sent.push(message) && answers.push({ resolve, reject })),
     status: () => ({ inputAt: null, online: true }),
     obey() {},
@@ -100,6 +100,6 @@ it('passes over what is no batch, and refuses one that is too long', async () =>
   const { courier, sent, say, acknowledge } = setUp();
   await acknowledge();
   for (const text of ['', 'null', '7', '{"signals":{}}', '[']) courier.accept(text);
-  say(['x'.repeat(LONGEST_BATCH_TEXT)]);
+  say(['x'.repeat(MAX_BATCH_CHARACTERS)]);
   expect(sent.slice(1)).toMatchObject([{ signals: [], trouble: 'over_limit' }]);
 });

@@ -1,7 +1,7 @@
 /** A browser in memory, for running the real monitor in Node. What it holds survives a new `Monitor`, as storage does. */
 import { readFileSync } from 'node:fs';
 import type { PushMessage, PushResult, Tally } from '../../lib/alerts/channels/types';
-import type { TabOrders } from '../../lib/messages/signals';
+import type { TabConfig } from '../../lib/messages/signals';
 import type { BrowserTab, Changes, Platform, Store } from '../../lib/monitor/platform';
 import type { PastTurn, ThreadRecord } from '../../lib/monitor/record';
 
@@ -75,7 +75,7 @@ export class MemoryBrowser {
   sounds: string[] = [];
   pushes: PushMessage[] = [];
   tally: Tally | null = null;
-  orders = new Map<number, TabOrders>();
+  orders = new Map<number, TabConfig>();
   undiscardable = new Set<number>();
   focused: number[] = [];
   opened: string[] = [];

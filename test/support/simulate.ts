@@ -138,13 +138,13 @@ export class SimulatedTab {
 const FLUSH_MS = 1000;
 
 /** As long as it would wait for an alert that an adapter asked to hold. */
-const LONGEST_HOLD_MS = 4000;
+const MAX_HOLD_MS = 4000;
 
 async function check(background: Background, expected: Expectation, where: string): Promise<void> {
   const alerts: string[] = [];
   for (
     let waited = 0;
-    waited === 0 || (alerts.length < expected.alerts.length && waited < LONGEST_HOLD_MS);
+    waited === 0 || (alerts.length < expected.alerts.length && waited < MAX_HOLD_MS);
     waited += FLUSH_MS
   ) {
     await background.wait(FLUSH_MS);
@@ -183,7 +183,7 @@ export async function simulate(
   try {
     const background = new Background();
     const url = new URL(scenario.page);
-    if (adapter.site.hosts.length === 0)
+    if (adapter.site.kind === 'self_hosted')
       await background.ask({ type: 'site.add', origin: url.origin, provider: adapter.site.id });
     const tab = new SimulatedTab(background, adapter, url, options);
     for (const [index, step] of scenario.steps.entries()) {

@@ -1,7 +1,7 @@
 /** Writes a picture as a PNG of 256 colours at most, which is a fraction of the size that a browser gives. */
 import { crc32, deflateSync } from 'node:zlib';
 
-const MOST_COLORS = 256;
+const MAX_COLORS = 256;
 const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 /** Eight bits a pixel, indexed; then the only compression and filter methods, and no interlacing. */
 const FORMAT = Buffer.from([8, 3, 0, 0, 0]);
@@ -17,7 +17,7 @@ function choosePalette(commonestFirst: number[], tolerance = 2): number[] {
   const palette: number[] = [];
   for (const color of commonestFirst) {
     if (palette.every((chosen) => distance(chosen, color) > tolerance)) palette.push(color);
-    if (palette.length > MOST_COLORS) return choosePalette(commonestFirst, tolerance + 1);
+    if (palette.length > MAX_COLORS) return choosePalette(commonestFirst, tolerance + 1);
   }
   return palette;
 }

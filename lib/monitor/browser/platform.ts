@@ -9,7 +9,7 @@ import { tabs } from './tabs';
 const ALARM = 'wake';
 
 /** An idle worker is gone long before this, and then only the alarm counts. */
-const LONGEST_TIMER_MS = 5 * 60_000;
+const MAX_TIMER_MS = 5 * 60_000;
 
 export function browserPlatform(wake: () => void): Platform {
   const changes = new BroadcastChannel(CHANGES_CHANNEL);
@@ -22,7 +22,7 @@ export function browserPlatform(wake: () => void): Platform {
     channels,
     setTimer(at) {
       clearTimeout(timer);
-      if (at !== null && at - Date.now() < LONGEST_TIMER_MS) timer = setTimeout(wake, at - Date.now());
+      if (at !== null && at - Date.now() < MAX_TIMER_MS) timer = setTimeout(wake, at - Date.now());
     },
     async setAlarm(at) {
       if (at === null) await browser.alarms.clear(ALARM);

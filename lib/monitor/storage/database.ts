@@ -9,7 +9,7 @@ export const DATABASE_NAME = 'turnwatch';
 const FORMAT = 1;
 
 /** For each site, so that one that floods us cannot push out another's history. */
-export const MOST_PER_SITE = { threads: 5000, turns: 10_000 };
+export const MAX_PER_SITE = { threads: 5000, turns: 10_000 };
 
 type Age = [origin: string, time: number];
 
@@ -55,7 +55,7 @@ export class Database {
       kept.getAll(),
     ]);
     return {
-      live: await this.sound(live),
+      live: await this.quarantineInvalid(live),
       kept: Object.fromEntries(names.map((name, index) => [name, values[index]])),
     };
   }
@@ -63,12 +63,15 @@ export class Database {
   async read(keys: string[]): Promise<ThreadRecord[]> {
     const { store } = this.database.transaction('threads');
     const found = await Promise.all(keys.map((key) => store.get(key)));
-    return this.sound(found.filter((record) => record !== undefined));
+    return this.quarantineInvalid(found.filter((record) => record !== undefined));
   }
 
   async readAll(): Promise<{ threads: ThreadRecord[]; turns: PastTurn[] }> {
     const [threads, turns] = await Promise.all([this.database.getAll('threads'), this.database.getAll('turns')]);
-    return { threads: await this.sound(threads), turns: turns.filter((turn) => v.is(PastTurnSchema, turn)) };
+    return {
+      threads: await this.quarantineInvalid(threads),
+      turns: turns.filter((turn) => v.is(PastTurnSchema, turn)),
+    };
   }
 
   async write({ put, remove, archive, kept }: Omit<Changes, 'session'>): Promise<void> {
@@ -116,7 +119,7 @@ export class Database {
       const [origin] = cursor.key;
       const until = (time: number): IDBKeyRange => IDBKeyRange.bound([origin, -Infinity], [origin, time]);
       const [all, old] = await Promise.all([byAge.count(until(Infinity)), byAge.count(until(cutoff))]);
-      const surplus = Math.max(old, all - MOST_PER_SITE[name]);
+      const surplus = Math.max(old, all - MAX_PER_SITE[name]);
       const keys = surplus > 0 ? await byAge.getAllKeys(until(Infinity), surplus) : [];
       await Promise.all(keys.map((key) => store.delete(key)));
       cursor = await byAge.openKeyCursor(IDBKeyRange.lowerBound([origin, Infinity]));
@@ -125,7 +128,7 @@ export class Database {
   }
 
   /** Returns the records that fit the format, and sets the others aside. */
-  private async sound(records: ThreadRecord[]): Promise<ThreadRecord[]> {
+  private async quarantineInvalid(records: ThreadRecord[]): Promise<ThreadRecord[]> {
     const damaged: { key: string }[] = records.filter((record) => !v.is(ThreadRecordSchema, record));
     if (damaged.length === 0) return records;
     const transaction = this.database.transaction(['threads', 'damaged'], 'readwrite');

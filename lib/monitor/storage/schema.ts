@@ -16,10 +16,10 @@ const origin = v.pipe(
   v.check((value) => URL.parse(value)?.origin === value),
 );
 
-const fact = { at: number, source: v.picklist(words.SOURCES), undated: v.optional(flag) };
+const stamp = { at: number, source: v.picklist(words.SOURCES), undated: v.optional(flag) };
 
 const AskSchema = v.object({
-  ...fact,
+  ...stamp,
   id: v.nullable(text),
   serial: number,
   reason: v.picklist(words.ASK_REASONS),
@@ -40,7 +40,7 @@ const TurnSchema = v.object({
   carriers: texts,
   behind: texts,
   phase: v.picklist(words.PHASES),
-  activity: v.object(fact),
+  activity: v.object(stamp),
   activityCount: number,
   position: numberOrNull,
   handOffs: texts,
@@ -50,13 +50,13 @@ const TurnSchema = v.object({
   answeredAt: numberOrNull,
   askedAt: numberOrNull,
   waitedMs: number,
-  completion: v.nullable(v.object({ ...fact, holdMs: number })),
-  contradiction: v.nullable(v.object(fact)),
+  completion: v.nullable(v.object({ ...stamp, holdMs: number })),
+  contradiction: v.nullable(v.object(stamp)),
   failure: v.nullable(
-    v.object({ ...fact, reason: v.picklist(words.FAILURE_REASONS), resetAt: numberOrNull, graceMs: number }),
+    v.object({ ...stamp, reason: v.picklist(words.FAILURE_REASONS), resetAt: numberOrNull, graceMs: number }),
   ),
-  stop: v.nullable(v.object(fact)),
-  break: v.nullable(v.object({ ...fact, cause: v.picklist(BREAK_CAUSES), graceMs: numberOrNull })),
+  stop: v.nullable(v.object(stamp)),
+  break: v.nullable(v.object({ ...stamp, cause: v.picklist(BREAK_CAUSES), graceMs: numberOrNull })),
 });
 
 export const ThreadSchema = v.object({

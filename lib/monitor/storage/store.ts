@@ -23,7 +23,7 @@ interface Backlog {
 }
 
 const NO_BACKLOG: Backlog = { remove: [], archive: [], kept: {} };
-const MOST_IN_BACKLOG = 500;
+const MAX_IN_BACKLOG = 500;
 
 export class BrowserStore implements Store {
   problem: Store['problem'] = null;
@@ -67,13 +67,13 @@ export class BrowserStore implements Store {
     for (const key of remove) this.inMemory.delete(key);
     for (const record of put) this.inMemory.set(record.key, record);
     this.backlog = {
-      remove: [...this.backlog.remove, ...remove].filter((key) => !this.inMemory.has(key)).slice(-MOST_IN_BACKLOG),
-      archive: [...this.backlog.archive, ...archive].slice(-MOST_IN_BACKLOG),
+      remove: [...this.backlog.remove, ...remove].filter((key) => !this.inMemory.has(key)).slice(-MAX_IN_BACKLOG),
+      archive: [...this.backlog.archive, ...archive].slice(-MAX_IN_BACKLOG),
       kept: { ...this.backlog.kept, ...kept },
     };
     // The session's values do not wait for the disk.
     const sessionSaved = this.saveSession(session, []);
-    if (await this.writeOwed()) this.backlog = NO_BACKLOG;
+    if (await this.flushBacklog()) this.backlog = NO_BACKLOG;
     this.dropUnneeded();
 
     const changed = [...this.inMemory].filter(([key, record]) => before.get(key) !== record);
@@ -101,7 +101,7 @@ export class BrowserStore implements Store {
   }
 
   /** True when the database owes nothing any more. */
-  private async writeOwed(): Promise<boolean> {
+  private async flushBacklog(): Promise<boolean> {
     const put = [...this.inMemory.values()].filter((record) => !record.incognito);
     const { remove, archive, kept } = this.backlog;
     if (put.length + remove.length + archive.length + Object.keys(kept).length === 0) return true;
@@ -115,7 +115,7 @@ export class BrowserStore implements Store {
   /** An incognito thread has no history, and memory holds only so much of the others'. */
   private dropUnneeded(): void {
     for (const [key, record] of this.inMemory) {
-      if (!record.live && (record.incognito || this.inMemory.size > MOST_IN_BACKLOG)) this.inMemory.delete(key);
+      if (!record.live && (record.incognito || this.inMemory.size > MAX_IN_BACKLOG)) this.inMemory.delete(key);
     }
   }
 

@@ -127,7 +127,7 @@ function addedSites(world: World): Promise<AddedSite[]> {
 async function withheldHosts(world: World): Promise<Notice[]> {
   const { isGranted } = world.platform.hosts;
   if (await isGranted(SITES.flatMap(matchPatterns))) return [];
-  const notices = SITES.filter((site) => site.hosts.length > 0).map(async (site): Promise<Notice[]> => {
+  const notices = SITES.filter((site) => site.kind === 'hosted').map(async (site): Promise<Notice[]> => {
     const origins = matchPatterns(site);
     return (await isGranted(origins))
       ? []
@@ -151,7 +151,7 @@ export async function snapshot(world: World): Promise<Snapshot> {
     );
   return {
     threads: rowsOf(world, tabs),
-    providers: SITES.map(({ id, name, mark, hosts }) => ({ id, name, mark, hosts })),
+    providers: SITES.map(({ id, kind, name, mark, hosts }) => ({ id, kind, name, mark, hosts })),
     sites,
     notices: [
       ...(problem ? [{ kind: 'storage', problem } as const] : []),

@@ -4,7 +4,7 @@ import { SIGNAL_BURST, SIGNALS_PER_SECOND } from '../../messages/limits';
 const CHARACTERS_PER_SIGNAL = 500;
 
 /** How much a page may still say: a bucket that refills with time. */
-export class Allowance {
+export class TokenBucket {
   private left = SIGNAL_BURST;
   private filledAt = performance.now();
 

@@ -3,19 +3,19 @@
  * - one batch is on its way at a time, and is sent again under the same number until it is acknowledged;
  * - nothing of the page's leaves before the background has said that the site is watched, and whether titles may go.
  */
-import { LONGEST_BATCH_TEXT, MOST_SIGNALS_IN_BATCH, SIGNAL_BURST } from '../../messages/limits';
-import type { RelayMessage, TabOrders, TabStatus } from '../../messages/signals';
+import { MAX_BATCH_CHARACTERS, MAX_SIGNALS_IN_BATCH, SIGNAL_BURST } from '../../messages/limits';
+import type { RelayMessage, TabConfig, TabStatus } from '../../messages/signals';
 import { parseJson } from '../../wire/json';
 import { uniqueId } from '../ids';
-import { Allowance } from './allowance';
+import { TokenBucket } from './allowance';
 
 export interface CourierHost {
-  send(message: RelayMessage): Promise<TabOrders | undefined>;
+  send(message: RelayMessage): Promise<TabConfig | undefined>;
   status(): TabStatus;
-  obey(orders: TabOrders): void;
+  obey(orders: TabConfig): void;
 }
 
-export interface Parcel {
+export interface QueuedSignal {
   provider: unknown;
   signal: unknown;
 }
@@ -27,13 +27,13 @@ function withoutTitle(signal: unknown): unknown {
   return typeof signal === 'object' ? { ...signal, title: undefined } : signal;
 }
 
-export class Courier {
-  orders: TabOrders | null = null;
+export class RelayClient {
+  orders: TabConfig | null = null;
   private readonly document = uniqueId();
-  private readonly allowance = new Allowance();
+  private readonly allowance = new TokenBucket();
   private sequence = 0;
-  private waiting: Parcel[] = [];
-  private unacknowledged: Parcel[] | null = null;
+  private waiting: QueuedSignal[] = [];
+  private unacknowledged: QueuedSignal[] | null = null;
   private hasNews = false;
   private hasDropped = false;
   private isLeaving = false;
@@ -44,7 +44,7 @@ export class Courier {
   /** Takes what a page script said, or what the page pretends that it did. */
   accept(text: string): void {
     if (this.orders?.provider === null) return;
-    const isAffordable = text.length <= LONGEST_BATCH_TEXT && this.allowance.take(1, text.length);
+    const isAffordable = text.length <= MAX_BATCH_CHARACTERS && this.allowance.take(1, text.length);
     const { provider, signals } = ((isAffordable && parseJson(text)) || {}) as Record<string, unknown>;
     if (isAffordable && !Array.isArray(signals)) return;
     const hasRoom = Array.isArray(signals) && this.waiting.length + signals.length <= SIGNAL_BURST;
@@ -77,12 +77,12 @@ export class Courier {
   }
 
   /** Gives up all that was not acknowledged, for a newer relay to deliver. */
-  handOver(): Parcel[] {
+  handOver(): QueuedSignal[] {
     this.isStopped = true;
     return [...(this.unacknowledged ?? []), ...this.waiting.splice(0)];
   }
 
-  receive(orders: TabOrders): void {
+  receive(orders: TabConfig): void {
     this.orders = orders;
     if (orders.provider === null) this.waiting = [];
     this.host.obey(orders);
@@ -90,7 +90,7 @@ export class Courier {
 
   private dispatch(): void {
     if (this.isStopped || this.orders?.provider === null || (this.unacknowledged && !this.isLeaving)) return;
-    const parcels = this.orders ? this.waiting.splice(0, MOST_SIGNALS_IN_BATCH) : [];
+    const parcels = this.orders ? this.waiting.splice(0, MAX_SIGNALS_IN_BATCH) : [];
     if (parcels.length === 0 && !this.hasNews && !this.hasDropped) return;
     // Said after the signals that came before the drop, which would otherwise seem to mend it.
     const tellsOfDrop = this.hasDropped && this.waiting.length === 0;
@@ -101,7 +101,7 @@ export class Courier {
     void this.deliver(parcels, this.sequence, this.isLeaving ? 'left' : tellsOfDrop ? 'over_limit' : undefined);
   }
 
-  private async deliver(parcels: Parcel[], sequence: number, trouble: RelayMessage['trouble']): Promise<void> {
+  private async deliver(parcels: QueuedSignal[], sequence: number, trouble: RelayMessage['trouble']): Promise<void> {
     for (let attempt = 0; !this.isStopped; attempt += 1) {
       const ours = parcels.filter(({ provider }) => provider === this.orders?.provider);
       const signals = ours.map(({ signal }) => (this.orders?.titles ? signal : withoutTitle(signal)));

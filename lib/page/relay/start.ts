@@ -1,8 +1,8 @@
 /** The relay runs in the extension's own world of a tab, between the page script and the background. */
 import { browser } from 'wxt/browser';
-import { PAGE_EVENTS, type TabOrders } from '../../messages/signals';
+import { PAGE_EVENTS, type TabConfig } from '../../messages/signals';
 import { listen, tell } from '../events';
-import { Courier } from './courier';
+import { RelayClient } from './courier';
 import { InputWatcher } from './input';
 import { TabMark } from './tab-mark';
 import { stayAwake } from './wake-lock';
@@ -29,7 +29,7 @@ export function startRelay(): void {
   let wentOffline = false;
   let sendsTitles = true;
 
-  const courier = new Courier({
+  const courier = new RelayClient({
     send: async (message) => {
       if (isOrphaned()) letGo();
       return browser.runtime.sendMessage(message);
@@ -65,7 +65,7 @@ export function startRelay(): void {
     if (!isOrphaned()) greet();
     return !isOrphaned();
   };
-  browser.runtime.onMessage.addListener((orders: TabOrders, _sender, respond) => {
+  browser.runtime.onMessage.addListener((orders: TabConfig, _sender, respond) => {
     courier.receive(orders);
     respond(true);
   });

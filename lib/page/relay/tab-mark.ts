@@ -1,5 +1,5 @@
 /** Keeps the optional state mark on the tab's title or icon, and leaves no trace once it is taken off. */
-import type { TabOrders } from '../../messages/signals';
+import type { TabConfig } from '../../messages/signals';
 import { TITLE_MARKS } from '../title-mark';
 import { markedIcon } from './icon-mark';
 
@@ -10,7 +10,7 @@ const REDRAW_AFTER_MS = 300;
 const DEFAULT_ICON = '/favicon.ico';
 
 export class TabMark {
-  private mark: TabOrders['mark'] = null;
+  private mark: TabConfig['mark'] = null;
   private titlePrefix = '';
   /** The icon links that we changed: what each held before, and what we put there. */
   private readonly links = new Map<HTMLLinkElement, { theirs: string; ours: string }>();
@@ -20,7 +20,7 @@ export class TabMark {
     setTimeout(() => this.draw(), REDRAW_AFTER_MS);
   });
 
-  show(mark: TabOrders['mark']): void {
+  show(mark: TabConfig['mark']): void {
     if (mark?.on === this.mark?.on && mark?.state === this.mark?.state) return;
     this.mark = mark;
     void this.draw();

@@ -4,7 +4,7 @@ import { bodyOf, cancel, clone, read, readerOf, setTimer } from './natives';
 import { ignore, quietly } from './patch';
 
 /** The most that is made to wait in the page's own branch. */
-const MOST_BYTES = 1024 * 1024;
+const MAX_BYTES = 1024 * 1024;
 const SMALL_BYTES = 16 * 1024;
 const UNREAD_AFTER_MS = 50;
 const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
@@ -38,7 +38,7 @@ async function drain(reader: ReadableStreamDefaultReader<Uint8Array>, body: Watc
 
   body.stopReadingAhead = stop;
   try {
-    for (let offset = 0; offset < MOST_BYTES; ) {
+    for (let offset = 0; offset < MAX_BYTES; ) {
       const result = await read.call(reader);
       if (result.done) return body.close('ended');
       body.deliver(result.value, offset);

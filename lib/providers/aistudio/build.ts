@@ -1,11 +1,11 @@
 /** The steps of a Build run. Its stream has no finish reason, and may close and be opened again before the run is over. */
 import { dig, listAt, numberAt } from '../shared/json';
-import type { Exchange, Turn } from '../types';
+import type { Exchange, TurnHandle } from '../types';
 import type { MessageReader } from './messages';
 
 const STATE = { done: 1, recovering: 3 };
 
-export function buildReader(exchange: Exchange, turn: Turn, onBuilt: () => void): MessageReader {
+export function buildReader(exchange: Exchange, turn: TurnHandle, onBuilt: () => void): MessageReader {
   let checkpointed = false;
   let endsOnReply = false;
 

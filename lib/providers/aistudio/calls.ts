@@ -5,7 +5,7 @@ import { BoundedMap } from '../shared/bounded';
 import { isSuccess, readRecord, whenAccepted } from '../shared/http';
 import { dig, textAt } from '../shared/json';
 import { readTurnResponse } from '../shared/turn-response';
-import type { Exchange, Page, ResponseReader, Turn } from '../types';
+import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
 import { buildReader } from './build';
 import { contentReader } from './content';
 import { interactionReader } from './interaction';
@@ -13,7 +13,7 @@ import { failureIn, type MessageReader, messages } from './messages';
 import { aistudio } from './site';
 import { Variants } from './variants';
 
-type ReaderFor = (turn: Turn) => MessageReader;
+type ReaderFor = (turn: TurnHandle) => MessageReader;
 
 /** A reader for each method of the service that matters, by its whole name. */
 export function callReaders(page: Page): Record<string, (exchange: Exchange) => ResponseReader | undefined> {
@@ -36,7 +36,7 @@ export function callReaders(page: Page): Record<string, (exchange: Exchange) => 
 
 class Calls {
   /** The jobs that this page started, kept for their threads. */
-  private readonly jobs = new BoundedMap<string | undefined, Turn>(20);
+  private readonly jobs = new BoundedMap<string | undefined, TurnHandle>(20);
   private readonly variants = new Variants();
 
   constructor(private readonly page: Page) {}
@@ -89,7 +89,7 @@ class Calls {
   followBuild(call: Exchange): ResponseReader {
     const runId = textAt(call.body.json(), 0) ?? '';
     const variantOf = this.variants.threadOf(runId);
-    const onBuilt = (turn: Turn): void => (variantOf ? this.variants.finished(turn, runId) : turn.complete());
+    const onBuilt = (turn: TurnHandle): void => (variantOf ? this.variants.finished(turn, runId) : turn.complete());
     const appId = variantOf ?? textAt(call.body.json(), 3);
     return this.followJob(call, (turn) => buildReader(call, turn, () => onBuilt(turn)), appId);
   }
@@ -120,7 +120,7 @@ class Calls {
   }
 
   /** A new handle, so that this call is the one that holds the job. */
-  private jobOn(call: Exchange, id: string | undefined): Turn {
+  private jobOn(call: Exchange, id: string | undefined): TurnHandle {
     return call.turn(this.jobs.get(id)?.threadId, id);
   }
 }

@@ -1,7 +1,7 @@
 /** The messages of `GenerateContent`, which serves text, images and speech. */
 import type { FailureReason } from '../../model/vocabulary';
 import { dig, listAt, numberAt } from '../shared/json';
-import type { Exchange, Turn } from '../types';
+import type { Exchange, TurnHandle } from '../types';
 import type { MessageReader } from './messages';
 
 /** A normal end, and the output limit. */
@@ -12,7 +12,7 @@ const FAILED: [FailureReason, number[]][] = [
   ['provider', [5, 6, 15, 16]],
 ];
 
-export function contentReader(exchange: Exchange, turn: Turn): MessageReader {
+export function contentReader(exchange: Exchange, turn: TurnHandle): MessageReader {
   let answered = false;
   let callsFunction = false;
   return {

@@ -1,12 +1,12 @@
 /** The events of an interaction: Omni models stream one directly, and agents run one in the background. */
 import type { Phase } from '../../model/vocabulary';
 import { dig } from '../shared/json';
-import type { Exchange, Turn } from '../types';
+import type { Exchange, TurnHandle } from '../types';
 import type { MessageReader } from './messages';
 
 const STATE = { done: 3, failed: 4, cancelled: 5 };
 
-export function interactionReader(exchange: Exchange, turn: Turn, phase: Phase): MessageReader {
+export function interactionReader(exchange: Exchange, turn: TurnHandle, phase: Phase): MessageReader {
   let done = false;
   return {
     message(event) {

@@ -4,7 +4,7 @@ import { jsonValues } from '../../wire/json-values';
 import type { Sink } from '../../wire/sink';
 import { textSink } from '../../wire/text';
 import { reasonForRpcCode } from '../shared/rpc-status';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 export interface MessageReader {
   message(message: unknown): void;
@@ -21,7 +21,7 @@ export function failureIn(text: string): FailureReason | undefined {
   return code ? reasonForRpcCode(code) : undefined;
 }
 
-export function messages(turn: Turn, reader: MessageReader): Sink {
+export function messages(turn: TurnHandle, reader: MessageReader): Sink {
   let afterLastMessage = '';
   let sound = true;
   const values = jsonValues(

@@ -16,6 +16,7 @@ export const aistudio: Site = {
   id: 'aistudio',
   name: 'AI Studio',
   mark: { text: 'AS', color: '#3c4a8f' },
+  kind: 'hosted',
   hosts: ['aistudio.google.com'],
   locate: (url) => ({ threadId: threadAt(url.pathname) }),
   threadPath: (threadId, page) =>

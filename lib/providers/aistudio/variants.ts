@@ -1,5 +1,5 @@
 import { dig, listAt, textAt } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 const PICK = 'variant';
 
@@ -21,7 +21,7 @@ export class Variants {
     return this.runs.includes(runId) ? this.threadId : null;
   }
 
-  finished(turn: Turn, runId: string): void {
+  finished(turn: TurnHandle, runId: string): void {
     this.built.add(runId);
     // The other variant's stream now carries the turn, or will.
     if (this.built.size < this.runs.length) turn.release();
@@ -31,7 +31,7 @@ export class Variants {
     }
   }
 
-  picked(turn: Turn): void {
+  picked(turn: TurnHandle): void {
     turn.answer(PICK);
     turn.complete();
   }

@@ -1,7 +1,7 @@
 import { BoundedSet } from '../shared/bounded';
 import { textAt } from '../shared/json';
 import type { Patch } from '../shared/patches';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import type { Failure, Limits } from './errors';
 import { isAnswer, isStep, isWork, type Message } from './message';
 import { type Entry, Transcript } from './transcript';
@@ -62,11 +62,11 @@ export class LiveTurn {
     return this.ids.size === 0 || ids.some((id) => id !== undefined && this.ids.has(id));
   }
 
-  handleOn(connection: Connection, threadId: string | undefined): Turn {
+  handleOn(connection: Connection, threadId: string | undefined): TurnHandle {
     return connection.turn(threadId, ...this.ids);
   }
 
-  alias(turn: Turn, id: string | undefined): void {
+  alias(turn: TurnHandle, id: string | undefined): void {
     if (id === undefined) return;
     this.ids.add(id);
     turn.alias(id);
@@ -81,20 +81,20 @@ export class LiveTurn {
     if (isBusyStatus(asyncStatus)) this.asyncStatus = asyncStatus;
   }
 
-  put(turn: Turn, raw: unknown): Entry {
+  put(turn: TurnHandle, raw: unknown): Entry {
     const isNew = !this.transcript.has(textAt(raw, 'id'));
     const entry = this.transcript.put(raw);
     this.changed(turn, entry.message, isNew);
     return entry;
   }
 
-  patch(turn: Turn, entry: Entry, patch: Patch): void {
+  patch(turn: TurnHandle, entry: Entry, patch: Patch): void {
     this.transcript.patch(entry, patch);
     this.changed(turn, entry.message, false);
   }
 
   /** The stream said that it is over. */
-  conclude(turn: Turn): void {
+  conclude(turn: TurnHandle): void {
     if (this.end === 'failed' || this.end === 'stopped') return;
     const verdict = this.verdict;
     if (verdict.kind === 'job') turn.handOff('job', verdict.phase);
@@ -105,11 +105,11 @@ export class LiveTurn {
   }
 
   /** Messages came by the account-wide topic. */
-  updated(turn: Turn): void {
+  updated(turn: TurnHandle): void {
     if (!this.end && this.streams.size === 0) this.finish(turn, this.verdict);
   }
 
-  asyncStatusChanged(turn: Turn, status: unknown): void {
+  asyncStatusChanged(turn: TurnHandle, status: unknown): void {
     const before = this.asyncStatus;
     if (isBusyStatus(status)) this.asyncStatus = status;
     if (status !== UNREAD && status !== null) return;
@@ -119,14 +119,14 @@ export class LiveTurn {
     else this.jobEnded(turn);
   }
 
-  jobEnded(turn: Turn): void {
+  jobEnded(turn: TurnHandle): void {
     const hadJob = this.verdict.kind === 'job';
     this.asyncStatus = undefined;
     if (hadJob && !this.end && this.streams.size === 0) this.finishUnseen(turn);
   }
 
   /** The site says, outside the turn's stream, that a turn of this conversation ended at that message. */
-  announced(turn: Turn, messageId?: string): void {
+  announced(turn: TurnHandle, messageId?: string): void {
     if (messageId !== undefined && messageId === this.send?.parentId) return;
     if (this.end === 'asking') {
       const isLater = Date.now() - this.askedAt > ANSWERED_ELSEWHERE_MS;
@@ -137,11 +137,11 @@ export class LiveTurn {
     else if (!this.end && this.transcript.has(messageId)) this.finish(turn, this.verdict);
   }
 
-  stop(turn: Turn): void {
+  stop(turn: TurnHandle): void {
     this.finish(turn, { kind: 'stopped' });
   }
 
-  fail(turn: Turn, failure: Failure): void {
+  fail(turn: TurnHandle, failure: Failure): void {
     this.end = 'failed';
     this.failure = failure;
     const known = failure.reason === 'rate_limit' ? this.limits.resetFor(this.send?.model) : undefined;
@@ -149,12 +149,12 @@ export class LiveTurn {
   }
 
   /** The reset time may follow the error that it explains. */
-  noteLimits(turn: Turn, metadata: unknown): void {
+  noteLimits(turn: TurnHandle, metadata: unknown): void {
     this.limits.note(metadata);
     if (this.failure?.reason === 'rate_limit') this.fail(turn, this.failure);
   }
 
-  private changed(turn: Turn, message: Message, isNew: boolean): void {
+  private changed(turn: TurnHandle, message: Message, isNew: boolean): void {
     if (isNew || message.exchangeId) this.identifyBy(turn, message);
     if (message === this.ask ? !message.ask : isNew && isStep(message)) this.closeAsk(turn);
     this.reportWork(turn, message);
@@ -163,13 +163,13 @@ export class LiveTurn {
   }
 
   /** A prompt keeps its ids when it is regenerated, so they do not name the turn. */
-  private identifyBy(turn: Turn, message: Message): void {
+  private identifyBy(turn: TurnHandle, message: Message): void {
     const id = message.role === 'user' ? undefined : message.exchangeId;
     if (id !== undefined && !this.ids.has(id)) this.alias(turn, id);
     else if (id === undefined && isAnswer(message) && !message.hidden) this.alias(turn, message.id);
   }
 
-  private reportWork(turn: Turn, message: Message): void {
+  private reportWork(turn: TurnHandle, message: Message): void {
     if (this.transcript.extent === this.reportedExtent) return;
     this.reportedExtent = this.transcript.extent;
     if (!isWork(message) && !this.send) return;
@@ -178,13 +178,13 @@ export class LiveTurn {
     turn.progress(verdict?.kind === 'job' ? verdict.phase : streamed, this.transcript.position);
   }
 
-  private openAsk(turn: Turn, message: Message): void {
+  private openAsk(turn: TurnHandle, message: Message): void {
     if (!message.ask || message !== this.transcript.messages.findLast((each) => each.ask)) return;
     this.ask = message;
     turn.ask(message.ask, { id: message.id });
   }
 
-  private closeAsk(turn: Turn): void {
+  private closeAsk(turn: TurnHandle): void {
     if (!this.ask) return;
     if (this.end === 'asking') {
       this.end = undefined;
@@ -196,11 +196,11 @@ export class LiveTurn {
   }
 
   /** It ended, though its last messages may not have been seen. */
-  private finishUnseen(turn: Turn): void {
+  private finishUnseen(turn: TurnHandle): void {
     if (!this.finish(turn, this.verdict)) this.finish(turn, { kind: 'answered' });
   }
 
-  private finish(turn: Turn, verdict: Verdict): boolean {
+  private finish(turn: TurnHandle, verdict: Verdict): boolean {
     if (!reportEnd(turn, verdict)) return false;
     this.end = verdict.kind;
     if (verdict.kind === 'asking') this.askedAt = Date.now();

@@ -1,14 +1,14 @@
 import { parseJson } from '../../wire/json';
 import { lines } from '../../wire/lines';
 import { dig, textAt } from '../shared/json';
-import type { Exchange, Route, Turn } from '../types';
+import type { Exchange, Route, TurnHandle } from '../types';
 import { unlessRefused } from './errors';
 
 const BOOKKEEPING = new Set(['control', 'shared', 'state', 'end']);
 
 /** The lighter client that signed-out users get. It has one chat at a time, and its Stop is not known to name it. */
 export function signedOutRoutes(): Route[] {
-  let latest: Turn | undefined;
+  let latest: TurnHandle | undefined;
   return [
     {
       method: 'POST',
@@ -32,7 +32,7 @@ export function signedOutRoutes(): Route[] {
   ];
 }
 
-function readLine(exchange: Exchange, turn: Turn, line: unknown): void {
+function readLine(exchange: Exchange, turn: TurnHandle, line: unknown): void {
   const type = textAt(line, 'type') ?? '';
   const detail = dig(line, 'detail');
   const conversationId = textAt(detail, 'conversationId');

@@ -24,6 +24,7 @@ export const chatgpt: Site = {
   id: 'chatgpt',
   name: 'ChatGPT',
   mark: { text: 'GP', color: '#0b7a5f' },
+  kind: 'hosted',
   hosts: ['chatgpt.com'],
   locate,
   threadPath: (threadId) => `${isTask(threadId) ? '/codex/cloud/tasks' : '/c'}/${encodeURIComponent(threadId)}`,

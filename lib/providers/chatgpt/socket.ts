@@ -1,7 +1,7 @@
 import { parseJson } from '../../wire/json';
 import { toText } from '../../wire/text';
 import { dig, listAt, textAt } from '../shared/json';
-import type { Connection, SocketRoute, Turn } from '../types';
+import type { Connection, SocketRoute, TurnHandle } from '../types';
 import type { LiveTurn } from './live-turn';
 import { readMessage } from './message';
 import { Topics } from './topics';
@@ -47,7 +47,7 @@ function framesIn(data: string | Uint8Array): unknown[] {
 }
 
 /** Account-wide news makes no socket a turn's carrier. */
-function tell(socket: Connection, conversationId: string, live: LiveTurn, news: (turn: Turn) => void): void {
+function tell(socket: Connection, conversationId: string, live: LiveTurn, news: (turn: TurnHandle) => void): void {
   const turn = live.handleOn(socket, conversationId);
   news(turn);
   if (live.streams.size === 0) turn.release();

@@ -2,7 +2,7 @@ import { parseJson } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
 import { dig, isObject, type JsonObject, textAt } from '../shared/json';
 import { type Patch, patchResolver } from '../shared/patches';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { failureInStream } from './errors';
 import type { LiveTurn } from './live-turn';
 import { chatgpt } from './site';
@@ -36,7 +36,7 @@ export class TurnStream {
     private readonly turns: Turns,
     readonly live: LiveTurn,
     private connection: Connection,
-    private turn: Turn,
+    private turn: TurnHandle,
   ) {}
 
   /** It may yet tell how the turn ends. */
@@ -52,7 +52,7 @@ export class TurnStream {
     this.live.streams.delete(this);
   }
 
-  moveTo(connection: Connection, turn: Turn): void {
+  moveTo(connection: Connection, turn: TurnHandle): void {
     this.connection = connection;
     this.turn = turn;
   }

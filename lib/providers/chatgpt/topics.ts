@@ -1,7 +1,7 @@
 import { sse } from '../../wire/sse';
 import { BoundedMap, BoundedSet } from '../shared/bounded';
 import { textAt } from '../shared/json';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import type { LiveTurn } from './live-turn';
 import { TurnStream } from './stream';
 import type { Turns } from './turns';
@@ -17,7 +17,7 @@ interface Topic {
   stream: TurnStream;
   seenItems: BoundedSet<string>;
   socket: Connection;
-  turn: Turn;
+  turn: TurnHandle;
   timesOutAt: number;
 }
 

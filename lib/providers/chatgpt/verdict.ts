@@ -1,5 +1,5 @@
 import type { AskReason, FailureReason, Phase } from '../../model/vocabulary';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 import { isAnswer, isFinalPicture, isFinished, isStep, type Message, type Research } from './message';
 
 /** How a turn stands once its stream is over. The same judgement serves live traffic and history. */
@@ -94,7 +94,7 @@ function endsInPicture(shown: Message[], answer: Message | undefined): boolean {
 }
 
 /** Reports a verdict that ends the turn; false for any other. An ask ends it too: its answer is sent as a new one. */
-export function reportEnd(turn: Turn, verdict: Verdict): boolean {
+export function reportEnd(turn: TurnHandle, verdict: Verdict): boolean {
   switch (verdict.kind) {
     case 'asking':
       turn.ask(verdict.reason, { id: verdict.id });

@@ -24,6 +24,7 @@ export const claude: Site = {
   id: 'claude',
   name: 'Claude',
   mark: { text: 'Cl', color: '#b4502b' },
+  kind: 'hosted',
   hosts: ['claude.ai'],
   locate,
   threadPath: (threadId) => `/${sessionThreadId(threadId) ? 'code' : 'chat'}/${encodeURIComponent(threadId)}`,

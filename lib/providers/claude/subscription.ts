@@ -2,15 +2,15 @@
 import type { Sink } from '../../wire/sink';
 import { BoundedSet } from '../shared/bounded';
 import { isSuccess } from '../shared/http';
-import type { Closure, Connection, ResponseHead, ResponseReader, Turn } from '../types';
+import type { Closure, Connection, ResponseHead, ResponseReader, TurnHandle } from '../types';
 import { RETRY_GRACE_MS } from './verdict';
 
-const MOST_IDS = 8;
+const MAX_IDS = 8;
 
 /** One turn across the connections that tell of it, each of which has a handle of its own. */
 export class FollowedTurn {
-  private readonly ids = new BoundedSet<string>(MOST_IDS);
-  private readonly handles = new WeakMap<Connection, Turn>();
+  private readonly ids = new BoundedSet<string>(MAX_IDS);
+  private readonly handles = new WeakMap<Connection, TurnHandle>();
 
   constructor(
     private readonly threadId: string,
@@ -23,14 +23,14 @@ export class FollowedTurn {
     if (id) this.ids.add(id);
   }
 
-  on(connection: Connection): Turn {
+  on(connection: Connection): TurnHandle {
     const handle = this.handles.get(connection) ?? connection.turn(this.threadId);
     this.handles.set(connection, handle);
     handle.alias(...this.ids);
     return handle;
   }
 
-  recordOn(connection: Connection): Turn {
+  recordOn(connection: Connection): TurnHandle {
     return connection.record(this.threadId, ...this.ids);
   }
 }

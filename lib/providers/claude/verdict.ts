@@ -1,5 +1,5 @@
 import type { FailureReason } from '../../model/vocabulary';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 /** The page retries an overload, a server error or a broken connection by itself, for about this long. */
 export const RETRY_GRACE_MS = 30_000;
@@ -28,7 +28,7 @@ export function failed(reason: FailureReason, details?: Pick<Failure, 'resetAt' 
   return { kind: 'failed', reason, ...details };
 }
 
-export function announce(turn: Turn, verdict: Verdict): void {
+export function announce(turn: TurnHandle, verdict: Verdict): void {
   if (verdict.kind === 'stopped') turn.stop();
   else if (verdict.kind === 'failed') turn.fail(verdict.reason, { resetAt: verdict.resetAt, graceMs: verdict.graceMs });
   else if (verdict.kind === 'finished') turn.complete({ holdMs: verdict.holdMs });

@@ -1,11 +1,11 @@
 /** Chathub carries one turn at a time. Its deltas have no ids, and its only end is the final item. */
 import { dig, listAt, textAt, timeAt } from '../shared/json';
-import type { Connection, SocketReader, Turn } from '../types';
+import type { Connection, SocketReader, TurnHandle } from '../types';
 import { readInterruptions, readUpdate, reportResult, startTurn } from './messages';
 import { eachRecord, isHubError, isPlumbing, RECORD } from './signalr';
 
 export function readChathub(socket: Connection): SocketReader {
-  let current: { turn: Turn; requestId: string | undefined; ended: boolean } | undefined;
+  let current: { turn: TurnHandle; requestId: string | undefined; ended: boolean } | undefined;
 
   function sent(record: unknown): void {
     const target = dig(record, 'target');
@@ -17,7 +17,7 @@ export function readChathub(socket: Connection): SocketReader {
   }
 
   /** A socket that sent nothing may still be told of a turn, which outlives the socket that started it. */
-  function turnOf(body: unknown): Turn | undefined {
+  function turnOf(body: unknown): TurnHandle | undefined {
     const requestId = textAt(body, 'requestId');
     const threadId = textAt(body, 'conversationId');
     const isCurrent = current && (!current.requestId || current.requestId === requestId);
@@ -55,7 +55,7 @@ function resultOf(item: unknown): string | undefined {
   return value ?? (state === 'Completed' ? 'Success' : undefined);
 }
 
-function readFinalItem(turn: Turn, item: unknown): void {
+function readFinalItem(turn: TurnHandle, item: unknown): void {
   const title = textAt(item, 'defaultChatName');
   if (title) turn.describe({ title });
   const requestId = dig(item, 'requestId');

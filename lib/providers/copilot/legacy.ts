@@ -3,7 +3,7 @@ import { parseJson } from '../../wire/json';
 import { toText } from '../../wire/text';
 import { BoundedMap } from '../shared/bounded';
 import { dig, lookUp, textAt, timeAt } from '../shared/json';
-import type { Connection, SocketReader, Turn } from '../types';
+import type { Connection, SocketReader, TurnHandle } from '../types';
 
 const BOOKKEEPING: unknown[] = [
   'connected',
@@ -17,11 +17,11 @@ const BOOKKEEPING: unknown[] = [
 ];
 
 export function readLegacySocket(socket: Connection): SocketReader {
-  const byThread = new BoundedMap<unknown, Turn>(20);
-  const byMessage = new BoundedMap<unknown, Turn>(20);
-  let open: Turn | undefined;
+  const byThread = new BoundedMap<unknown, TurnHandle>(20);
+  const byMessage = new BoundedMap<unknown, TurnHandle>(20);
+  let open: TurnHandle | undefined;
 
-  function turnOf(event: unknown): Turn | undefined {
+  function turnOf(event: unknown): TurnHandle | undefined {
     const messageId = dig(event, 'messageId');
     return messageId ? byMessage.get(messageId) : open;
   }

@@ -1,7 +1,7 @@
 /** What Chathub and StreamHub have in common: the messages of a reply, and the words for its result. */
 import type { AskReason, FailureReason, Phase } from '../../model/vocabulary';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 
 /** The client declares these types. Their payloads have not been seen, so their meaning is read from their names. */
 const ASK_BY_TYPE: Record<string, AskReason> = {
@@ -20,7 +20,7 @@ const REASON_BY_RESULT: Record<string, FailureReason> = {
   InvalidRequest: 'execution',
 };
 
-export function startTurn(socket: Connection, threadId: string | undefined, requestId: unknown): Turn {
+export function startTurn(socket: Connection, threadId: string | undefined, requestId: unknown): TurnHandle {
   const turn = socket.turn(threadId ?? socket.url.searchParams.get('ConversationId'), requestId);
   // The page opens a private chat's socket with memory switched off.
   if (socket.url.searchParams.get('disableMemory') === '1') turn.describe({ temporary: true });
@@ -28,7 +28,7 @@ export function startTurn(socket: Connection, threadId: string | undefined, requ
   return turn;
 }
 
-export function readUpdate(turn: Turn, update: unknown): void {
+export function readUpdate(turn: TurnHandle, update: unknown): void {
   const messages = listAt(update, 'messages');
   const isDelta = (textAt(update, 'writeAtCursor') ?? textAt(update, 'w')) !== undefined;
   const phase = isDelta ? 'streaming' : messages.map(workIn).findLast(Boolean);
@@ -45,7 +45,7 @@ export function isRefusal(message: unknown): boolean {
   return dig(message, 'messageType') === 'Disengaged';
 }
 
-export function readInterruptions(turn: Turn, messages: unknown[]): void {
+export function readInterruptions(turn: TurnHandle, messages: unknown[]): void {
   for (const message of messages) {
     const reason = askIn(message);
     // Named by its reason, since one request for the user may come as both a trigger and a card.
@@ -54,7 +54,7 @@ export function readInterruptions(turn: Turn, messages: unknown[]): void {
   }
 }
 
-export function reportResult(turn: Turn, result: unknown, resetAt?: number): void {
+export function reportResult(turn: TurnHandle, result: unknown, resetAt?: number): void {
   if (result === 'Success') turn.complete();
   else {
     const reason = lookUp(REASON_BY_RESULT, result) ?? 'provider';

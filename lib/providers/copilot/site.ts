@@ -8,6 +8,7 @@ export const copilot: Site = {
   id: 'copilot',
   name: 'Copilot',
   mark: { text: 'Co', color: '#0f5ea8' },
+  kind: 'hosted',
   hosts: ['copilot.com', 'www.copilot.com', 'copilot.cloud.microsoft', 'm365.cloud.microsoft', LEGACY_HOST],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId, page) =>

@@ -4,7 +4,7 @@
  */
 import { BoundedMap } from '../shared/bounded';
 import { dig, listAt, textAt } from '../shared/json';
-import type { Connection, Page, SocketReader, Turn } from '../types';
+import type { Connection, Page, SocketReader, TurnHandle } from '../types';
 import { askIn, isRefusal, readUpdate, reportResult, startTurn } from './messages';
 import { eachRecord, isHubError, isPlumbing, RECORD } from './signalr';
 import { copilot } from './site';
@@ -20,7 +20,7 @@ export function readStreamHub(socket: Connection, page: Page, open: OpenRequests
 }
 
 class StreamHub {
-  private readonly turns = new BoundedMap<string, Turn>(20);
+  private readonly turns = new BoundedMap<string, TurnHandle>(20);
   private lastSent = '';
   /** Deltas carry no id, and belong to the request named last. */
   private lastNamed = '';
@@ -87,14 +87,14 @@ class StreamHub {
     this.open.delete(requestId);
   }
 
-  private liveTurn(requestId: string): Turn | undefined {
+  private liveTurn(requestId: string): TurnHandle | undefined {
     if (!this.open.has(requestId)) return undefined;
     const turn = this.turns.get(requestId) ?? this.socket.turn(this.open.get(requestId), requestId);
     this.turns.set(requestId, turn);
     return turn;
   }
 
-  private recordOf(requestId: string): Turn | undefined {
+  private recordOf(requestId: string): TurnHandle | undefined {
     const { threadId } = copilot.locate(this.page.url());
     return threadId && requestId ? this.socket.record(threadId, requestId) : undefined;
   }

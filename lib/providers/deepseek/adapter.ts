@@ -2,14 +2,14 @@ import { jsonBody } from '../../wire/json';
 import { readRecord } from '../shared/http';
 import { dig, textAt } from '../shared/json';
 import { isStream, reportFailure, streamOrJson } from '../shared/stream-or-json';
-import type { Adapter, Exchange, ResponseReader, Turn } from '../types';
+import type { Adapter, Exchange, ResponseReader, TurnHandle } from '../types';
 import { refusalOf } from './errors';
 import { markers } from './markers';
 import { readHistory, reportUnstreamed } from './records';
 import { deepseek } from './site';
 import { readStream } from './stream';
 
-function turnOf(exchange: Exchange): Turn {
+function turnOf(exchange: Exchange): TurnHandle {
   const request = exchange.body.json();
   return exchange.turn(textAt(request, 'chat_session_id'), dig(request, 'message_id'));
 }

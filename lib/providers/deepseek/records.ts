@@ -1,6 +1,6 @@
 import { readRecord } from '../shared/http';
 import { dig, isObject, listAt, textAt, timeAt } from '../shared/json';
-import type { Exchange, Page, ResponseReader, Turn } from '../types';
+import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
 import { codeOf } from './errors';
 import { reportStatus } from './status';
 
@@ -24,7 +24,7 @@ export function readHistory(exchange: Exchange, page: Page): ResponseReader {
 }
 
 /** Reports the answers that mean "this reply has no stream any more", and returns whether `body` is one. */
-export function reportUnstreamed(turn: Turn, body: unknown): boolean {
+export function reportUnstreamed(turn: TurnHandle, body: unknown): boolean {
   const code = codeOf(body) ?? 0;
   if (code !== ALREADY_ENDED && !NOTHING_TO_RESUME.includes(code)) return false;
   const reply = code === ALREADY_ENDED ? replyWithin(dig(body, 'data', 'biz_data')) : undefined;

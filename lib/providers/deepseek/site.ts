@@ -7,6 +7,7 @@ export const deepseek: Site = {
   id: 'deepseek',
   name: 'DeepSeek',
   mark: { text: 'DS', color: '#3451d1' },
+  kind: 'hosted',
   hosts: ['chat.deepseek.com'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId) => `/a/chat/s/${threadId}`,

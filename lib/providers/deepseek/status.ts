@@ -1,6 +1,6 @@
 import type { FailureReason } from '../../model/vocabulary';
 import { lookUp } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 const FAILURES: Record<string, FailureReason> = {
   CONTENT_FILTER: 'policy',
@@ -11,7 +11,7 @@ const FAILURES: Record<string, FailureReason> = {
 const AUTO_CONTINUE_HOLD_MS = 5000;
 
 /** Reports a reply's `status`, and returns whether it is one that we know. */
-export function reportStatus(turn: Turn, status: unknown, mayAutoContinue = false): boolean {
+export function reportStatus(turn: TurnHandle, status: unknown, mayAutoContinue = false): boolean {
   const failure = lookUp(FAILURES, status);
   if (failure) turn.fail(failure);
   else if (status === 'FINISHED') turn.complete();

@@ -4,7 +4,7 @@ import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, isObject, listAt, textAt } from '../shared/json';
 import { type Patch, patchResolver } from '../shared/patches';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { reasonOfNotice } from './errors';
 import { reportStatus } from './status';
 
@@ -12,7 +12,7 @@ import { reportStatus } from './status';
 const BOOKKEEPING = new Set(['update_session', 'update_file', 'update_parent_message', 'finish', 'close']);
 const WORK = /^response\/(?:fragments|content)(?:\/|$)/;
 
-export function readStream(connection: Connection, turn: Turn): Sink {
+export function readStream(connection: Connection, turn: TurnHandle): Sink {
   const resolve = patchResolver({ firstOp: 'SET', listOp: 'BATCH' }, replyPatches(connection, turn));
   return sse(({ event, data }) => {
     if (BOOKKEEPING.has(event)) return;
@@ -31,7 +31,7 @@ export function readStream(connection: Connection, turn: Turn): Sink {
   });
 }
 
-function replyPatches(connection: Connection, turn: Turn): (patch: Patch) => void {
+function replyPatches(connection: Connection, turn: TurnHandle): (patch: Patch) => void {
   let phase: Phase = 'streaming';
   let mayAutoContinue = false;
 

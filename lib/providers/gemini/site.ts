@@ -8,6 +8,7 @@ export const gemini: Site = {
   id: 'gemini',
   name: 'Gemini',
   mark: { text: 'G', color: '#1a5fd0' },
+  kind: 'hosted',
   hosts: ['gemini.google.com'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId, page) => {

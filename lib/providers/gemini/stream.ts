@@ -2,7 +2,7 @@
 import { parseJson } from '../../wire/json';
 import { dig, listAt, textAt } from '../shared/json';
 import { readTurnResponse } from '../shared/turn-response';
-import type { Exchange, ResponseReader, Turn } from '../types';
+import type { Exchange, ResponseReader, TurnHandle } from '../types';
 import { hasPhase, jobIdOf, type Standing, sizesOf, standingOf } from './candidate';
 import { failureIn, reasonForHttpStatus } from './errors';
 import { reportEnd } from './outcome';
@@ -36,7 +36,7 @@ class Reply {
 
   constructor(
     private readonly exchange: Exchange,
-    private readonly turn: Turn,
+    private readonly turn: TurnHandle,
     private readonly videoTurns: Set<string>,
   ) {}
 

@@ -7,9 +7,9 @@ import { isSuccess, readRecord } from '../shared/http';
 import { dig, listAt, textAt } from '../shared/json';
 import { reasonForRpcCode } from '../shared/rpc-status';
 import { readTurnResponse } from '../shared/turn-response';
-import type { Exchange, Page, ResponseReader, Turn } from '../types';
+import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
 
-export function readSend(exchange: Exchange, turn: Turn): ResponseReader {
+export function readSend(exchange: Exchange, turn: TurnHandle): ResponseReader {
   if (dig(exchange.body.json(), 'temporary') === true) turn.describe({ temporary: true });
   turn.send();
   return readTurnResponse(turn, {
@@ -48,7 +48,7 @@ function failureIn(line: unknown): FailureReason | undefined {
   return error ? reasonForRpcCode(dig(error, 'code')) : undefined;
 }
 
-function responseLines(exchange: Exchange, turn: Turn): Sink {
+function responseLines(exchange: Exchange, turn: TurnHandle): Sink {
   return lines((text) => {
     const line = parseJson(text);
     const result = dig(line, 'result');
@@ -63,7 +63,7 @@ function responseLines(exchange: Exchange, turn: Turn): Sink {
   });
 }
 
-function readResponse(turn: Turn, response: unknown): void {
+function readResponse(turn: TurnHandle, response: unknown): void {
   if (textAt(response, 'token') !== undefined) {
     turn.alias(dig(response, 'responseId'));
     turn.progress(dig(response, 'isThinking') ? 'thinking' : 'streaming');

@@ -3,12 +3,12 @@ import type { Phase } from '../../model/vocabulary';
 import { jsonValues } from '../../wire/json-values';
 import { BoundedMap, BoundedSet } from '../shared/bounded';
 import { dig, textAt } from '../shared/json';
-import type { Connection, SocketReader, Turn } from '../types';
+import type { Connection, SocketReader, TurnHandle } from '../types';
 
 const BOOKKEEPING = /^(?:ping|pong|(?:presence|session|conversation)\..*|response\.(?:persisted|output_text\.done))$/;
 
 interface OpenTurn {
-  turn: Turn;
+  turn: TurnHandle;
   /** Unknown until the server has answered the send. */
   responseId?: string;
 }
@@ -72,7 +72,7 @@ class Chats {
   }
 
   /** Nothing for what trails a response that has ended, with its id or with none. */
-  private turnOf(chatId: string | undefined, event: unknown): Turn | undefined {
+  private turnOf(chatId: string | undefined, event: unknown): TurnHandle | undefined {
     const responseId = responseIdOf(event);
     const open = this.open.get(chatId);
     if (!responseId || open?.responseId === responseId) return open?.turn;
@@ -84,7 +84,7 @@ class Chats {
     return turn;
   }
 
-  private end(chatId: string | undefined, event: unknown, report: (turn: Turn) => void): void {
+  private end(chatId: string | undefined, event: unknown, report: (turn: TurnHandle) => void): void {
     const turn = this.turnOf(chatId, event);
     if (!turn) return;
     report(turn);
@@ -108,7 +108,7 @@ function workIn(type: string, event: unknown): Phase | undefined {
 }
 
 /** The status of a stopped response is not known, so any other word ends the turn without a result. */
-function reportStatus(turn: Turn, event: unknown): void {
+function reportStatus(turn: TurnHandle, event: unknown): void {
   const status = dig(event, 'response', 'status');
   if (status === 'completed') turn.complete();
   else if (status === 'failed') turn.fail('provider');

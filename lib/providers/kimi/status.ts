@@ -1,7 +1,7 @@
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 /** Reports a reply's status if it is one that ends the reply, and returns whether it was. */
-export function reportEnd(turn: Turn, status: unknown): boolean {
+export function reportEnd(turn: TurnHandle, status: unknown): boolean {
   if (status === 'MESSAGE_STATUS_COMPLETED') turn.complete();
   else if (status === 'MESSAGE_STATUS_CANCELLED') turn.stop();
   else if (status === 'MESSAGE_STATUS_ERROR') turn.fail('provider');

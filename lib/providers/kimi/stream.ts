@@ -4,7 +4,7 @@ import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
 import { dig, isObject, numberAt, textAt } from '../shared/json';
 import { type Failure, reportFailure } from '../shared/stream-or-json';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { failureInBlock, failureOf } from './errors';
 import { reportEnd } from './status';
 
@@ -22,7 +22,7 @@ interface Start {
   resumed?: boolean;
 }
 
-export function readStream(connection: Connection, turn: Turn, start: Start): Sink {
+export function readStream(connection: Connection, turn: TurnHandle, start: Start): Sink {
   const reply = new Reply(turn, start);
   return frames(({ flags, payload }) => {
     const frame = parseJson(toText(payload));
@@ -34,7 +34,7 @@ export function readStream(connection: Connection, turn: Turn, start: Start): Si
   });
 }
 
-function onChat(turn: Turn, frame: unknown): void {
+function onChat(turn: TurnHandle, frame: unknown): void {
   turn.identify(dig(frame, 'chat', 'id'));
   // The name in the first frame is a placeholder.
   if (textAt(frame, 'mask')?.includes('chat.name')) turn.describe({ title: textAt(frame, 'chat', 'name') });
@@ -48,7 +48,7 @@ class Reply {
   private askingBlock: string | undefined;
 
   constructor(
-    private readonly turn: Turn,
+    private readonly turn: TurnHandle,
     private readonly start: Start,
   ) {
     this.id = start.replyId;

@@ -9,6 +9,7 @@ export const librechat: Site = {
   id: 'librechat',
   name: 'LibreChat',
   mark: { text: 'LC', color: '#0f6b7a' },
+  kind: 'self_hosted',
   hosts: [],
   // Its composer and addresses look like those of other products, so they are no sign.
   signs: [{ requestPath: '/api/agents/chat/' }, { selector: '#root > #loading-container' }],

@@ -1,8 +1,8 @@
 import { dig, numberAt, timeAt } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 /** Reports a job's status if it is an outcome, and returns whether it was. */
-export function reportOutcome(turn: Turn, status: unknown): boolean {
+export function reportOutcome(turn: TurnHandle, status: unknown): boolean {
   if (status === 'complete') turn.complete();
   else if (status === 'error') turn.fail('provider');
   else if (status === 'aborted') turn.stop();
@@ -10,7 +10,7 @@ export function reportOutcome(turn: Turn, status: unknown): boolean {
   return true;
 }
 
-export function reportAction(turn: Turn, action: unknown): void {
+export function reportAction(turn: TurnHandle, action: unknown): void {
   if (!action) return;
   turn.ask(dig(action, 'payload', 'type') === 'tool_approval' ? 'permission' : 'question', {
     id: dig(action, 'actionId'),

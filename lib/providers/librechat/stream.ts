@@ -3,7 +3,7 @@ import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { knownReason } from './errors';
 import { actionIn, promptIdIn, reportAction, reportOutcome } from './state';
 
@@ -21,7 +21,7 @@ const BOOKKEEPING = /^(?:attachment|on_(?:token_usage|context_usage|steer_\w+|ru
 const PLACEHOLDER_TITLE = 'New Chat';
 
 /** Calls `onOver` when the stream has said its last word. */
-export function readStream(connection: Connection, turn: Turn, onOver?: () => void): Sink {
+export function readStream(connection: Connection, turn: TurnHandle, onOver?: () => void): Sink {
   return sse(({ event, data }) => {
     if (event === 'attachment') return;
     const frame = parseJson(data);
@@ -36,7 +36,7 @@ export function readStream(connection: Connection, turn: Turn, onOver?: () => vo
 }
 
 /** Frames are told apart by key, in the page's own order. Returns whether this one was understood. */
-function onUpdate(connection: Connection, turn: Turn, frame: unknown): boolean {
+function onUpdate(connection: Connection, turn: TurnHandle, frame: unknown): boolean {
   if (dig(frame, 'created')) {
     turn.identify(dig(frame, 'message', 'conversationId'));
     turn.alias(dig(frame, 'message', 'messageId'));
@@ -54,7 +54,7 @@ function onUpdate(connection: Connection, turn: Turn, frame: unknown): boolean {
   return phase !== undefined;
 }
 
-function onStep(turn: Turn, step: string, data: unknown): boolean {
+function onStep(turn: TurnHandle, step: string, data: unknown): boolean {
   const phase = step.startsWith('on_summarize_') ? 'thinking' : lookUp(STEP_PHASES, step);
   if (phase) turn.progress(phase);
   else if (step === 'on_pending_action') reportAction(turn, data);
@@ -64,14 +64,14 @@ function onStep(turn: Turn, step: string, data: unknown): boolean {
 }
 
 /** A replay of the steps so far. One that names no prompt may be of a turn that has ended, and must not reopen it. */
-function onSync(connection: Connection, turn: Turn, frame: unknown): void {
+function onSync(connection: Connection, turn: TurnHandle, frame: unknown): void {
   const promptId = promptIdIn(frame);
   turn.alias(promptId);
   (promptId || !turn.threadId ? turn : connection.record(turn.threadId)).busy();
   reportAction(turn, actionIn(frame));
 }
 
-function onFinal(turn: Turn, frame: unknown): void {
+function onFinal(turn: TurnHandle, frame: unknown): void {
   turn.identify(dig(frame, 'conversation', 'conversationId'));
   const title = textAt(frame, 'conversation', 'title');
   if (title && title !== PLACEHOLDER_TITLE) turn.describe({ title });
@@ -88,7 +88,7 @@ function onFinal(turn: Turn, frame: unknown): void {
 }
 
 /** Such a frame only tells the page to fetch the state again. */
-function onReconcile(turn: Turn, frame: unknown): void {
+function onReconcile(turn: TurnHandle, frame: unknown): void {
   const isReplaced = dig(frame, 'reconcileReason') === 'generation_replaced';
   if (isReplaced || !reportOutcome(turn, dig(frame, 'terminalStatus'))) turn.idle();
 }

@@ -5,14 +5,14 @@ import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { isSuccess, reasonForStatus, retryAfter } from '../shared/http';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
-import type { Connection, ResponseReader, Turn } from '../types';
+import type { Connection, ResponseReader, TurnHandle } from '../types';
 import type { ToolCall } from './tool-loop';
 
 /** A queued prompt is sent once the reply ahead of it is saved, which is slow on a machine busy with its model. */
 const QUEUED_PROMPT_MS = 2500;
 /** Nothing is ever retried. This is only time enough to learn that the cause was a reload. */
 const BREAK_GRACE_MS = 2000;
-const MOST_CALLS = 64;
+const MAX_CALLS = 64;
 
 function phaseOf(chunk: unknown): Phase | undefined {
   const delta = dig(chunk, 'choices', 0, 'delta');
@@ -27,7 +27,11 @@ function reasonFor(error: unknown): FailureReason {
   return code !== undefined && code >= 400 ? reasonForStatus(code) : 'provider';
 }
 
-export function readCompletion(exchange: Connection, turn: Turn, onTools: (calls: ToolCall[]) => void): ResponseReader {
+export function readCompletion(
+  exchange: Connection,
+  turn: TurnHandle,
+  onTools: (calls: ToolCall[]) => void,
+): ResponseReader {
   const calls: ToolCall[] = [];
   let finish: string | undefined;
   let isOver = false;
@@ -52,7 +56,7 @@ export function readCompletion(exchange: Connection, turn: Turn, onTools: (calls
     finish ??= textAt(choice, 'finish_reason');
     for (const call of listAt(choice, 'delta', 'tool_calls')) {
       const name = textAt(call, 'function', 'name');
-      if (name && calls.length < MOST_CALLS) calls.push({ id: textAt(call, 'id'), name });
+      if (name && calls.length < MAX_CALLS) calls.push({ id: textAt(call, 'id'), name });
     }
     if (phase) turn.progress(phase);
     else if (isObject(choice)) turn.busy();

@@ -7,6 +7,7 @@ export const llamacpp: Site = {
   id: 'llamacpp',
   name: 'llama.cpp',
   mark: { text: 'Ll', color: '#9a4a12' },
+  kind: 'self_hosted',
   hosts: [],
   signs: [{ storageKeyPrefix: 'LlamaUi.' }, { storageKeyPrefix: 'LlamaCppWebui.' }],
   locate: (url) => ({ threadId: CHAT_HASH.exec(url.hash)?.[1] ?? null }),

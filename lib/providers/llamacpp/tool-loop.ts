@@ -7,12 +7,12 @@ import type { AskReason } from '../../model/vocabulary';
 import { BoundedSet } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { listAt, textAt } from '../shared/json';
-import type { Exchange, ResponseReader, Turn } from '../types';
+import type { Exchange, ResponseReader, TurnHandle } from '../types';
 
 /** Longer than the page's own pause, which a hidden tab stretches to a second. */
 const PAUSE_MS = 3000;
-const MOST_LOOPS = 50;
-const MOST_TOOLS = 200;
+const MAX_LOOPS = 50;
+const MAX_TOOLS = 200;
 
 export interface ToolCall {
   id: string | undefined;
@@ -21,7 +21,7 @@ export interface ToolCall {
 
 /** A turn between the model's call for tools and its next request. */
 interface Loop {
-  turn: Turn;
+  turn: TurnHandle;
   /** The name that the turn goes by in all its requests. */
   turnName: string;
   calls: ToolCall[];
@@ -31,7 +31,7 @@ interface Loop {
 }
 
 export class ToolLoops {
-  private readonly builtIn = new BoundedSet<string | undefined>(MOST_TOOLS);
+  private readonly builtIn = new BoundedSet<string | undefined>(MAX_TOOLS);
   private loops: Loop[] = [];
   private steps = 0;
 
@@ -43,9 +43,9 @@ export class ToolLoops {
     });
   }
 
-  begin(turn: Turn, turnName: string, calls: ToolCall[]): void {
+  begin(turn: TurnHandle, turnName: string, calls: ToolCall[]): void {
     const loop: Loop = { turn, turnName, calls, done: 0 };
-    this.loops = [...this.loops.slice(1 - MOST_LOOPS), loop];
+    this.loops = [...this.loops.slice(1 - MAX_LOOPS), loop];
     turn.handOff(this.nextStep(turnName), 'thinking');
     this.awaitNext(loop);
   }

@@ -1,6 +1,6 @@
 import { dig, textAt } from '../shared/json';
 import { reportFailure, streamOrJson } from '../shared/stream-or-json';
-import type { Adapter, Exchange, ResponseReader, Traffic, Turn } from '../types';
+import type { Adapter, Exchange, ResponseReader, Traffic, TurnHandle } from '../types';
 import { limitOf } from './errors';
 import { markers } from './markers';
 import { mistral } from './site';
@@ -8,7 +8,7 @@ import { readStream } from './stream';
 
 const SENDING_MODES = new Set<unknown>(['create', 'start', 'append', 'edit', 'retry']);
 
-function readReply(exchange: Exchange, turn: Turn, replyId?: string): ResponseReader {
+function readReply(exchange: Exchange, turn: TurnHandle, replyId?: string): ResponseReader {
   return streamOrJson(turn, {
     stream: () => readStream(exchange, turn, replyId),
     json(body) {

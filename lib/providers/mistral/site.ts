@@ -7,6 +7,7 @@ export const mistral: Site = {
   id: 'mistral',
   name: 'Mistral',
   mark: { text: 'M', color: '#b8430a' },
+  kind: 'hosted',
   hosts: ['chat.mistral.ai'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId, page) => `/${page.pathname.startsWith('/chat') ? 'chat' : 'work'}/${threadId}`,

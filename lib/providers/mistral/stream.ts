@@ -4,7 +4,7 @@ import { lines } from '../../wire/lines';
 import type { Sink } from '../../wire/sink';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
 import { reportFailure } from '../shared/stream-or-json';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { limitOf } from './errors';
 
 const LINE = /^(\d+):/;
@@ -14,7 +14,7 @@ const STATE = '15';
 const BOOKKEEPING = ['8', '16'];
 
 /** The body is served as an event stream, but is lines of `<type>:<JSON>`. */
-export function readStream(connection: Connection, turn: Turn, replyId?: string): Sink {
+export function readStream(connection: Connection, turn: TurnHandle, replyId?: string): Sink {
   const reply = new Reply(connection, turn, replyId);
 
   function onState(state: unknown): void {
@@ -38,7 +38,7 @@ export function readStream(connection: Connection, turn: Turn, replyId?: string)
   });
 }
 
-function onChatPatches(turn: Turn, state: unknown): void {
+function onChatPatches(turn: TurnHandle, state: unknown): void {
   const naming = listAt(state, 'patches').find((patch) => dig(patch, 'path') === '/generatedTitle');
   if (naming) turn.describe({ title: textAt(naming, 'value') });
 }
@@ -49,7 +49,7 @@ class Reply {
 
   constructor(
     private readonly connection: Connection,
-    private readonly turn: Turn,
+    private readonly turn: TurnHandle,
     private id: string | undefined,
   ) {}
 

@@ -5,7 +5,7 @@ import { dig, isObject, lookUp, numberAt, textAt } from '../shared/json';
 import type { Fact, FactOf, Outcome, Work } from './facts';
 
 /** Its own back-off stays far below this, so a longer wait is one that the model's provider imposed. */
-const LONGEST_ORDINARY_RETRY_MS = 5 * 60_000;
+const MAX_ORDINARY_RETRY_MS = 5 * 60_000;
 const LIMITS = new Set<unknown>(['free_tier_limit', 'account_rate_limit']);
 
 const ERRORS: Record<string, FactOf<'error'>['outcome']> = {
@@ -35,7 +35,7 @@ export function parseStatus(status: unknown): FactOf<'busy' | 'idle' | 'retry'> 
   if (type === 'busy' || type === 'idle') return { kind: type };
   if (type !== 'retry') return undefined;
   const next = numberAt(status, 'next');
-  const isFarOff = next !== undefined && next - Date.now() > LONGEST_ORDINARY_RETRY_MS;
+  const isFarOff = next !== undefined && next - Date.now() > MAX_ORDINARY_RETRY_MS;
   const limited = isFarOff || LIMITS.has(dig(status, 'action', 'reason'));
   // A nearer time is only the next attempt, and says nothing of when the limit lifts.
   return { kind: 'retry', limited, resetAt: isFarOff ? next : undefined };

@@ -3,13 +3,13 @@ import type { AskReason } from '../../model/vocabulary';
 import { BoundedMap } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
-import type { Exchange, ResponseReader, Turn } from '../types';
+import type { Exchange, ResponseReader, TurnHandle } from '../types';
 import { parseAsk, parseMessage, parseStatus } from './parse';
 import { end, raise } from './run';
 import type { Runs } from './runs';
 import { type Sessions, serverOf } from './sessions';
 
-const MOST_FOLDERS = 50;
+const MAX_FOLDERS = 50;
 
 interface AskList {
   reason: AskReason;
@@ -21,7 +21,7 @@ interface AskList {
 
 export class Records {
   /** By folder: the list of permissions or of questions that waits for the other. */
-  private readonly unpaired = new BoundedMap<string, AskList>(MOST_FOLDERS);
+  private readonly unpaired = new BoundedMap<string, AskList>(MAX_FOLDERS);
   private listsRequested = 0;
 
   constructor(
@@ -137,7 +137,7 @@ export class Records {
     }
   }
 
-  private record(exchange: Exchange, sessionId: string): Turn {
+  private record(exchange: Exchange, sessionId: string): TurnHandle {
     return exchange.record(sessionId, ...(this.runs.of(sessionId)?.names() ?? []));
   }
 }

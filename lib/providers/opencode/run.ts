@@ -1,19 +1,19 @@
 import type { Phase } from '../../model/vocabulary';
 import { BoundedSet } from '../shared/bounded';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import type { Ask, FactOf, Outcome, Reply, Work } from './facts';
 
 /** With auto-accept on, the page answers a permission itself, within a second even in a hidden tab. */
 const AUTO_ACCEPT_MS = 2500;
 /** Some errors are survived: an overflowing context is compacted, and the run goes on. */
 const RECOVERY_MS = 5000;
-const MOST_TOOLS = 64;
+const MAX_TOOLS = 64;
 
-export function raise(turn: Turn, { id, reason }: Ask): void {
+export function raise(turn: TurnHandle, { id, reason }: Ask): void {
   turn.ask(reason, { id, holdMs: reason === 'permission' ? AUTO_ACCEPT_MS : undefined });
 }
 
-export function end(turn: Turn, outcome: Outcome | undefined): void {
+export function end(turn: TurnHandle, outcome: Outcome | undefined): void {
   if (outcome === undefined) turn.idle();
   else if (outcome === 'completed') turn.complete();
   else if (outcome === 'stopped') turn.stop();
@@ -34,14 +34,14 @@ export class Run {
   /** Its stream broke, or a snapshot left it out, and none has listed it since. */
   doubted = false;
 
-  private handle: { stream: Connection; turn: Turn } | undefined;
+  private handle: { stream: Connection; turn: TurnHandle } | undefined;
   private reply: Pick<Reply, 'id' | 'promptId'> | undefined;
   private outcome: Outcome | undefined;
   /** It waits to retry, or an ask was refused: if it ends here, the user ended it. */
   private interrupted = false;
   private ranTool = false;
   private reasoningPart: string | undefined;
-  private readonly tools = new BoundedSet<string>(MOST_TOOLS);
+  private readonly tools = new BoundedSet<string>(MAX_TOOLS);
 
   constructor(
     private readonly sessionId: string,
@@ -53,7 +53,7 @@ export class Run {
   }
 
   /** The turn as carried by this stream, which changes when the page reconnects. */
-  on(stream: Connection): Turn {
+  on(stream: Connection): TurnHandle {
     if (this.handle?.stream !== stream) this.handle = { stream, turn: stream.turn(this.sessionId, ...this.names()) };
     return this.handle.turn;
   }
@@ -62,7 +62,7 @@ export class Run {
     this.handle?.turn.release();
   }
 
-  noteReply(turn: Turn, reply: Reply, position: number | undefined): void {
+  noteReply(turn: TurnHandle, reply: Reply, position: number | undefined): void {
     if (reply.id !== this.reply?.id && !reply.settled) {
       this.interrupted = false;
       this.outcome = undefined;
@@ -79,7 +79,7 @@ export class Run {
     if (this.live && isWork) turn.progress(this.phase(), position);
   }
 
-  noteWork(turn: Turn, { nature, messageId, partId }: Work, position: number | undefined): void {
+  noteWork(turn: TurnHandle, { nature, messageId, partId }: Work, position: number | undefined): void {
     if (nature === 'result') {
       if (partId) this.tools.delete(partId);
     } else {
@@ -94,7 +94,7 @@ export class Run {
     if (this.live) turn.progress(isReasoning ? 'thinking' : this.phase(), position);
   }
 
-  noteRetry(turn: Turn, { limited, resetAt }: FactOf<'retry'>): void {
+  noteRetry(turn: TurnHandle, { limited, resetAt }: FactOf<'retry'>): void {
     this.live = true;
     this.interrupted = true;
     if (this.limited) return;
@@ -103,7 +103,7 @@ export class Run {
     if (limited) turn.fail('rate_limit', { resetAt });
   }
 
-  noteError(turn: Turn, { outcome }: FactOf<'error'>): void {
+  noteError(turn: TurnHandle, { outcome }: FactOf<'error'>): void {
     this.outcome = outcome;
     if (outcome === 'stopped') turn.stop();
     else turn.fail(outcome, { graceMs: RECOVERY_MS });
@@ -113,7 +113,7 @@ export class Run {
     this.interrupted = true;
   }
 
-  finish(turn: Turn): void {
+  finish(turn: TurnHandle): void {
     // A model may give an answer's finish reason to the very call for tools that was refused.
     const isCutShort = this.interrupted && (this.outcome === undefined || this.outcome === 'completed');
     end(turn, this.stopping || isCutShort ? 'stopped' : this.outcome);

@@ -4,8 +4,8 @@ import type { Fact } from './facts';
 import { Run, raise } from './run';
 import type { Sessions } from './sessions';
 
-const MOST_RUNS = 200;
-const MOST_PROMPTS = 1000;
+const MAX_RUNS = 200;
+const MAX_PROMPTS = 1000;
 
 /** Where a fact came from. Every tab gets the same event under the same id. */
 export interface Delivery {
@@ -16,10 +16,10 @@ export interface Delivery {
 
 /** Routes each session's facts to the run of its root. */
 export class Runs {
-  private readonly runs = new BoundedMap<string, Run>(MOST_RUNS);
-  private readonly prompts = new BoundedSet<string>(MOST_PROMPTS);
+  private readonly runs = new BoundedMap<string, Run>(MAX_RUNS);
+  private readonly prompts = new BoundedSet<string>(MAX_PROMPTS);
   /** By session: a prompt that the server has stored and not yet begun to answer. */
-  private readonly unanswered = new BoundedMap<string, string>(MOST_RUNS);
+  private readonly unanswered = new BoundedMap<string, string>(MAX_RUNS);
 
   constructor(private readonly sessions: Sessions) {}
 

@@ -3,8 +3,8 @@ import { dig, textAt } from '../shared/json';
 import type { Connection, Page } from '../types';
 import { opencode, sessionPath } from './site';
 
-const MOST_SESSIONS = 1000;
-const MOST_WAITING = 200;
+const MAX_SESSIONS = 1000;
+const MAX_WAITING = 200;
 const DEEPEST_NESTING = 16;
 /** A page that joins a running session looks it up at once. One that it has not placed by then counts as a root. */
 const LOOKUP_MS = 3000;
@@ -33,8 +33,8 @@ export function serverOf({ url, params }: Connection): string {
  * before its parent is known; they wait here, in order, so that it never gets a row of its own.
  */
 export class Sessions {
-  private readonly known = new BoundedMap<string, Session>(MOST_SESSIONS);
-  private readonly lookedUp = new BoundedSet<string>(MOST_SESSIONS);
+  private readonly known = new BoundedMap<string, Session>(MAX_SESSIONS);
+  private readonly lookedUp = new BoundedSet<string>(MAX_SESSIONS);
   private waiting: Waiting[] = [];
   private timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -106,7 +106,7 @@ export class Sessions {
       return;
     }
     this.waiting.push({ sessionId, act });
-    if (this.waiting.length >= MOST_WAITING) this.giveUp();
+    if (this.waiting.length >= MAX_WAITING) this.giveUp();
     else this.timer ??= setTimeout(() => this.giveUp(), LOOKUP_MS);
   }
 

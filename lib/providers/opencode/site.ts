@@ -13,6 +13,7 @@ export const opencode: Site = {
   id: 'opencode',
   name: 'OpenCode',
   mark: { text: 'OC', color: '#3b3838' },
+  kind: 'self_hosted',
   hosts: [],
   signs: [{ selector: 'script#oc-theme-preload-script' }],
   locate: (url) => ({ threadId: SESSION_PATH.exec(url.pathname)?.[2] ?? null }),

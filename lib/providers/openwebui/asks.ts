@@ -1,6 +1,6 @@
 import type { AskReason } from '../../model/vocabulary';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 import type { Run } from './run';
 
 /** Other events are acknowledged in the same way, but by the page alone. */
@@ -26,7 +26,7 @@ function waitingCall(output: unknown[]): unknown {
 }
 
 /** Brings a reply's saved ask in line with its output, and returns whether it has one. */
-export function reportSavedAsk(run: Run, turn: Turn, replyId: string, reply: unknown): boolean {
+export function reportSavedAsk(run: Run, turn: TurnHandle, replyId: string, reply: unknown): boolean {
   const call = waitingCall(listAt(reply, 'output'));
   const id = textAt(call, 'call_id');
   run.closeAsks(turn, (ask) => ask.saved && ask.replyId === replyId && ask.id !== id);

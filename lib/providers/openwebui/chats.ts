@@ -1,5 +1,5 @@
 import { BoundedMap, BoundedSet } from '../shared/bounded';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { Run } from './run';
 
 const MAX_TRACKED = 1000;
@@ -16,7 +16,7 @@ export class Chats {
   /** Chats whose tasks this tab cannot count, until the server says that the last has exited. */
   readonly active = new BoundedSet<string>(MAX_TRACKED);
 
-  send(connection: Connection, chatId: string | undefined, replyIds: string[]): { run: Run; turn: Turn } {
+  send(connection: Connection, chatId: string | undefined, replyIds: string[]): { run: Run; turn: TurnHandle } {
     const turn = chatId && hasAddress(chatId) ? connection.turn(chatId, ...replyIds) : connection.newChat(...replyIds);
     turn.send();
     const run = new Run(turn);

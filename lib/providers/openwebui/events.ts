@@ -1,5 +1,5 @@
 import { dig, numberAt, textAt } from '../shared/json';
-import type { Connection, Page, Turn } from '../types';
+import type { Connection, Page, TurnHandle } from '../types';
 import { liveAskReason, reportSavedAsk } from './asks';
 import { type Chats, hasAddress } from './chats';
 import type { Run } from './run';
@@ -27,7 +27,7 @@ export class EventReader {
     private readonly page: Page,
   ) {}
 
-  read(connection: Connection, event: ChatEvent): Turn | undefined {
+  read(connection: Connection, event: ChatEvent): TurnHandle | undefined {
     const run = this.runOf(connection, event);
     if (!run) return undefined;
     const turn = run.turnOn(connection);
@@ -59,7 +59,7 @@ export class EventReader {
     return undefined;
   }
 
-  private onCompletion(run: Run, turn: Turn, { chatId, replyId, type, data }: ChatEvent): void {
+  private onCompletion(run: Run, turn: TurnHandle, { chatId, replyId, type, data }: ChatEvent): void {
     const failed = type === 'chat:message:error' || Boolean(dig(data, 'error'));
     const moreMayFollow = this.chats.active.has(chatId);
     if (failed || (type === 'chat:completion' && dig(data, 'done') === true)) {
@@ -77,12 +77,12 @@ export class EventReader {
   }
 }
 
-function onActivity(run: Run, turn: Turn, { data }: ChatEvent): void {
+function onActivity(run: Run, turn: TurnHandle, { data }: ChatEvent): void {
   if (!dig(data, 'active')) run.onTasksGone(turn);
   else if (run.isOpen) turn.busy();
 }
 
-function onLiveAsk(run: Run, turn: Turn, { replyId, type, data, ackId }: ChatEvent): void {
+function onLiveAsk(run: Run, turn: TurnHandle, { replyId, type, data, ackId }: ChatEvent): void {
   const reason = liveAskReason(type);
   if (!reason || !ackId) return;
   const timeoutMs = numberAt(data, 'timeout_ms');

@@ -1,5 +1,5 @@
 import { BoundedMap, BoundedSet } from '../shared/bounded';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 
 const MAX_REPLIES = 32;
 /** `done` is followed at once by a cancel when an ask is stopped, and by a new turn when a prompt is queued. */
@@ -19,12 +19,12 @@ export class Run {
   private readonly replies = new BoundedSet<string>(MAX_REPLIES);
   private readonly open = new BoundedSet<string>(MAX_REPLIES);
   private threadId: string | undefined;
-  private handle: { connection: Connection; turn: Turn } | undefined;
+  private handle: { connection: Connection; turn: TurnHandle } | undefined;
   private concluded = false;
   private hasFailed = false;
 
   /** `sent` is the handle of this tab's own request, which named every reply. */
-  constructor(private readonly sent?: Turn) {}
+  constructor(private readonly sent?: TurnHandle) {}
 
   get isOpen(): boolean {
     return this.open.size > 0;
@@ -57,7 +57,7 @@ export class Run {
   }
 
   /** The handle by which this connection reports on the run. */
-  turnOn(connection: Connection): Turn {
+  turnOn(connection: Connection): TurnHandle {
     if (this.sent && !this.threadId) return this.sent;
     if (this.handle?.connection !== connection) {
       this.handle = { connection, turn: connection.turn(this.threadId, ...this.replies) };
@@ -65,7 +65,7 @@ export class Run {
     return this.handle.turn;
   }
 
-  closeAsks(turn: Turn, matches: (ask: OpenAsk) => boolean): void {
+  closeAsks(turn: TurnHandle, matches: (ask: OpenAsk) => boolean): void {
     for (const ask of [...this.asks.values()].filter(matches)) {
       this.asks.delete(ask.id);
       turn.answer(ask.id);
@@ -73,7 +73,11 @@ export class Run {
   }
 
   /** `moreMayFollow`: the chat has server tasks, and only the sender knows how many replies they are writing. */
-  endReply(turn: Turn, replyId: string, { failed, moreMayFollow }: { failed: boolean; moreMayFollow: boolean }): void {
+  endReply(
+    turn: TurnHandle,
+    replyId: string,
+    { failed, moreMayFollow }: { failed: boolean; moreMayFollow: boolean },
+  ): void {
     this.open.delete(replyId);
     this.hasFailed ||= failed;
     this.closeAsks(turn, (ask) => ask.replyId === replyId);
@@ -81,7 +85,7 @@ export class Run {
   }
 
   /** The chat's last task has exited. That is also how it pauses for a saved ask. */
-  onTasksGone(turn: Turn): void {
+  onTasksGone(turn: TurnHandle): void {
     if (this.concluded) return;
     this.closeAsks(turn, (ask) => !ask.saved);
     if (this.asks.size > 0) return;
@@ -89,13 +93,13 @@ export class Run {
     else this.conclude(turn);
   }
 
-  stop(turn: Turn): void {
+  stop(turn: TurnHandle): void {
     this.open.clear();
     this.concluded = true;
     turn.stop();
   }
 
-  private conclude(turn: Turn): void {
+  private conclude(turn: TurnHandle): void {
     this.concluded = true;
     // The event carries the model's error as text, with no status to classify it by.
     if (this.failed) turn.fail('provider');

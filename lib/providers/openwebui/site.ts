@@ -9,6 +9,7 @@ export const openwebui: Site = {
   id: 'openwebui',
   name: 'Open WebUI',
   mark: { text: 'OI', color: '#334155' },
+  kind: 'self_hosted',
   hosts: [],
   signs: [{ global: 'WEBUI_VERSION' }, { selector: 'script[src$="/static/loader.js"]' }],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),

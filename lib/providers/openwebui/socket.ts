@@ -3,7 +3,7 @@ import { textBody } from '../../wire/whole';
 import { BoundedMap } from '../shared/bounded';
 import { isSuccess } from '../shared/http';
 import { dig, textAt } from '../shared/json';
-import type { Connection, Exchange, Page, ResponseReader, SocketReader, Turn } from '../types';
+import type { Connection, Exchange, Page, ResponseReader, SocketReader, TurnHandle } from '../types';
 import type { Chats } from './chats';
 import { type ChatEvent, EventReader } from './events';
 import type { Run } from './run';
@@ -55,7 +55,7 @@ export class EventChannel {
     return { response: (head) => (isSuccess(head) ? textBody(onBody) : undefined) };
   }
 
-  private onReceived(connection: Connection, packet: string): Turn | undefined {
+  private onReceived(connection: Connection, packet: string): TurnHandle | undefined {
     const [prefix, ackNumber] = EVENT.exec(packet) ?? [];
     if (!prefix) return undefined;
     const envelope = dig(parseJson(packet.slice(prefix.length)), 1);
@@ -69,7 +69,7 @@ export class EventChannel {
     return this.events.read(connection, { ...event, data: dig(envelope, 'data', 'data') });
   }
 
-  private onSent(connection: Connection, packet: string): Turn | undefined {
+  private onSent(connection: Connection, packet: string): TurnHandle | undefined {
     const ackNumber = ACK.exec(packet)?.[1] ?? '';
     const event = this.unacknowledged.get(ackNumber);
     this.unacknowledged.delete(ackNumber);

@@ -1,7 +1,7 @@
 /** An entry is one turn. Stream events and history describe it with the same fields. */
 import type { FailureReason, Phase } from '../../model/vocabulary';
 import { dig, textAt } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 export function statusOf(entry: unknown): string | undefined {
   return textAt(entry, 'status')?.toUpperCase();
@@ -26,7 +26,7 @@ export function failureIn(entry: unknown): FailureReason | undefined {
 }
 
 /** Reports the entry's end, if it has one. `final` and `text_completed` are no end: both turn true an event early. */
-export function reportEnd(turn: Turn, entry: unknown): boolean {
+export function reportEnd(turn: TurnHandle, entry: unknown): boolean {
   const failure = failureIn(entry);
   if (failure) {
     turn.fail(failure);

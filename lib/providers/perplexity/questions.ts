@@ -1,7 +1,7 @@
 /** Research stops to ask while its stream stays open. The workflow's own status says so, whole or as a patch. */
 import { parseJson } from '../../wire/json';
 import { dig, listAt, numberAt, textAt } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 const AWAITING_USER = 'WORKFLOW_AWAITING_USER';
 const OLD_QUESTION_STEP = 'RESEARCH_CLARIFYING_QUESTIONS';
@@ -17,7 +17,7 @@ export class Questions {
   private unanswered: Question | undefined;
   private reported: Question | 'approval' | undefined;
 
-  constructor(private readonly turn: Turn) {}
+  constructor(private readonly turn: TurnHandle) {}
 
   read(event: unknown): void {
     for (const block of listAt(event, 'blocks')) {

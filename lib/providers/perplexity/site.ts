@@ -7,6 +7,7 @@ export const perplexity: Site = {
   id: 'perplexity',
   name: 'Perplexity',
   mark: { text: 'P', color: '#1b6f7a' },
+  kind: 'hosted',
   hosts: ['www.perplexity.ai'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId) => `/search/${threadId}`,

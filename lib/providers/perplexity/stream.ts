@@ -3,7 +3,7 @@ import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, listAt, textAt } from '../shared/json';
-import type { Exchange, Turn } from '../types';
+import type { Exchange, TurnHandle } from '../types';
 import { failureIn, phaseOf, reportEnd, statusOf } from './entry';
 import { Questions } from './questions';
 
@@ -15,7 +15,7 @@ export interface StreamOptions {
   slugs: Map<string, string>;
 }
 
-export function entryEvents(exchange: Exchange, turn: Turn, options: StreamOptions): Sink {
+export function entryEvents(exchange: Exchange, turn: TurnHandle, options: StreamOptions): Sink {
   const questions = new Questions(turn);
   let { phase, resumed: atSnapshot } = options;
 
@@ -42,7 +42,7 @@ export function entryEvents(exchange: Exchange, turn: Turn, options: StreamOptio
   });
 }
 
-function identify(turn: Turn, entry: unknown, slugs: Map<string, string>): void {
+function identify(turn: TurnHandle, entry: unknown, slugs: Map<string, string>): void {
   const entryId = textAt(entry, 'backend_uuid');
   const title = textAt(entry, 'thread_title');
   turn.identify(dig(entry, 'thread_url_slug'));

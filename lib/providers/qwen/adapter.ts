@@ -1,7 +1,7 @@
 import { jsonBody } from '../../wire/json';
 import { dig, textAt } from '../shared/json';
 import { RENEWABLE_LOGIN, streamOrJson } from '../shared/stream-or-json';
-import type { Adapter, Exchange, ResponseReader, Route, Turn } from '../types';
+import type { Adapter, Exchange, ResponseReader, Route, TurnHandle } from '../types';
 import { refusalOf } from './errors';
 import { readHistory } from './history';
 import { markers } from './markers';
@@ -37,7 +37,7 @@ function readStop(exchange: Exchange): undefined {
 
 /** A first prompt creates its chat before it is sent, and may be refused there. */
 function chatCreation(): Route['read'] {
-  let refused: Turn | undefined;
+  let refused: TurnHandle | undefined;
   return (exchange) => ({
     response: (head) =>
       jsonBody((body) => {

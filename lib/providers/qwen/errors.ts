@@ -1,7 +1,7 @@
 import { isSuccess } from '../shared/http';
 import { dig, listAt, lookUp, numberAt, textAt } from '../shared/json';
 import { type Failure, RENEWABLE_LOGIN, reportFailure } from '../shared/stream-or-json';
-import type { ResponseHead, Turn } from '../types';
+import type { ResponseHead, TurnHandle } from '../types';
 
 const HOUR_MS = 3_600_000;
 
@@ -27,14 +27,14 @@ export function isQuotaNotice(part: unknown): boolean {
 }
 
 /** How to report a body that came in place of a reply, if it is a refusal. */
-export function refusalOf(body: unknown, head: ResponseHead): ((turn: Turn) => void) | undefined {
+export function refusalOf(body: unknown, head: ResponseHead): ((turn: TurnHandle) => void) | undefined {
   const isCheckPage = isSuccess(head) && head.contentType === 'text/html';
   if (isCheckPage || listAt(body, 'ret').includes('FAIL_SYS_USER_VALIDATE')) return askForHumanCheck;
   if (dig(body, 'success') !== false) return undefined;
   return (turn) => reportFailure(turn, failureOf(dig(body, 'data')));
 }
 
-function askForHumanCheck(turn: Turn): void {
+function askForHumanCheck(turn: TurnHandle): void {
   turn.ask('sign_in');
   turn.release();
 }

@@ -1,6 +1,6 @@
 import { readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
-import type { Exchange, Page, ResponseReader, Turn } from '../types';
+import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
 import { failureOf, isQuotaNotice } from './errors';
 import { modeOf, reportEnd } from './mode';
 import { mayEndReply } from './stream';
@@ -21,7 +21,7 @@ export function readHistory(exchange: Exchange, page: Page, videos: VideoTasks):
 }
 
 /** A reply that is not `done` is left alone: a dead one stays so, and no known request follows a live one. */
-function reportReply(turn: Turn, reply: unknown): void {
+function reportReply(turn: TurnHandle, reply: unknown): void {
   const lastPart = listAt(reply, 'content_list').at(-1);
   const mode = modeOf(reply);
   if (dig(reply, 'error')) turn.fail(failureOf(dig(reply, 'error')).reason);

@@ -1,6 +1,6 @@
 import type { Phase } from '../../model/vocabulary';
 import { dig, textAt } from '../shared/json';
-import type { Turn } from '../types';
+import type { TurnHandle } from '../types';
 
 /** What kind of turn a prompt asks for. */
 export interface Mode {
@@ -17,7 +17,7 @@ export function modeOf(message: unknown): Mode {
   return { phase: clarifies ? undefined : 'background', clarifies };
 }
 
-export function reportEnd(turn: Turn, mode: Mode): void {
+export function reportEnd(turn: TurnHandle, mode: Mode): void {
   if (mode.clarifies) turn.ask('question', { id: 'research-scope' });
   turn.complete();
 }

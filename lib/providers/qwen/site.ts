@@ -7,6 +7,7 @@ export const qwen: Site = {
   id: 'qwen',
   name: 'Qwen',
   mark: { text: 'Q', color: '#5b3fd0' },
+  kind: 'hosted',
   hosts: ['chat.qwen.ai'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId) => `/c/${threadId}`,

@@ -4,7 +4,7 @@ import { sse } from '../../wire/sse';
 import { BoundedSet } from '../shared/bounded';
 import { dig, isObject, textAt } from '../shared/json';
 import { reportFailure } from '../shared/stream-or-json';
-import type { Connection, Turn } from '../types';
+import type { Connection, TurnHandle } from '../types';
 import { failureOf, isQuotaNotice } from './errors';
 import { type Mode, reportEnd } from './mode';
 
@@ -20,7 +20,7 @@ export function mayEndReply(part: unknown, mode: Mode): boolean {
   return phase === 'answer' || phase === 'image_gen' || mode.phase !== undefined;
 }
 
-export function readStream(connection: Connection, turn: Turn, mode: Mode): Sink {
+export function readStream(connection: Connection, turn: TurnHandle, mode: Mode): Sink {
   /** A comparison streams two replies. */
   const unfinished = new BoundedSet<string>(MAX_REPLIES);
   let endsOnClose = false;

@@ -1,7 +1,7 @@
 import { BoundedMap } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { dig, textAt } from '../shared/json';
-import type { Exchange, ResponseReader, Turn } from '../types';
+import type { Exchange, ResponseReader, TurnHandle } from '../types';
 
 const MAX_TASKS = 50;
 
@@ -16,7 +16,7 @@ export class VideoTasks {
     return taskId;
   }
 
-  start(turn: Turn, reply: unknown): boolean {
+  start(turn: TurnHandle, reply: unknown): boolean {
     const taskId = this.remember(turn.threadId, reply);
     if (!taskId) return false;
     turn.alias(taskId);

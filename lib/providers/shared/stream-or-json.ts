@@ -1,7 +1,7 @@
 import type { FailureReason } from '../../model/vocabulary';
 import { jsonBody } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
-import type { ResponseHead, ResponseReader, Turn } from '../types';
+import type { ResponseHead, ResponseReader, TurnHandle } from '../types';
 import { isSuccess, reasonForStatus, retryAfter } from './http';
 
 export interface Failure {
@@ -13,7 +13,7 @@ export interface Failure {
 /** For a page that renews its login and sends again by itself, which makes one refusal routine. */
 export const RENEWABLE_LOGIN: Failure = { reason: 'auth', graceMs: 10_000 };
 
-export function reportFailure(turn: Turn, { reason, ...options }: Failure): void {
+export function reportFailure(turn: TurnHandle, { reason, ...options }: Failure): void {
   turn.fail(reason, options);
 }
 
@@ -30,7 +30,7 @@ export function isStream(head: ResponseHead): boolean {
 }
 
 /** Reads the response to a send, which is a stream or else one JSON value. An unexplained error status fails the turn. */
-export function streamOrJson(turn: Turn, readers: Readers): ResponseReader {
+export function streamOrJson(turn: TurnHandle, readers: Readers): ResponseReader {
   let unexplained: Failure | undefined;
   return {
     response(head) {

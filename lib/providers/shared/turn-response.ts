@@ -1,7 +1,7 @@
 import type { FailureReason } from '../../model/vocabulary';
 import type { Sink } from '../../wire/sink';
 import { textBody } from '../../wire/whole';
-import type { Closure, ResponseHead, ResponseReader, Turn } from '../types';
+import type { Closure, ResponseHead, ResponseReader, TurnHandle } from '../types';
 import { isSuccess, reasonForStatus, retryAfter } from './http';
 
 export interface TurnResponse {
@@ -15,7 +15,7 @@ export interface TurnResponse {
 }
 
 /** Reads the response to a send. A failing status fails the turn, even if its body is cut or never read. */
-export function readTurnResponse(turn: Turn, site: TurnResponse): ResponseReader {
+export function readTurnResponse(turn: TurnHandle, site: TurnResponse): ResponseReader {
   let refusal: ResponseHead | undefined;
   let stated: FailureReason | undefined;
   return {

@@ -17,10 +17,10 @@ const PIECES = 2;
 const FLAT_BYTES = 150_000;
 
 /** The same turn is played again and again, so it must be forgotten in between. */
-async function startOver(browser: Contestant, control: Target, { id, hosts }: Site): Promise<void> {
+async function startOver(browser: Contestant, control: Target, { id, kind }: Site): Promise<void> {
   await ask(control, { type: 'data.delete' });
   await silence(control);
-  if (hosts.length > 0) return;
+  if (kind === 'hosted') return;
   await browser.grantHost(control, `${SELF_HOSTED_ORIGIN}/*`);
   await ask(control, { type: 'site.add', origin: SELF_HOSTED_ORIGIN, provider: id });
 }

@@ -1,11 +1,11 @@
 /** The account's sessions, as the list and its watch stream tell of them: a status each, with no turn ids. */
 import { BoundedMap } from '../../shared/bounded';
 import { dig, textAt, timeAt } from '../../shared/json';
-import type { Connection, Page, Turn } from '../../types';
+import type { Connection, Page, TurnHandle } from '../../types';
 import { sessionThreadId } from '../site';
 import { reasonForTool } from './payload';
 
-const MOST_SESSIONS = 500;
+const MAX_SESSIONS = 500;
 const WARMING_TITLE = '__warming__';
 
 /** Another tab may have the session's own events, which tell a failure or a Stop from a finish. They go first. */
@@ -36,7 +36,7 @@ function standingOf(row: unknown): Standing | undefined {
 }
 
 export class SessionList {
-  private readonly spells = new BoundedMap<string, Spell>(MOST_SESSIONS);
+  private readonly spells = new BoundedMap<string, Spell>(MAX_SESSIONS);
 
   /** `hasEvents` says whether the page reads a session's own events, which then speak for it alone. */
   constructor(
@@ -45,7 +45,7 @@ export class SessionList {
   ) {}
 
   /** Takes over a running turn whose own events the page no longer reads. */
-  adopt(threadId: string, turn: Turn, askIds: string[]): void {
+  adopt(threadId: string, turn: TurnHandle, askIds: string[]): void {
     const spell: Spell = { id: crypto.randomUUID(), standing: askIds.length > 0 ? 'asking' : 'running', askIds };
     this.spells.set(threadId, spell);
     turn.alias(spell.id);
@@ -69,7 +69,7 @@ export class SessionList {
     }
   }
 
-  private follow(threadId: string, turn: Turn, standing: Standing, row: unknown): void {
+  private follow(threadId: string, turn: TurnHandle, standing: Standing, row: unknown): void {
     const known = this.spells.get(threadId);
     const pending = standing === 'asking' ? dig(row, 'external_metadata', 'pending_action') : undefined;
     const askId = textAt(pending, 'request_id');
@@ -87,12 +87,12 @@ export class SessionList {
 }
 
 /** Progress closes an ask that had no id. Those that only another tab knows are that tab's to close. */
-function closeAsks(turn: Turn, spell: Spell): void {
+function closeAsks(turn: TurnHandle, spell: Spell): void {
   for (const id of spell.askIds) turn.answer(id);
   turn.progress('background');
 }
 
-function report(turn: Turn, standing: Standing, pending: unknown): void {
+function report(turn: TurnHandle, standing: Standing, pending: unknown): void {
   if (standing === 'running') turn.busy('background');
   else if (standing === 'asking') ask(turn, pending);
   else if (standing === 'idle') turn.idle();
@@ -103,7 +103,7 @@ function report(turn: Turn, standing: Standing, pending: unknown): void {
 }
 
 /** With its request's id, this is the same ask as the one in another tab's events. */
-function ask(turn: Turn, pending: unknown): void {
+function ask(turn: TurnHandle, pending: unknown): void {
   const id = textAt(pending, 'request_id') || undefined;
   turn.ask(reasonForTool(dig(pending, 'tool_name')), { id, holdMs: id ? undefined : EVENTS_WAIT_MS });
 }

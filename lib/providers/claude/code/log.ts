@@ -5,7 +5,7 @@ import { FollowedTurn } from '../subscription';
 import { FINISHED, FINISHED_UNLESS_WOKEN, failed, STOPPED, type Verdict } from '../verdict';
 import type { Fact } from './payload';
 
-const MOST_ASKS = 50;
+const MAX_ASKS = 50;
 const WORK = new Set<Fact['kind']>(['prompt', 'work', 'reply', 'ask', 'tasks', 'result']);
 
 type FactOf<Kind extends Fact['kind']> = Extract<Fact, { kind: Kind }>;
@@ -15,7 +15,7 @@ export class SessionLog {
   open = false;
   /** How the turn ended, once it has. */
   verdict: Verdict | undefined;
-  readonly asks = new BoundedMap<string, { reason: AskReason; callId: string | undefined }>(MOST_ASKS);
+  readonly asks = new BoundedMap<string, { reason: AskReason; callId: string | undefined }>(MAX_ASKS);
   private workPhase: Phase = 'thinking';
   private liveTasks: FactOf<'tasks'>['live'] = [];
   /** Tasks that an earlier turn left running, such as a development server, do not keep this one open. */

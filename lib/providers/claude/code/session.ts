@@ -1,19 +1,19 @@
 /** One Claude Code session: what the page posts to it, its history and its live events. */
 import { BoundedSet } from '../../shared/bounded';
 import { dig, listAt, textAt, timeAt } from '../../shared/json';
-import type { Connection, Turn } from '../../types';
+import type { Connection, TurnHandle } from '../../types';
 import { Subscriptions } from '../subscription';
 import { announce, type Verdict } from '../verdict';
 import { SessionLog } from './log';
 import { BOOKKEEPING, type Control, type Fact, readPayload, SILENT_WORK } from './payload';
 
-const MOST_POSTS = 64;
+const MAX_POSTS = 64;
 
 export class Session {
   readonly log: SessionLog;
   readonly streams = new Subscriptions(() => (this.log.open ? this.log.turn : undefined));
   /** What was taken in when it was posted. It comes again as an event, perhaps after the next turn has begun. */
-  private readonly posted = new BoundedSet<string | undefined>(MOST_POSTS);
+  private readonly posted = new BoundedSet<string | undefined>(MAX_POSTS);
   /** A turn was posted whose prompt history has yet to show, so all that it does show is older. */
   private awaitedPrompt: string | undefined;
   private lastSequence = 0;
@@ -104,7 +104,7 @@ export class Session {
     }
   }
 
-  private reportAsks(turn: Turn, asked: string[]): void {
+  private reportAsks(turn: TurnHandle, asked: string[]): void {
     for (const [id, { reason }] of this.log.asks) if (!asked.includes(id)) turn.ask(reason, { id });
     for (const id of asked) if (!this.log.asks.has(id)) turn.answer(id);
   }

@@ -12,7 +12,7 @@ import { SessionList } from './list';
 import { readPayload } from './payload';
 import { Session } from './session';
 
-const MOST_SESSIONS = 100;
+const MAX_SESSIONS = 100;
 const SESSION_BOOKKEEPING = new Set(['session_update', 'delivery_update']);
 
 export function codeTraffic(page: Page): Required<Pick<Traffic, 'routes' | 'sockets'>> {
@@ -30,7 +30,7 @@ export function codeTraffic(page: Page): Required<Pick<Traffic, 'routes' | 'sock
 }
 
 class Code {
-  private readonly sessions = new BoundedMap<string, Session>(MOST_SESSIONS);
+  private readonly sessions = new BoundedMap<string, Session>(MAX_SESSIONS);
   private readonly list: SessionList;
   private watches = 0;
 

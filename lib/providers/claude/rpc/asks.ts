@@ -1,16 +1,16 @@
 import { BoundedSet } from '../../shared/bounded';
-import type { Turn } from '../../types';
+import type { TurnHandle } from '../../types';
 import { CONTINUE_ASK } from '../verdict';
 import type { Update } from './update';
 
-const MOST_OPEN = 50;
+const MAX_OPEN = 50;
 
 /** A status can come just before the elicitation that it stands for, and the two are one ask. */
 const ELICITATION_WAIT_MS = 1000;
 
 /** A turn's asks. The timeline tells of them twice: as elicitations, and as a status that names none. */
 export class Asks {
-  private readonly open = new BoundedSet<string>(MOST_OPEN);
+  private readonly open = new BoundedSet<string>(MAX_OPEN);
   private statusWaits = false;
   private raisedByStatus = false;
 
@@ -23,12 +23,12 @@ export class Asks {
     return this.raisedByStatus || this.open.size > 0;
   }
 
-  answered(turn: Turn, id: string): void {
+  answered(turn: TurnHandle, id: string): void {
     this.open.delete(id);
     turn.answer(id);
   }
 
-  update(turn: Turn, { isSnapshot, asks, chat: { needs, status } }: Update): void {
+  update(turn: TurnHandle, { isSnapshot, asks, chat: { needs, status } }: Update): void {
     if (isSnapshot) this.open.clear();
     const isNamedOrOver = needs === null || asks.some((ask) => ask.reason);
     if (this.raisedByStatus && isNamedOrOver) {
@@ -52,7 +52,7 @@ export class Asks {
   }
 
   /** After a snapshot, which omits what was answered while no stream was open. */
-  list(turn: Turn, isCutShort: boolean): void {
+  list(turn: TurnHandle, isCutShort: boolean): void {
     if (!this.raisedByStatus) turn.asksListed([...this.open, ...(isCutShort ? [CONTINUE_ASK] : [])]);
   }
 }

@@ -3,17 +3,17 @@
  * and only that reply, or a status about it, ends the turn.
  */
 import { BoundedSet } from '../../shared/bounded';
-import type { Connection, Turn } from '../../types';
+import type { Connection, TurnHandle } from '../../types';
 import { Subscriptions } from '../subscription';
 import { announce, STOPPED, type Verdict } from '../verdict';
 import { Run } from './run';
 import { isActive, type Status, type Update } from './update';
 
-const MOST_PAST_REPLIES = 64;
+const MAX_PAST_REPLIES = 64;
 
 export class Conversation {
   readonly streams = new Subscriptions(() => (this.run.isLive ? this.run.turn : undefined));
-  private readonly pastReplies = new BoundedSet<string | undefined>(MOST_PAST_REPLIES);
+  private readonly pastReplies = new BoundedSet<string | undefined>(MAX_PAST_REPLIES);
   private run: Run;
   private status: Status | undefined;
   private isLoaded = false;
@@ -101,7 +101,7 @@ export class Conversation {
     return run;
   }
 
-  private end(turn: Turn, verdict: Verdict, run: Run = this.run): void {
+  private end(turn: TurnHandle, verdict: Verdict, run: Run = this.run): void {
     const isFailure = verdict.kind === 'failed';
     run.stage = isFailure && verdict.graceMs ? 'doubtful' : 'ended';
     run.wasAnnounced = true;
@@ -159,7 +159,12 @@ export class Conversation {
 }
 
 /** A snapshot, or a status alone, says that the turn is open, and only changed content is new work. */
-function reportWork(turn: Turn, run: Run, { isSnapshot, replies, blocks }: Update, status: Status | undefined): void {
+function reportWork(
+  turn: TurnHandle,
+  run: Run,
+  { isSnapshot, replies, blocks }: Update,
+  status: Status | undefined,
+): void {
   const hasContent = blocks.length > 0 || replies.some(({ id }) => id === run.replyId);
   if (hasContent && !isSnapshot && !run.asks.unnamed) turn.progress(run.phase);
   else if (status || isSnapshot) turn.busy(run.phase);

@@ -11,7 +11,7 @@ import { verdictOfError } from './failures';
 import { readUpdate, timeOf } from './update';
 
 const SERVICE = '^/claudeai-rpc/anthropic\\.bard\\.api\\.\\w+\\.ConversationService';
-const MOST_CHATS = 100;
+const MAX_CHATS = 100;
 
 const FLAG = { gzip: 0x01, trailer: 0x02 };
 /** A warm-up (15) wraps a send and is none. */
@@ -29,7 +29,7 @@ interface Chat {
 }
 
 export function rpcRoutes(page: Page): Route[] {
-  const conversations = new BoundedMap<string, Conversation>(MOST_CHATS);
+  const conversations = new BoundedMap<string, Conversation>(MAX_CHATS);
 
   function chatOf(id: string | undefined): Chat | undefined {
     if (!id) return undefined;

@@ -5,7 +5,7 @@ import { FINISHED, FINISHED_UNLESS_WOKEN, type Verdict } from '../verdict';
 import { Asks } from './asks';
 import { type Block, isActive, type Reply, type Status, type Update } from './update';
 
-const MOST_RUNNING_TOOLS = 64;
+const MAX_RUNNING_TOOLS = 64;
 
 /**
  * `sent`: the timeline has yet to show it, so a resting status may be from before it.
@@ -19,7 +19,7 @@ export class Run {
   readonly asks = new Asks();
   /** An end was reported, so a snapshot of old background work does not revive it. */
   wasAnnounced = false;
-  private readonly runningTools = new BoundedSet<string | undefined>(MOST_RUNNING_TOOLS);
+  private readonly runningTools = new BoundedSet<string | undefined>(MAX_RUNNING_TOOLS);
   private reply: Reply | undefined;
   private lastWasText = true;
   private research: Block['research'];

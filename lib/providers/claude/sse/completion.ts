@@ -4,7 +4,7 @@ import { parseJson } from '../../../wire/json';
 import { sse } from '../../../wire/sse';
 import { toText } from '../../../wire/text';
 import { dig, textAt, timeAt } from '../../shared/json';
-import type { Closure, Exchange, ResponseReader, Turn } from '../../types';
+import type { Closure, Exchange, ResponseReader, TurnHandle } from '../../types';
 import { failureOf, readSend } from '../errors';
 import { announce, FINISHED, RETRY_GRACE_MS, type Verdict } from '../verdict';
 import { LooseEnds } from './loose-ends';
@@ -38,7 +38,7 @@ export function readCompletion(exchange: Exchange, chatId: string, records: Reco
 }
 
 class ReplyStream {
-  private turn: Turn;
+  private turn: TurnHandle;
   private replyId: string | undefined;
   private looseEnds = new LooseEnds();
   private phase: Phase = 'streaming';

@@ -1,11 +1,11 @@
 import { BoundedMap } from '../../shared/bounded';
 import { researchTaskIn, type ToolCall, toolCallIn, toolResultIn } from './reply';
 
-const MOST_CALLS = 64;
+const MAX_CALLS = 64;
 
 /** The tool calls of one reply that outlast it: an approval not given, a question, research that it launched. */
 export class LooseEnds {
-  private readonly calls = new BoundedMap<string | undefined, ToolCall>(MOST_CALLS);
+  private readonly calls = new BoundedMap<string | undefined, ToolCall>(MAX_CALLS);
   researchTask: string | undefined;
 
   of(role: ToolCall['role']): ToolCall[] {

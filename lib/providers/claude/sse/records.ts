@@ -1,13 +1,13 @@
 /** What the classic chat reads back: its history, the status of a reply that it lost, and that of research. */
 import { BoundedMap, BoundedSet } from '../../shared/bounded';
 import { dig, listAt, lookUp, textAt, timeAt } from '../../shared/json';
-import type { Exchange, Page, Turn } from '../../types';
+import type { Exchange, Page, TurnHandle } from '../../types';
 import { reasonForCode } from '../errors';
 import { announce, FINISHED, failed, STOPPED, type Verdict } from '../verdict';
 import { LooseEnds } from './loose-ends';
 import { verdictOf } from './reply';
 
-const MOST_REMEMBERED = 200;
+const MAX_REMEMBERED = 200;
 
 const ACTIVE_RESEARCH = new Set(['starting', 'planning', 'initiating_agents', 'searching', 'creating_artifact']);
 const RESEARCH_VERDICTS: Record<string, Verdict> = {
@@ -19,13 +19,13 @@ const RESEARCH_VERDICTS: Record<string, Verdict> = {
 
 export class Records {
   /** The ids of approvals and research tasks that another request showed to be over. */
-  readonly settled = new BoundedSet<string | undefined>(MOST_REMEMBERED);
+  readonly settled = new BoundedSet<string | undefined>(MAX_REMEMBERED);
   /** Replies that launched research. History shows them as ended, and may leave their blocks out. */
-  private readonly launches = new BoundedSet<string>(MOST_REMEMBERED);
+  private readonly launches = new BoundedSet<string>(MAX_REMEMBERED);
   /** By chat, the reply that its history last showed without an end. */
-  private readonly unfinished = new BoundedMap<string, string | undefined>(MOST_REMEMBERED);
+  private readonly unfinished = new BoundedMap<string, string | undefined>(MAX_REMEMBERED);
   /** Chats whose status last said that a reply is pending. */
-  private readonly pending = new BoundedSet<string>(MOST_REMEMBERED);
+  private readonly pending = new BoundedSet<string>(MAX_REMEMBERED);
 
   constructor(private readonly page: Page) {}
 
@@ -80,7 +80,7 @@ function leafOf(chat: unknown): unknown {
 }
 
 /** A reply with no stop reason may be running or long dead, so it is only searched for an open approval. */
-function reportReply(turn: Turn, reply: unknown): void {
+function reportReply(turn: TurnHandle, reply: unknown): void {
   const looseEnds = new LooseEnds();
   for (const block of listAt(reply, 'content')) {
     const settled = looseEnds.add(block);
