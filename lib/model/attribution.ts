@@ -1,17 +1,19 @@
-/** Decides which turn an observation is about. */
+/** Decides which turn an observation is about, or why it is about none. In each function the first rule wins. */
 import { knowsAsk } from './asks';
 import { markerStartsTurn } from './markers';
 import type { Observation, ObservationOf } from './observation';
 import { endOf, isOpen, stopOrFailure, type Thread, type Turn } from './thread';
+import type { IgnoreReason } from './vocabulary';
 import { RECORD_LAG_MS } from './work';
 
-/** `baseline`: a turn known from history alone. `older`: a send that a later one has overtaken. */
-export type Target = 'current' | 'new' | 'baseline' | 'older' | 'none';
+/** `baseline`: a turn known from history alone. `overtaken`: a send that arrived after a later one. */
+export type Attribution = 'current' | 'new' | 'baseline' | 'overtaken' | { ignored: IgnoreReason };
 
-type Named = 'current' | 'past' | 'unknown' | 'unnamed';
+/** Which turn an observation's ids name. */
+type IdMatch = 'current' | 'past' | 'unknown' | 'no_ids';
 
-function named({ turn, past }: Thread, ids: string[]): Named {
-  if (ids.length === 0) return 'unnamed';
+function matchIds({ turn, past }: Thread, ids: string[]): IdMatch {
+  if (ids.length === 0) return 'no_ids';
   if (turn && ids.includes(turn.key)) return 'current';
   const unclaimed = ids.filter((id) => !turn?.ids.includes(id));
   // Sites reuse ids, so an older turn's own key outweighs an id that it shares with the current one.
@@ -20,90 +22,133 @@ function named({ turn, past }: Thread, ids: string[]): Named {
   return past.some((older) => older.ids.some((id) => ids.includes(id))) ? 'past' : 'unknown';
 }
 
-function targetOfSend({ turn, past }: Thread, { ids, at }: ObservationOf<'send'>): Target {
+/** A record says nothing of what happened after it was requested. */
+function asOf({ requestedAt, at }: Observation): number {
+  return requestedAt ?? at;
+}
+
+function predatesSend(turn: Turn, observation: Observation): boolean {
+  return turn.sent && asOf(observation) < turn.startedAt;
+}
+
+function isDuplicateSend({ turn, past }: Thread, { ids, at }: ObservationOf<'send'>): boolean {
   const [key = `turn-${at}`] = ids;
-  if (
-    turn?.key === key ||
-    turn?.ids.includes(key) ||
-    past.some((older) => older.key === key || older.ids.includes(key))
-  ) {
-    return 'none';
-  }
+  return [turn, ...past].some((known) => known?.key === key || known?.ids.includes(key));
+}
+
+/** The page's marker, or another tab's stream, may tell of a turn before its send does. */
+function wasSeenBeforeItsSend(turn: Turn, { at }: Observation): boolean {
+  const isOnlyMarked = !turn.wired && turn.break === null && isOpen(turn, at);
+  return isOnlyMarked || at < turn.startedAt;
+}
+
+function attributeSend(thread: Thread, send: ObservationOf<'send'>): Attribution {
+  const { turn } = thread;
+  if (isDuplicateSend(thread, send)) return { ignored: 'duplicate' };
   if (!turn?.seenRunning) return 'new';
-  if (turn.sent) return at < turn.startedAt ? 'older' : 'new';
-  // The page's marker, or another tab's stream, may tell of this turn before its send does.
-  const onlyMarked = !turn.wired && turn.break === null && isOpen(turn, at);
-  return onlyMarked || at < turn.startedAt ? 'current' : 'new';
+  if (turn.sent) return send.at < turn.startedAt ? 'overtaken' : 'new';
+  return wasSeenBeforeItsSend(turn, send) ? 'current' : 'new';
 }
 
-function targetOfEnd(turn: Turn | null, name: Named, observation: Observation): Target {
-  const isRecord = observation.source === 'record';
-  if (!turn) return isRecord || observation.kind === 'idle' ? 'baseline' : 'none';
-  if (name === 'unnamed') return (observation.requestedAt ?? observation.at) < turn.startedAt ? 'none' : 'current';
-  // History lags, so a turn that we do not know replaces ours only if it is dated later and ours is over or lost.
-  const isOver = !isOpen(turn, observation.at) || turn.break !== null;
-  const knownUntil = (endOf(turn, observation.at) ?? turn.activity).at + RECORD_LAG_MS;
-  return isRecord && isOver && (observation.occurredAt ?? 0) > knownUntil ? 'baseline' : 'none';
+/** History lags, so a turn that we do not know replaces ours only if it is dated later and ours is over or lost. */
+function isLaterTurnInHistory(turn: Turn, { source, at, occurredAt = 0 }: Observation): boolean {
+  const isOver = !isOpen(turn, at) || turn.break !== null;
+  const knownUntil = (endOf(turn, at) ?? turn.activity).at + RECORD_LAG_MS;
+  return source === 'record' && isOver && occurredAt > knownUntil;
 }
 
-/** Strange work, long after a turn was lost, is more likely the next turn's than its own. */
-function isLongLost({ break: broken, asks }: Turn, { kind, at }: Observation): boolean {
+function attributeEnd(turn: Turn | null, match: IdMatch, end: Observation): Attribution {
+  const isHistory = end.source === 'record' || end.kind === 'idle';
+  if (!turn) return isHistory ? 'baseline' : { ignored: 'no_turn' };
+  if (match === 'no_ids') return asOf(end) < turn.startedAt ? { ignored: 'before_turn' } : 'current';
+  return isLaterTurnInHistory(turn, end) ? 'baseline' : { ignored: 'unknown_id' };
+}
+
+/** History may show an open ask before anything shows its turn at work. */
+function isWaitingInHistory(turn: Turn, { at }: Observation): boolean {
+  return endOf(turn, at) === null && turn.asks.length > 0;
+}
+
+/** Progress with unknown ids, 60 s after a break, starts a new turn. */
+function isLongAfterBreak({ break: broken, asks }: Turn, { kind, at }: Observation): boolean {
   return kind === 'progress' && asks.length === 0 && broken !== null && at - broken.at >= RECORD_LAG_MS;
 }
 
-function targetOfWork(turn: Turn, name: Named, observation: Observation): Target {
-  const asOf = observation.requestedAt ?? observation.at;
-  if (turn.sent && asOf < turn.startedAt) return 'none';
-  const end = endOf(turn, observation.at);
-  if (!turn.seenRunning) return end === null && turn.asks.length > 0 ? 'current' : 'new';
-  if (end === null) return name === 'unknown' && isLongLost(turn, observation) ? 'new' : 'current';
-  if (asOf < end.at) return 'none';
-  if (name === 'unknown') return 'new';
-  if (observation.kind !== 'busy' || asOf === end.at) return 'current';
-  // A status with no ids is new work, unless it is a record that may be lagging behind, or contradicting, the wire.
-  if (observation.source === 'wire' || end.source === 'record') return 'new';
-  return end !== turn.completion && asOf >= end.at + RECORD_LAG_MS ? 'new' : 'current';
+/** A record that says "busy" after a live end may be lagging behind it, or contradicting a completion. */
+function mayLagBehindEnd(turn: Turn, status: Observation): boolean {
+  const end = endOf(turn, status.at);
+  if (!end || status.source === 'wire' || end.source === 'record') return false;
+  return end === turn.completion || asOf(status) < end.at + RECORD_LAG_MS;
 }
 
-function targetOfAsk(turn: Turn | null, name: Named, observation: ObservationOf<'ask'>): Target {
-  const opening = observation.source === 'wire' ? 'new' : 'baseline';
+function attributeWork(turn: Turn | null, match: IdMatch, work: Observation): Attribution {
+  const canStartTurn = work.source !== 'page' && work.source !== 'lifecycle';
+  if (!turn) return canStartTurn ? 'new' : { ignored: 'no_turn' };
+  if (!canStartTurn) return 'current';
+  if (predatesSend(turn, work)) return { ignored: 'before_turn' };
+  if (!turn.seenRunning) return isWaitingInHistory(turn, work) ? 'current' : 'new';
+  const end = endOf(turn, work.at);
+  if (!end) return match === 'unknown' && isLongAfterBreak(turn, work) ? 'new' : 'current';
+  if (asOf(work) < end.at) return { ignored: 'before_end' };
+  if (match === 'unknown') return 'new';
+  const isTrailing = work.kind !== 'busy' || asOf(work) === end.at;
+  return isTrailing || mayLagBehindEnd(turn, work) ? 'current' : 'new';
+}
+
+/** An ask with an id of its own proves that something runs, and a stop or a failure would hide it. */
+function provesWorkAfterStopOrFailure(turn: Turn, { id, at }: ObservationOf<'ask'>): boolean {
+  return id !== undefined && stopOrFailure(turn, at) !== null;
+}
+
+function attributeAsk(turn: Turn | null, match: IdMatch, ask: ObservationOf<'ask'>): Attribution {
+  const opening = ask.source === 'wire' ? 'new' : 'baseline';
   if (!turn) return opening;
-  if (observation.id !== undefined && knowsAsk(turn, observation.id)) return 'current';
-  if (turn.sent && (observation.requestedAt ?? observation.at) < turn.startedAt) return 'none';
-  if (endOf(turn, observation.at) === null) return 'current';
-  if (name === 'unknown' || (!turn.seenRunning && opening === 'new')) return opening;
-  // A stop or a failure would hide it, and an ask with an id of its own proves that something runs.
-  return observation.id !== undefined && stopOrFailure(turn, observation.at) ? opening : 'current';
+  if (ask.id !== undefined && knowsAsk(turn, ask.id)) return 'current';
+  if (predatesSend(turn, ask)) return { ignored: 'before_turn' };
+  if (!endOf(turn, ask.at)) return 'current';
+  const isLiveAfterHistory = !turn.seenRunning && opening === 'new';
+  return match === 'unknown' || isLiveAfterHistory || provesWorkAfterStopOrFailure(turn, ask) ? opening : 'current';
 }
 
-export function attribute(thread: Thread, observation: Observation): Target {
-  if (observation.kind === 'send') return targetOfSend(thread, observation);
+function attributeMarker(turn: Turn | null, marker: ObservationOf<'marker_on'>): Attribution {
+  if (!turn) return 'new';
+  const end = endOf(turn, marker.at);
+  if (end && marker.at <= end.at) return { ignored: 'before_end' };
+  if (!end && marker.at < turn.startedAt) return { ignored: 'before_turn' };
+  return markerStartsTurn(turn, marker) ? 'new' : 'current';
+}
+
+function attributeBreak(turn: Turn | null, match: IdMatch, { at }: Observation): Attribution {
+  if (!turn) return { ignored: 'no_turn' };
+  if (match === 'unknown') return { ignored: 'unknown_id' };
+  return at < turn.startedAt ? { ignored: 'before_turn' } : 'current';
+}
+
+export function attribute(thread: Thread, observation: Observation): Attribution {
+  if (observation.kind === 'send') return attributeSend(thread, observation);
   const { turn } = thread;
-  const name = named(thread, observation.ids);
-  if (name === 'past') return 'none';
-  if (name === 'current') return 'current';
-  const ifAny = turn ? 'current' : 'none';
+  const match = matchIds(thread, observation.ids);
+  if (match === 'past') return { ignored: 'older_turn' };
+  if (match === 'current') return 'current';
   switch (observation.kind) {
     case 'progress':
     case 'busy':
     case 'hand_off':
-      if (observation.source === 'page' || observation.source === 'lifecycle') return ifAny;
-      return turn ? targetOfWork(turn, name, observation) : 'new';
+      return attributeWork(turn, match, observation);
     case 'ask':
-      return targetOfAsk(turn, name, observation);
+      return attributeAsk(turn, match, observation);
     case 'complete':
     case 'fail':
     case 'stop':
     case 'idle':
-      return targetOfEnd(turn, name, observation);
+      return attributeEnd(turn, match, observation);
     case 'marker_on':
-      if (turn && observation.at <= (endOf(turn, observation.at)?.at ?? turn.startedAt - 1)) return 'none';
-      return !turn || markerStartsTurn(turn, observation) ? 'new' : 'current';
+      return attributeMarker(turn, observation);
     case 'break':
     case 'marker_off':
-      return name === 'unnamed' && turn && observation.at >= turn.startedAt ? 'current' : 'none';
+      return attributeBreak(turn, match, observation);
     case 'answer':
     case 'asks_listed':
-      return ifAny;
+      return turn ? 'current' : { ignored: 'no_turn' };
   }
 }

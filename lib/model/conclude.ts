@@ -11,9 +11,9 @@ export interface Conclusion {
   source: Source;
   /** The attention that it is due while nobody has seen it. */
   attention: Attention;
-  /** Names what happened, for seeing and alerting once. It changes with new work, which makes a repeat news. */
+  /** Identifies what happened, so that it alerts once. New work changes it, so a second stall alerts again. */
   event: string | null;
-  /** What to announce, and from when. Null for what is not news. */
+  /** What to announce, and from when. Null for what raises no alert. */
   alert: { kind: AlertKind; at: number } | null;
   turnId: string | null;
   activityAt: number | null;
@@ -28,7 +28,7 @@ export interface Conclusion {
 
 const NEVER = Number.POSITIVE_INFINITY;
 
-/** A lost turn is worth a look for as long as an unanswered ask is by default. */
+/** The same as the default for an unanswered ask. */
 const LOST_EXPIRES_AFTER_MS = 24 * 60 * 60 * 1000;
 
 const NO_EVIDENCE: Conclusion = {
@@ -52,8 +52,8 @@ export function confidenceOf({ source, undated }: Omit<Stamp, 'at'>): Confidence
   return source === 'wire' || source === 'record' ? 'explicit' : 'inferred';
 }
 
-/** One way a turn can stand. It holds from `from` until `until`; `conclusion` is what to say meanwhile. */
-interface Finding {
+/** A conclusion that the facts support from `from` until `until`. */
+interface Candidate {
   from: number;
   until: number;
   conclusion: Conclusion;
@@ -61,31 +61,31 @@ interface Finding {
 
 type Details = Partial<Conclusion> & Pick<Conclusion, 'state'>;
 
-function finding(turn: Turn, stamp: Stamp, details: Details, from = -NEVER, until = NEVER): Finding {
+function candidate(turn: Turn, stamp: Stamp, details: Details, from = -NEVER, until = NEVER): Candidate {
   const basis = { confidence: confidenceOf(stamp), source: stamp.source, activityAt: stamp.at, since: stamp.at };
   return { from, until, conclusion: { ...NO_EVIDENCE, reason: null, turnId: turn.key, ...basis, ...details } };
 }
 
-function news(turn: Turn, name: string, kind: AlertKind, at: number): Partial<Conclusion> {
+function alerting(turn: Turn, name: string, kind: AlertKind, at: number): Partial<Conclusion> {
   const attention = kind === 'needs_you' ? 'user_action' : kind === 'blocked' ? 'urgent_recovery' : 'informational';
   return { attention, event: `${turn.key} ${name}`, alert: { kind, at } };
 }
 
-function expired(turn: Turn, found: Finding, at: number, state: State): Finding {
+function expired(turn: Turn, found: Candidate, at: number, state: State): Candidate {
   const { source, activityAt, resetAt } = found.conclusion;
-  return finding(turn, { at, source }, { state, reason: 'expired', confidence: 'inferred', activityAt, resetAt }, at);
+  return candidate(turn, { at, source }, { state, reason: 'expired', confidence: 'inferred', activityAt, resetAt }, at);
 }
 
-/** A finding that lasts until `at`, then the one that it expires into. */
-function expiring(turn: Turn, found: Finding, at: number, state: State): Finding[] {
+/** A candidate that lasts until `at`, then the one that it expires into. */
+function expiring(turn: Turn, found: Candidate, at: number, state: State): Candidate[] {
   return [{ ...found, until: at }, expired(turn, found, at, state)];
 }
 
-function stopped(turn: Turn): Finding[] {
-  return turn.stop ? [finding(turn, turn.stop, { state: 'inactive', reason: 'stopped' })] : [];
+function stopped(turn: Turn): Candidate[] {
+  return turn.stop ? [candidate(turn, turn.stop, { state: 'inactive', reason: 'stopped' })] : [];
 }
 
-function failed(turn: Turn, clocks: Clocks): Finding[] {
+function failed(turn: Turn, clocks: Clocks): Candidate[] {
   if (!turn.failure || !turn.seenRunning) return [];
   const { reason, graceMs } = turn.failure;
   const since = turn.failure.at + graceMs;
@@ -96,20 +96,20 @@ function failed(turn: Turn, clocks: Clocks): Finding[] {
     reason,
     since,
     resetAt,
-    ...news(turn, `failed ${turn.activityCount}`, 'blocked', since),
+    ...alerting(turn, `failed ${turn.activityCount}`, 'blocked', since),
   };
-  const found = finding(turn, turn.failure, details, graceMs > 0 ? since : -NEVER);
+  const found = candidate(turn, turn.failure, details, graceMs > 0 ? since : -NEVER);
   const expiresAt = awakeFor(since, clocks.expireAfterMs.blocked, clocks.gaps);
   const reset = resetAt === null ? [] : [expired(turn, found, resetAt, 'inactive')];
   return [...reset, ...expiring(turn, found, expiresAt, 'unknown')];
 }
 
-function asked(turn: Turn, clocks: Clocks, now: number): Finding[] {
+function asked(turn: Turn, clocks: Clocks, now: number): Candidate[] {
   const ask = openAsks(turn, now).at(-1);
   if (!ask) return [];
-  const asking = news(turn, `ask ${ask.serial}`, 'needs_you', ask.at + ask.holdMs);
+  const asking = alerting(turn, `ask ${ask.serial}`, 'needs_you', ask.at + ask.holdMs);
   const details: Details = { state: 'waiting_for_user', reason: ask.reason, ...asking };
-  const found = finding(turn, ask, ask.baseline ? { ...details, alert: null } : details);
+  const found = candidate(turn, ask, ask.baseline ? { ...details, alert: null } : details);
   const expiresAt = awakeFor(ask.at, clocks.expireAfterMs.waiting_for_user, clocks.gaps);
   return expiring(turn, found, expiresAt, 'unknown').map((each) => ({
     ...each,
@@ -117,18 +117,18 @@ function asked(turn: Turn, clocks: Clocks, now: number): Finding[] {
   }));
 }
 
-function baseline(turn: Turn): Finding[] {
-  return turn.seenRunning ? [] : [finding(turn, turn.activity, { state: 'inactive' })];
+function baseline(turn: Turn): Candidate[] {
+  return turn.seenRunning ? [] : [candidate(turn, turn.activity, { state: 'inactive' })];
 }
 
-function completed(turn: Turn, clocks: Clocks): Finding[] {
+function completed(turn: Turn, clocks: Clocks): Candidate[] {
   const { completion, contradiction } = turn;
   if (!completion) return [];
-  const finished = news(turn, `completed ${turn.activityCount}`, 'finished', completion.at + completion.holdMs);
+  const finished = alerting(turn, `completed ${turn.activityCount}`, 'finished', completion.at + completion.holdMs);
   const expiresAt = awakeFor(completion.at, clocks.expireAfterMs.completed, clocks.gaps);
   if (contradiction) {
     // It keeps the completion's event, so that an unseen one stays on the badge, but no longer announces it.
-    const doubted = finding(turn, contradiction, {
+    const doubted = candidate(turn, contradiction, {
       ...finished,
       state: 'unknown',
       reason: 'contradictory',
@@ -136,14 +136,14 @@ function completed(turn: Turn, clocks: Clocks): Finding[] {
     });
     return expiring(turn, doubted, expiresAt, 'unknown');
   }
-  return expiring(turn, finding(turn, completion, { state: 'completed', ...finished }), expiresAt, 'inactive');
+  return expiring(turn, candidate(turn, completion, { state: 'completed', ...finished }), expiresAt, 'inactive');
 }
 
 function stallsAt(turn: Turn, clocks: Clocks): number {
   return silenceEnds(Math.max(turn.activity.at, releasedAt(turn)), clocks.stallAfterMs[turn.phase], clocks.gaps);
 }
 
-function lost(turn: Turn, clocks: Clocks): Finding[] {
+function lost(turn: Turn, clocks: Clocks): Candidate[] {
   const broken = turn.break;
   if (!broken) return [];
   const brokenAt = Math.max(broken.at, releasedAt(turn));
@@ -154,16 +154,16 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
     confidence: 'inferred',
   });
   // Named by the last work, so that a connection that keeps breaking with no work in between is announced once.
-  const lostTrack = (at: number): Partial<Conclusion> => news(turn, `lost ${turn.activityCount}`, 'lost_track', at);
-  const unknown = (reason: Reason, at: number): Finding[] => {
-    const found = finding(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack(at) }, at);
+  const lostTrack = (at: number): Partial<Conclusion> => alerting(turn, `lost ${turn.activityCount}`, 'lost_track', at);
+  const unknown = (reason: Reason, at: number): Candidate[] => {
+    const found = candidate(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack(at) }, at);
     return expiring(turn, found, awakeFor(at, LOST_EXPIRES_AFTER_MS, clocks.gaps), 'unknown');
   };
   const backAt = backOnlineAfter(broken.at, clocks.gaps);
 
   switch (broken.cause) {
     case 'tab_closed':
-      return [finding(turn, broken, { state: 'unknown', reason: 'tab_closed', ...since(broken.at) })];
+      return [candidate(turn, broken, { state: 'unknown', reason: 'tab_closed', ...since(broken.at) })];
     case 'tab_asleep':
     case 'tab_crashed':
     case 'over_limit':
@@ -177,22 +177,22 @@ function lost(turn: Turn, clocks: Clocks): Finding[] {
         ...since(afterGrace),
         event: lostTrack(0).event,
       };
-      return [finding(turn, broken, details, afterGrace, announcedAt), ...unknown('detached', announcedAt)];
+      return [candidate(turn, broken, details, afterGrace, announcedAt), ...unknown('detached', announcedAt)];
     }
     case 'closed':
     case 'network': {
       if (backAt === NEVER) return unknown('offline', Math.max(afterGrace, stallsAt(turn, clocks)));
       if (backAt !== null) return unknown('offline', Math.max(brokenAt, backAt) + clocks.graceMs.offline);
       if (broken.cause === 'closed') return unknown('no_result', afterGrace);
-      const blocked = news(turn, `network ${turn.activityCount}`, 'blocked', afterGrace);
+      const blocked = alerting(turn, `network ${turn.activityCount}`, 'blocked', afterGrace);
       const details: Details = { state: 'blocked', reason: 'network', ...since(afterGrace), ...blocked };
       const expiresAt = awakeFor(afterGrace, clocks.expireAfterMs.blocked, clocks.gaps);
-      return expiring(turn, finding(turn, broken, details, afterGrace), expiresAt, 'unknown');
+      return expiring(turn, candidate(turn, broken, details, afterGrace), expiresAt, 'unknown');
     }
   }
 }
 
-function silent(turn: Turn, clocks: Clocks): Finding[] {
+function silent(turn: Turn, clocks: Clocks): Candidate[] {
   const at = stallsAt(turn, clocks);
   // A break or a failure in its grace is about to say more than "stalled" could.
   const setback = turn.break ?? turn.failure;
@@ -202,15 +202,15 @@ function silent(turn: Turn, clocks: Clocks): Finding[] {
     reason: 'silence_timeout',
     activityAt: turn.activity.at,
     stallAfterMs: clocks.stallAfterMs[turn.phase],
-    ...news(turn, `stalled ${turn.activityCount}`, 'stalled', at),
+    ...alerting(turn, `stalled ${turn.activityCount}`, 'stalled', at),
   };
-  const found = finding(turn, { at, source: 'heuristic' }, details, at);
+  const found = candidate(turn, { at, source: 'heuristic' }, details, at);
   return expiring(turn, found, awakeFor(at, clocks.expireAfterMs.stalled, clocks.gaps), 'unknown');
 }
 
-function running(turn: Turn, clocks: Clocks): Finding {
+function running(turn: Turn, clocks: Clocks): Candidate {
   const stallAfterMs = clocks.stallAfterMs[turn.phase];
-  return finding(turn, turn.activity, { state: 'running', since: turn.startedAt, stallAfterMs });
+  return candidate(turn, turn.activity, { state: 'running', since: turn.startedAt, stallAfterMs });
 }
 
 export function conclude({ turn }: Pick<Thread, 'turn'>, now: number, clocks: Clocks): Conclusion {

@@ -1,4 +1,4 @@
-/** How ends and breaks change the turn that they belong to. Each keeps the first of its kind, so repeats are idle. */
+/** How ends and breaks change the turn that they belong to. Each keeps the first of its kind, so a repeat changes nothing. */
 import { closeAsks } from './asks';
 import type { BreakCause, ObservationOf } from './observation';
 import { isOpen, stampOf, stopOrFailure, type Turn, without } from './thread';

@@ -1,13 +1,13 @@
 /** Folds a provisional thread into the real one that it turned out to be. */
 import { remember, type Thread, type Turn, withNewTurn } from './thread';
 
-function hasNews({ asks, completion, failure, stop }: Turn): boolean {
+function hasAskOrEnd({ asks, completion, failure, stop }: Turn): boolean {
   return asks.length > 0 || (completion ?? failure ?? stop) !== null;
 }
 
 /** One turn, heard of under both names. It keeps the key of the side that may have been announced. */
 function joined(ours: Turn, theirs: Turn): Turn {
-  const [lead, other] = hasNews(ours) ? [ours, theirs] : [theirs, ours];
+  const [lead, other] = hasAskOrEnd(ours) ? [ours, theirs] : [theirs, ours];
   return {
     ...lead,
     ...(lead.asks.length === 0 && { asks: other.asks, askCount: other.askCount, askedAt: other.askedAt }),

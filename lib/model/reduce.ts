@@ -20,6 +20,7 @@ import {
   withNewTurn,
   withPastTurn,
 } from './thread';
+import type { IgnoreReason } from './vocabulary';
 import { busy, carry, handOff, progress } from './work';
 
 /** An end and an answer this close together came in one event, or one load, whose order means nothing. */
@@ -90,15 +91,38 @@ function baselineTurn(observation: Observation): Turn {
   return blankTurn({ ...observation, at });
 }
 
-export function reduce(thread: Thread, observation: Observation): Thread {
-  const target = attribute(thread, observation);
-  if (target === 'new')
-    return withNewTurn(thread, apply({ ...blankTurn(observation), seenRunning: true }, observation));
-  if (target === 'baseline') return withNewTurn(thread, apply(baselineTurn(observation), observation));
-  if (target === 'older') return { ...thread, past: withPastTurn(thread.past, blankTurn(observation)) };
-  if (target === 'none' || !thread.turn) return thread;
+function applyToCurrent(turn: Turn, observation: Observation): Turn {
   // These name an ask, not a turn, so ids that come with them may belong to a turn that is yet to be heard of.
-  const claims = observation.kind !== 'answer' && observation.kind !== 'asks_listed';
-  const ids = claims ? remember(thread.turn.ids, ...observation.ids) : thread.turn.ids;
-  return { ...thread, turn: apply({ ...thread.turn, ids }, observation) };
+  const claimsIds = observation.kind !== 'answer' && observation.kind !== 'asks_listed';
+  return apply(claimsIds ? { ...turn, ids: remember(turn.ids, ...observation.ids) } : turn, observation);
+}
+
+function whyUnchanged(turn: Turn, { at, source }: Observation): IgnoreReason {
+  if (endOf(turn, at)) return 'turn_ended';
+  return source === 'page' && turn.wired ? 'traffic_decides' : 'duplicate';
+}
+
+/** `reduce`, with the reason when the observation changed nothing. The same thread then comes back. */
+export function applyObservation(
+  thread: Thread,
+  observation: Observation,
+): { thread: Thread; ignored: IgnoreReason | null } {
+  const target = attribute(thread, observation);
+  if (typeof target === 'object') return { thread, ignored: target.ignored };
+  if (target === 'overtaken') {
+    return { thread: { ...thread, past: withPastTurn(thread.past, blankTurn(observation)) }, ignored: null };
+  }
+  if (target === 'current' && thread.turn) {
+    const turn = applyToCurrent(thread.turn, observation);
+    const isUnchanged = JSON.stringify(turn) === JSON.stringify(thread.turn);
+    return isUnchanged
+      ? { thread, ignored: whyUnchanged(turn, observation) }
+      : { thread: { ...thread, turn }, ignored: null };
+  }
+  const blank = target === 'baseline' ? baselineTurn(observation) : { ...blankTurn(observation), seenRunning: true };
+  return { thread: withNewTurn(thread, apply(blank, observation)), ignored: null };
+}
+
+export function reduce(thread: Thread, observation: Observation): Thread {
+  return applyObservation(thread, observation).thread;
 }

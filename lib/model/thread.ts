@@ -73,7 +73,7 @@ export function stampOf({ at, source, undated }: Observation): Stamp {
   return undated ? { at, source, undated } : { at, source };
 }
 
-/** Adds to a bounded list. The first members name the turn and the last are in use, so the middle gives way. */
+/** Adds to a bounded list. When full it drops from the middle: the first members name the turn, the last are in use. */
 export function remember(list: string[], ...additions: string[]): string[] {
   if (additions.every((addition) => list.includes(addition))) return list;
   const all = [...new Set([...list, ...additions])];

@@ -1,4 +1,4 @@
-/** The closed sets of words that the whole product shares. */
+/** The enums that the whole product shares. */
 
 /** `hosted` sites are built in, and the user adds a `self_hosted` product by its address. */
 export type ProviderKind = 'hosted' | 'self_hosted';
@@ -46,6 +46,19 @@ export type Confidence = (typeof CONFIDENCES)[number];
 
 export const SOURCES = ['wire', 'record', 'lifecycle', 'page', 'heuristic'] as const;
 export type Source = (typeof SOURCES)[number];
+
+/** Why an observation changed nothing. */
+export const IGNORE_REASONS = [
+  'no_turn', // the thread has no turn for it to belong to
+  'older_turn', // its ids are those of an earlier turn
+  'unknown_id', // an end or a break under ids that no turn has claimed
+  'before_turn', // it is dated before the current turn began
+  'before_end', // work that is dated before the turn's end
+  'turn_ended', // the turn is over, and this cannot reopen it
+  'traffic_decides', // a page marker, on a turn whose traffic is understood
+  'duplicate', // it says what was already known
+] as const;
+export type IgnoreReason = (typeof IGNORE_REASONS)[number];
 
 /** What a turn is doing, which sets how long it may stay silent. */
 export const PHASES = ['streaming', 'thinking', 'background'] as const;
