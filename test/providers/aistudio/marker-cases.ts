@@ -1,12 +1,7 @@
-import { JSDOM } from 'jsdom';
-import { expect, test } from 'vitest';
-import { markers } from '../../../lib/providers/aistudio/markers';
-
-const read = (html: string) => markers.read(new JSDOM(html).window.document);
 const turn = (inside: string) => `<ms-chat-turn>${inside}</ms-chat-turn>`;
 const ERROR = '<div class="model-error"></div>';
 
-test.each([
+export default [
   ['a run', '<ms-run-button><i class="stoppable-stop"></i></ms-run-button>', { running: true, composer: true }],
   [
     'a run time as no end',
@@ -16,6 +11,4 @@ test.each([
   ['an error', turn(ERROR), { failure: 'provider' }],
   ['an earlier turn’s error', turn(ERROR) + turn(''), { failure: null }],
   ['blocked content', turn('<ms-prompt-feedback><button iconname="warning">'), { failure: 'policy' }],
-])('reads %s', (_name, html, reading) => {
-  expect(read(html)).toMatchObject(reading);
-});
+];

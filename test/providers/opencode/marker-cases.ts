@@ -1,11 +1,8 @@
-import { JSDOM } from 'jsdom';
-import { expect, test } from 'vitest';
-import { markers } from '../../../lib/providers/opencode/markers';
 import { COMPOSER, dock, row, slot, submit } from './markup';
 
 const ANSWER = row('AssistantPart', slot('text-part-copy-wrapper'));
 
-test.each([
+export default [
   ['a finished turn', ANSWER + COMPOSER, { turn: 'msg_1', running: false, ended: true, composer: true }],
   ['a running turn', ANSWER + submit('stop'), { running: true, ended: false }],
   ['a draft typed while it runs', row('Thinking') + submit('arrow-up'), { running: true }],
@@ -15,6 +12,4 @@ test.each([
   ["an older turn's error", row('Error') + row('UserMessage', '', 'msg_2'), { turn: 'msg_2', failure: null }],
   ['a stopped turn', ANSWER + row('TurnDivider'), { running: false, ended: false }],
   ["a sub-agent's page", slot('session-title-parent') + row('Thinking'), { running: false, composer: false }],
-])('opencode reads %s', (_, html, reading) => {
-  expect(markers.read(new JSDOM(html).window.document)).toMatchObject(reading);
-});
+];

@@ -1,15 +1,10 @@
-import { JSDOM } from 'jsdom';
-import { expect, test } from 'vitest';
-import { markers } from '../../../lib/providers/gemini/markers';
-
-const read = (html: string) => markers.read(new JSDOM(html).window.document);
 const reply = (inside: string) => `<model-response>${inside}</model-response>`;
 const FOOTER = '<div class="response-footer complete"></div>';
 const plan = (state = '') =>
   `<deep-research-confirmation-widget><button data-test-id="confirm-button" ${state}></button></deep-research-confirmation-widget>`;
 const panel = (inside = '') => `<deep-research-immersive-panel>${inside}</deep-research-immersive-panel>`;
 
-test.each([
+export default [
   ['a finished reply', reply(FOOTER), { running: false, ended: true, ask: null }],
   [
     'a reply being written after a finished one',
@@ -30,6 +25,4 @@ test.each([
   ['a stopped reply', reply('<p class="stopped-draft-message">'), { stopped: true }],
   ['a stop notice inside a hidden part', reply('<div hidden><p class="stopped-draft-message">'), { stopped: false }],
   ['a reply’s id', `<div class="conversation-container" id="1f">${reply('')}</div>`, { turn: 'r_1f' }],
-])('reads %s', (_name, html, reading) => {
-  expect(read(html)).toMatchObject(reading);
-});
+];

@@ -1,13 +1,8 @@
-import { JSDOM } from 'jsdom';
-import { expect, test } from 'vitest';
-import { markers } from '../../../lib/providers/grok/markers';
-
-const read = (html: string) => markers.read(new JSDOM(html).window.document);
 const row = (inside: string, actions = '') =>
   `<div id="response-1"><div data-testid="assistant-message">${inside}</div><div class="action-buttons last-response">${actions}</div></div>`;
 const BUTTON = '<button></button>';
 
-test.each([
+export default [
   ['work before any text', row('<p data-testid="canvas-working-indicator"></p>'), { running: true, ended: false }],
   ['text with no stop button', row('<span data-sd-animate></span>'), { running: true, ended: false }],
   ['an empty row of actions', row(''), { running: false, ended: false }],
@@ -17,6 +12,4 @@ test.each([
     { running: false, ended: true },
   ],
   ['an earlier reply’s actions', row('', BUTTON) + row(''), { ended: false }],
-])('reads %s', (_name, html, reading) => {
-  expect(read(html)).toMatchObject(reading);
-});
+];
