@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
 import { rolldown } from 'rolldown';
-import { privateNames } from './private-names';
 
 const ENTRY = '\0page-script';
 const IS_ENTRY = { id: /^\0page-script$/ };
@@ -21,11 +18,7 @@ export async function bundle(entrySource: string): Promise<string> {
     ],
   });
   try {
-    const [{ moduleIds }] = (await build.generate()).output;
-    const sources = moduleIds.filter(isAbsolute).map((path) => readFileSync(path, 'utf8'));
-    const mangleProps = { include: new RegExp(`^(${privateNames(sources).join('|')})$`) };
-    const minify = { compress: true, mangle: true, mangleProps };
-    return (await build.generate({ format: 'iife', strict: true, minify })).output[0].code;
+    return (await build.generate({ format: 'iife', strict: true, minify: true })).output[0].code;
   } finally {
     await build.close();
   }

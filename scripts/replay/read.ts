@@ -1,4 +1,5 @@
 /** Opens a diagnostic report as people save or paste it. */
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import * as v from 'valibot';
 import { GapSchema, ObservationSchema } from '../../lib/monitor/storage/schema';
 import { REPORT_FORMAT } from '../../lib/monitor/views/report';
@@ -18,14 +19,6 @@ const ReportSchema = v.object({
 });
 
 export type ReadReport = v.InferOutput<typeof ReportSchema>;
-
-/** With no byte order mark, UTF-16 shows in where its zero bytes are. */
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const isBigEndian = first === 0xfe || (first === 0 && second !== 0);
-  const isLittleEndian = first === 0xff || second === 0;
-  return new TextDecoder(isBigEndian ? 'utf-16be' : isLittleEndian ? 'utf-16le' : 'utf-8').decode(bytes);
-}
 
 /** Undoes what editors and mail programs do. A report's own text is plain ASCII, so nothing of it is lost. */
 function plain(text: string): string {
@@ -64,7 +57,7 @@ function parse(json: string): Record<string, unknown> {
 
 /** Throws with the cause, as the end of a sentence. */
 export function readReport(bytes: Uint8Array): ReadReport {
-  const text = plain(decode(bytes));
+  const text = plain(legacyHookDecode(bytes));
   if (text.trim() === '') throw new Error('it is empty');
   const raw = parse(extract(text));
   if (raw[MARK] !== REPORT_FORMAT) {

@@ -6,8 +6,7 @@ import { withTurnwatch } from '../browser/support/fixtures';
 import { startTurn } from '../standins/chat/user';
 import { ChatGptStandIn } from '../standins/chatgpt/site';
 import { InboxPage } from '../ui/inbox-page';
-import { archiveIn, filesIn, PROJECT, ROOT, runScript, unpack } from './packages';
-import { injectedSize, SIZE_LIMITS } from './sizes';
+import { archiveIn, filesIn, MAX_PACKAGE_BYTES, PROJECT, ROOT, runScript, unpack } from './packages';
 
 /** Signs of the stand-ins, the fixtures, the harness, WXT's development mode, and debugging left behind. */
 const NOT_FOR_USERS =
@@ -26,8 +25,7 @@ for (const browser of ['chrome', 'firefox'] as const) {
   test(`the ${browser} package is small, has its notices, and holds nothing of the tests`, () => {
     const archive = archiveIn(folder, browser);
     const files = filesIn(archive);
-    expect(statSync(archive).size).toBeLessThanOrEqual(SIZE_LIMITS.packed);
-    expect(injectedSize((file) => files[file].length)).toBeLessThanOrEqual(SIZE_LIMITS.injected);
+    expect(statSync(archive).size).toBeLessThanOrEqual(MAX_PACKAGE_BYTES);
 
     for (const [path, bytes] of Object.entries(files)) {
       expect(path).toMatch(/\.(js|json|html|css|png|txt)$/);

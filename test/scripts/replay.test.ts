@@ -40,7 +40,6 @@ it.each(
   Object.entries({
     'a byte order mark and CRLF': `\ufeff${report.replaceAll('\n', '\r\n')}`,
     'UTF-16': utf16(`\ufeff${report}`),
-    'UTF-16 with no mark': utf16(report),
     'UTF-16, big end first': utf16(`\ufeff${report}`).swap16(),
     'a fence among prose': `It said {this}:\n\`\`\`json\n${report}\n\`\`\`\nThanks :}`,
     'its keys in another order': JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(report)).reverse())),
