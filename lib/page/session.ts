@@ -2,13 +2,14 @@
 import type { EvidenceSignal, Signal, View } from '../messages/signals';
 import type { Evidence } from '../model/observation';
 import type { Adapter, Reading, ThreadDetails, Traffic } from '../providers/types';
-import type { ConnectionHost, PageConnection } from './connection';
+import type { PageConnection, PageContext } from './connection';
 import { toId } from './ids';
 import { MarkerWatcher } from './marker-watcher';
 import { Outbox } from './outbox';
 import type { TrafficListener } from './tap/types';
 import { PageThreads, type ThreadRef } from './threads';
 import { routeTraffic } from './traffic';
+import { PageTurn } from './turn-handle';
 
 export interface PageHost {
   url(): URL;
@@ -30,7 +31,7 @@ const FIRST_DRAW_MS = 5000;
 /** A running marker this soon after a key press or a click was prompted by it. */
 const PROMPTED_WITHIN_MS = 10_000;
 
-export class PageSession implements ConnectionHost {
+export class PageSession implements PageContext {
   readonly traffic: TrafficListener;
   readonly threads: PageThreads;
   readonly holders = new Set<PageConnection>();
@@ -61,8 +62,11 @@ export class PageSession implements ConnectionHost {
     this.outbox = new Outbox(host.emit, (threads) => [...threads].map((id) => this.threads.description(id)));
     this.threads = new PageThreads(adapter.site, url, (signal) => this.note(signal));
     this.watcher = this.newWatcher(0);
-    const page = { url: host.url, describe: (id: string, details: ThreadDetails) => this.describe(id, details) };
-    this.siteTraffic = adapter.traffic(page);
+    this.siteTraffic = adapter.traffic({
+      url: host.url,
+      turn: (id, ...ids) => PageTurn.create(this, { id: toId(id) ?? '' }, ids),
+      describe: (id, details) => this.describe(id, details),
+    });
     this.traffic = routeTraffic(this.siteTraffic, this, () => {
       this.checkAddress();
       return !this.isMuted;

@@ -4,7 +4,7 @@ import { parseJson } from '../wire/json';
 import { enforce } from '../wire/limits';
 import type { Sink } from '../wire/sink';
 import { toText } from '../wire/text';
-import { type ConnectionHost, PageConnection } from './connection';
+import { PageConnection, type PageContext } from './connection';
 import type { RequestListener, SocketListener, TrafficListener } from './tap/types';
 
 const STREAMING_TYPE = /event-stream|connect\+|ndjson/;
@@ -31,13 +31,6 @@ function closeWith(connection: PageConnection, how: Closure, reader: ResponseRea
 function listenToRequest(connection: PageConnection, route: Route, method: string): RequestListener {
   let reader: ResponseReader | undefined;
   let sink: Sink | undefined;
-  /** What happened while the request's body was still being read. */
-  let waiting: (() => void)[] | null = [];
-  const inOrder = (step: () => void): boolean => {
-    if (waiting) waiting.push(step);
-    else step();
-    return !connection.isOver;
-  };
   const closed = (how: Closure): void => {
     if (how === 'ended') connection.guard(() => sink?.end());
     closeWith(connection, how, reader);
@@ -45,18 +38,18 @@ function listenToRequest(connection: PageConnection, route: Route, method: strin
   return {
     body(body) {
       reader = connection.guard(() => route.read(Object.assign(connection, { method, body: bodyOf(body) })));
-      const steps = waiting ?? [];
-      waiting = null;
-      for (const step of steps) step();
     },
-    response: (head) =>
-      inOrder(() => {
-        if (STREAMING_TYPE.test(head.contentType)) connection.requestedAt = undefined;
-        sink = connection.guard(() => reader?.response?.(head));
-        if (!sink) closed('ended');
-      }),
-    chunk: (chunk) => inOrder(() => connection.guard(() => sink?.push(chunk))),
-    closed: (how) => void inOrder(() => closed(how)),
+    response(head) {
+      if (STREAMING_TYPE.test(head.contentType)) connection.requestedAt = undefined;
+      sink = connection.guard(() => reader?.response?.(head));
+      if (!sink) closed('ended');
+      return !connection.isClosed;
+    },
+    chunk(chunk) {
+      connection.guard(() => sink?.push(chunk));
+      return !connection.isClosed;
+    },
+    closed,
   };
 }
 
@@ -87,7 +80,7 @@ function match<Candidate extends { path: RegExp }>(
 }
 
 /** `isReady` brings the page's address up to date, and is false where this page is not to be watched. */
-export function routeTraffic(traffic: Traffic, host: ConnectionHost, isReady: () => boolean): TrafficListener {
+export function routeTraffic(traffic: Traffic, page: PageContext, isReady: () => boolean): TrafficListener {
   const { routes = [], sockets = [] } = traffic;
   return {
     request(method, url) {
@@ -96,15 +89,15 @@ export function routeTraffic(traffic: Traffic, host: ConnectionHost, isReady: ()
         url,
       );
       if (!found || !isReady()) return undefined;
-      const addressed = host.threads.atAddress();
-      const connection = new PageConnection(host, url, found.params, () => addressed);
+      const addressed = page.threads.atAddress();
+      const connection = new PageConnection(page, url, found.params, () => addressed);
       connection.requestedAt = Date.now();
       return listenToRequest(connection, found.route, method);
     },
     socket(url) {
       const found = match(sockets, url);
       if (!found || !isReady()) return undefined;
-      return listenToSocket(new PageConnection(host, url, found.params, () => host.threads.atAddress()), found.route);
+      return listenToSocket(new PageConnection(page, url, found.params, () => page.threads.atAddress()), found.route);
     },
   };
 }

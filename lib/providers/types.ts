@@ -45,6 +45,8 @@ export interface Adapter {
 
 export interface Page {
   url(): URL;
+  /** A handle that no connection holds, for a turn that outlives its requests. Report with `turn.via(connection)`. */
+  turn(threadId: string, ...ids: MaybeId[]): TurnHandle;
   /** Bookkeeping about a thread. It changes no state and makes no row. */
   describe(threadId: string, details: ThreadDetails): void;
 }
@@ -142,6 +144,12 @@ export type MaybeId = unknown;
 export interface TurnHandle {
   /** The provider's thread id, or null while the thread is provisional. */
   readonly threadId: string | null;
+  /** The ids that the adapter has given it. */
+  readonly ids: readonly string[];
+  /** The same turn as reported by another connection, which then holds it too. They share their thread and ids. */
+  via(connection: Connection): TurnHandle;
+  /** The same turn as told by a record that this connection loaded. */
+  recordVia(connection: Connection): TurnHandle;
   /** Gives the thread its real id. A provisional thread merges into it. */
   identify(threadId: MaybeId): void;
   alias(...ids: MaybeId[]): void;
@@ -169,6 +177,8 @@ export interface TurnHandle {
   /** A snapshot of the open asks: any other is closed. */
   asksListed(openIds: MaybeId[]): void;
 
+  /** Reports how the turn ended. `complete`, `fail` and `stop` are short for it, where the outcome is a constant. */
+  end(outcome: Outcome): void;
   /** A terminal event. It closes no ask. `holdMs` delays the alert, for a site that is known to take it back. */
   complete(options?: { holdMs?: number }): void;
   /** `graceMs` keeps the turn running while the page may retry by itself. `resetAt` is in epoch ms. */
@@ -179,6 +189,23 @@ export interface TurnHandle {
   idle(): void;
   /** A break that the automatic one would misname (`left`) or give too little time (`graceMs`). */
   broke(cause: 'closed' | 'network' | 'left', options?: { graceMs?: number }): void;
+}
+
+/** How a turn ended. `shared/outcome.ts` makes them. */
+export type Outcome =
+  | { kind: 'completed'; holdMs?: number }
+  /** The reply ended on an ask, such as a Continue button, whose answer will be a new send. */
+  | { kind: 'asking'; reason: AskReason; id?: MaybeId }
+  | { kind: 'stopped' }
+  | Failure;
+
+export interface Failure {
+  kind: 'failed';
+  reason: FailureReason;
+  /** When a limit is lifted, in epoch ms. */
+  resetAt?: number;
+  /** Keeps the turn running while the page may retry by itself. */
+  graceMs?: number;
 }
 
 export interface AskOptions {
