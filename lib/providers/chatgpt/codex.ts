@@ -2,9 +2,10 @@ import { jsonBody } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
-import type { Exchange, Page, ResponseReader, Route } from '../types';
+import { readSendResponse } from '../shared/send-response';
+import type { Exchange, Outcome, Page, ResponseReader, Route } from '../types';
 import { api } from './conversation';
-import { unlessRefused } from './errors';
+import { failureInResponse } from './errors';
 import { chatgpt } from './site';
 
 const MAX_TASKS = 512;
@@ -55,11 +56,12 @@ export function codexRoutes(page: Page): Route[] {
       turn.describe({ title: task.title });
       stages.set(task.id, isFollowUp ? 'running' : 'created');
     };
-    return unlessRefused({ response: () => jsonBody(started) }, ({ reason, resetAt }) => {
+    const refused = (outcome: Outcome): void => {
       const turn = shown && chatgpt.productName?.(shown) ? exchange.turn(shown) : exchange.newChat();
       turn.send('background');
-      turn.fail(reason, { resetAt });
-    });
+      turn.end(outcome);
+    };
+    return readSendResponse({ end: refused }, { stream: () => jsonBody(started), body: failureInResponse });
   }
 
   function report(exchange: Exchange, record: unknown): void {

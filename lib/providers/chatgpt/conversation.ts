@@ -1,8 +1,10 @@
 import { sse } from '../../wire/sse';
 import { readRecord } from '../shared/http';
 import { dig, isObject, numberAt, textAt } from '../shared/json';
+import { STOPPED } from '../shared/outcome';
+import { readSendResponse, type SendResponse } from '../shared/send-response';
 import type { Exchange, ResponseReader, Route } from '../types';
-import { unlessRefused } from './errors';
+import { failureInResponse } from './errors';
 import { isProvisional } from './site';
 import { TurnStream } from './stream';
 import type { Turns } from './turns';
@@ -35,24 +37,19 @@ function readSend(turns: Turns, exchange: Exchange): ResponseReader {
   const conversationId = conversationIn(body);
   const turn = isObject(body) && !conversationId ? exchange.newChat() : exchange.turn(conversationId);
   const isContinue = dig(body, 'action') === 'continue';
-  const live = turns.create({
+  const live = turns.create(turn, {
     newChat: turn.threadId === null,
     model: textAt(body, 'model'),
     parentId: isContinue ? undefined : textAt(body, 'parent_message_id'),
   });
   if (turn.threadId) turns.track(turn.threadId, live);
-  if (dig(body, 'action') === 'next') live.alias(turn, textAt(body, 'messages', 0, 'id'));
+  if (dig(body, 'action') === 'next') turn.alias(textAt(body, 'messages', 0, 'id'));
   turn.send();
   if (dig(body, 'history_and_training_disabled') === true) turn.describe({ temporary: true });
 
-  const stream = new TurnStream(turns, live, exchange, turn);
-  return unlessRefused(
-    follow(stream, () => live.stop(turn)),
-    (failure) => {
-      stream.close();
-      live.fail(turn, failure);
-    },
-  );
+  const stream = new TurnStream(turns, live, exchange);
+  const reader = streamReader(stream, () => live.finish(turn, STOPPED));
+  return readSendResponse({ end: (outcome) => live.finish(turn, outcome) }, { ...reader, body: failureInResponse });
 }
 
 /** The page attaches to a turn again. What it gets may be a replay of one that has long ended. */
@@ -61,44 +58,48 @@ function readResume(turns: Turns, exchange: Exchange): ResponseReader | undefine
   const conversationId = conversationIn(body) ?? exchange.turn().threadId;
   if (!conversationId) return undefined;
   const known = turns.open(conversationId);
-  const live = known ?? turns.create();
+  const live = known ?? turns.create(exchange.turn(conversationId));
   if (numberAt(body, 'offset')) live.transcript.joinedLate();
 
-  const turn = live.handleOn(exchange, conversationId);
-  const stream = new TurnStream(turns, live, exchange, turn);
-  const reader = follow(stream);
-  const response: ResponseReader['response'] = (head) => {
-    if (!turns.open(conversationId)) turns.track(conversationId, live);
-    if (!live.end && live.ids.size > 0) turn.busy();
-    return reader.response?.(head);
-  };
-  return unlessRefused({ ...reader, response }, (_, code) => {
-    stream.close();
-    if (code === 'tokenless_resume_unavailable') exchange.record(conversationId, ...live.ids).busy();
-    if (code === 'persisted_final_available') known?.announced(turn);
+  const turn = live.handle.via(exchange);
+  const stream = new TurnStream(turns, live, exchange);
+  const reader = streamReader(stream);
+  return readSendResponse(turn, {
+    closed: reader.closed,
+    stream(head) {
+      if (!turns.open(conversationId)) turns.track(conversationId, live);
+      if (!live.outcome && turn.ids.length > 0) turn.busy();
+      return reader.stream(head);
+    },
+    body(error) {
+      const code = textAt(error, 'detail', 'code');
+      stream.close();
+      if (code === 'tokenless_resume_unavailable') turn.recordVia(exchange).busy();
+      if (code === 'persisted_final_available') known?.completeEventReceived(turn);
+      // A refused resume says nothing about how the turn ends.
+      return null;
+    },
   });
 }
 
-function follow(stream: TurnStream, onAbortedUnanswered?: () => void): ResponseReader {
-  let answered = false;
-  let heardAt = Date.now();
+function streamReader(stream: TurnStream, onAbortedBeforeResponse?: () => void): SendResponse {
+  let lastByteAt = Date.now();
   stream.open();
   return {
-    response() {
-      answered = true;
+    stream() {
       const events = sse((event) => stream.read(event.data));
       return {
         push(chunk) {
-          heardAt = Date.now();
+          lastByteAt = Date.now();
           events.push(chunk);
         },
         end: () => events.end(),
       };
     },
-    closed(how) {
-      if (how === 'aborted' && Date.now() - heardAt < PAGE_TIMEOUT_MS) {
-        if (answered) stream.dropped();
-        else onAbortedUnanswered?.();
+    closed(how, head) {
+      if (how === 'aborted' && Date.now() - lastByteAt < PAGE_TIMEOUT_MS) {
+        if (head) stream.aborted();
+        else onAbortedBeforeResponse?.();
       }
       stream.close();
     },
@@ -109,6 +110,6 @@ function follow(stream: TurnStream, onAbortedUnanswered?: () => void): ResponseR
 function readStop(turns: Turns, exchange: Exchange): undefined {
   const turn = exchange.turn(conversationIn(exchange.body.json()));
   const live = turn.threadId ? turns.open(turn.threadId) : undefined;
-  if (live) live.stop(turn);
+  if (live) live.finish(turn, STOPPED);
   else turn.stop();
 }

@@ -1,13 +1,8 @@
 import type { FailureReason } from '../../model/vocabulary';
-import { jsonBody } from '../../wire/json';
-import { isSuccess, reasonForStatus, retryAfter } from '../shared/http';
+import { reasonForStatus } from '../shared/http';
 import { dig, listAt, lookUp, numberAt, textAt, timeAt } from '../shared/json';
-import type { ResponseHead, ResponseReader } from '../types';
-
-export interface Failure {
-  reason: FailureReason;
-  resetAt?: number;
-}
+import { failed } from '../shared/outcome';
+import type { Failure, ResponseHead } from '../types';
 
 const CODES: Record<string, FailureReason> = {
   token_expired: 'auth',
@@ -26,55 +21,30 @@ function reasonForCode(code: string | undefined): FailureReason | undefined {
   return lookUp(CODES, code) ?? (/(?:rate|usage)_limit/.test(code ?? '') ? 'rate_limit' : undefined);
 }
 
-/** The failure that an event with a truthy `error` tells of. */
+/** Reads an event whose `error` is truthy. */
 export function failureInStream(event: unknown): Failure {
   const codes = [textAt(event, 'error_code'), textAt(event, 'error_reason'), textAt(event, 'error', 'code')];
-  return { reason: codes.map(reasonForCode).find(Boolean) ?? 'provider' };
+  return failed(codes.map(reasonForCode).find(Boolean) ?? 'provider');
 }
 
-function failureInResponse(head: ResponseHead, body: unknown): Failure {
+export function failureInResponse(body: unknown, head: ResponseHead): Failure {
   const seconds = numberAt(body, 'detail', 'clears_in');
-  return {
-    reason: reasonForCode(textAt(body, 'detail', 'code')) ?? reasonForStatus(head.status),
-    resetAt: seconds ? Date.now() + seconds * 1000 : retryAfter(head),
-  };
+  const reason = reasonForCode(textAt(body, 'detail', 'code')) ?? reasonForStatus(head.status);
+  return failed(reason, { resetAt: seconds ? Date.now() + seconds * 1000 : undefined });
 }
 
-/** Leaves a successful response to `reader`. Any other is a failure, whether or not its body arrives. */
-export function unlessRefused(
-  reader: ResponseReader,
-  onRefused: (failure: Failure, code: string | undefined) => void,
-): ResponseReader {
-  let refusal: ResponseHead | undefined;
-  let body: unknown;
-  return {
-    response(head) {
-      if (isSuccess(head)) return reader.response?.(head);
-      refusal = head;
-      if (!head.contentType.includes('json')) return undefined;
-      return jsonBody((value) => {
-        body = value;
-      });
-    },
-    closed(how) {
-      if (refusal) onRefused(failureInResponse(refusal, body), textAt(body, 'detail', 'code'));
-      else reader.closed?.(how);
-    },
-  };
-}
-
-/** When used-up allowances return. The site tells this apart from its errors, and with successful turns too. */
+/** Quota reset times. The site sends them separately from its errors, and with successful turns too. */
 export class Limits {
-  private models: { slug: string | undefined; resetAt: number | undefined }[] = [];
-  private features: (number | undefined)[] = [];
+  #models: { slug: string | undefined; resetAt: number | undefined }[] = [];
+  #features: (number | undefined)[] = [];
 
   note(metadata: unknown): void {
-    this.models = listAt(metadata, 'model_limits').map((limit) => ({
+    this.#models = listAt(metadata, 'model_limits').map((limit) => ({
       slug: textAt(limit, 'model_slug'),
       resetAt: timeAt(limit, 'resets_after'),
     }));
     const usedUp = listAt(metadata, 'limits_progress').filter((limit) => dig(limit, 'remaining') === 0);
-    this.features = [
+    this.#features = [
       ...listAt(metadata, 'blocked_features').map((feature) => timeAt(feature, 'resets_after')),
       ...usedUp.map((limit) => timeAt(limit, 'reset_after')),
     ];
@@ -82,8 +52,8 @@ export class Limits {
 
   /** The reset of that model, or else the soonest of any model, or else of any feature. */
   resetFor(model: string | undefined): number | undefined {
-    const own = this.models.filter(({ slug }) => slug === model).map(({ resetAt }) => resetAt);
-    return soonest(own) ?? soonest(this.models.map(({ resetAt }) => resetAt)) ?? soonest(this.features);
+    const own = this.#models.filter(({ slug }) => slug === model).map(({ resetAt }) => resetAt);
+    return soonest(own) ?? soonest(this.#models.map(({ resetAt }) => resetAt)) ?? soonest(this.#features);
   }
 }
 

@@ -1,14 +1,15 @@
 import { readRecord } from '../shared/http';
 import { dig, isObject, listAt, textAt } from '../shared/json';
+import { failed } from '../shared/outcome';
 import type { Exchange, Route } from '../types';
 import { api } from './conversation';
 import { isAnswer, isStep, type Message, readMessage } from './message';
+import { isBusyStatus, isOutcome, statusOf } from './turn-status';
 import type { Turns } from './turns';
-import { isBusyStatus, judge, reportEnd } from './verdict';
 
-/** A message that was stopped stays `in_progress` for ever, so only a recent one tells of a running turn. */
+/** A message that was stopped stays `in_progress` for ever, so only a recent one counts as running. */
 const RECENT_MS = 15 * 60_000;
-/** So does the widget or card of a job that died, though a live one may go far longer without a message. */
+/** A dead job's widget or card also stays for ever, but a live job can go much longer without a message. */
 const RECENT_JOB_MS = 3 * 60 * 60_000;
 
 export function historyRoutes(turns: Turns): Route[] {
@@ -36,7 +37,7 @@ function shownBranch(record: unknown): unknown[] {
     .reverse();
 }
 
-/** The name under which a live stream would have reported this message's turn. */
+/** The id under which a live stream would have reported this message's turn. */
 function turnIdOf(message: Message): string | undefined {
   return message.exchangeId ?? (isAnswer(message) ? message.id : undefined);
 }
@@ -53,18 +54,22 @@ function readHistory(turns: Turns, exchange: Exchange, conversationId: string, r
   const id = current.map(turnIdOf).findLast(Boolean) ?? newest?.exchangeId;
   const status = dig(record, 'async_status');
   const open = turns.open(conversationId);
-  const verdict = judge(current, isBusyStatus(status) ? status : undefined, open?.verdict.kind === 'job');
+  const turnStatus = statusOf(current, isBusyStatus(status) ? status : undefined, open?.status.kind === 'job');
   // The prompt's id finds a turn that was left before it had any other.
   const ids = [id, messages[promptIndex]?.id];
-  const isUnwatched = !open || (open.streams.size === 0 && open.mayBe(ids));
+  const isUnwatched = !open || (open.streams.size === 0 && open.matches(ids));
   const age = Date.now() - (newest?.createdAt ?? Date.now());
   const isRecent = age < RECENT_MS;
-  const hasJob = verdict.kind === 'job' && (isBusyStatus(status) || age < RECENT_JOB_MS);
+  const hasJob = turnStatus.kind === 'job' && (isBusyStatus(status) || age < RECENT_JOB_MS);
 
-  if (reportEnd(exchange.record(conversationId, ...ids).dated(newest?.createdAt), verdict)) {
-    if (open && isUnwatched) open.end = verdict.kind;
+  if (isOutcome(turnStatus)) {
+    exchange
+      .record(conversationId, ...ids)
+      .dated(newest?.createdAt)
+      .end(turnStatus);
+    if (open && isUnwatched) open.outcome = turnStatus;
   } else if (hasJob || (isRecent && newest?.status === 'in_progress')) {
-    exchange.record(conversationId, id).busy(hasJob ? verdict.phase : undefined);
+    exchange.record(conversationId, id).busy(hasJob ? turnStatus.phase : undefined);
     if (isUnwatched) turns.join(conversationId).adopt(branch.slice(promptIndex + 1), id, status);
   } else if (!isRecent && !open) exchange.record(conversationId).idle();
 
@@ -82,14 +87,14 @@ function closePassedAsk(exchange: Exchange, conversationId: string, messages: Me
 function readStatus(turns: Turns, exchange: Exchange, conversationId: string, record: unknown): void {
   const status = textAt(record, 'status');
   const open = turns.open(conversationId);
-  const turn = exchange.record(conversationId, ...(open?.ids ?? []));
+  const turn = open?.handle.recordVia(exchange) ?? exchange.record(conversationId);
   if (status === 'IS_STREAMING') {
     turn.busy();
     if (!turns.of(conversationId)) turns.join(conversationId);
   } else if (status === 'FAILURE') {
-    if (open) open.fail(turn, { reason: 'provider' });
+    if (open) open.finish(turn, failed('provider'));
     else if (!turns.of(conversationId)) turn.fail('provider');
   } else if (status === 'COMPLETE' || status === 'NOT_STREAMING') {
-    if (open?.isAdrift) turn.idle();
+    if (open?.isDisconnected) turn.idle();
   } else exchange.unrecognised(record);
 }

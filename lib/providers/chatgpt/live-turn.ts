@@ -1,209 +1,194 @@
-import { BoundedSet } from '../shared/bounded';
 import { textAt } from '../shared/json';
+import { COMPLETED, STOPPED } from '../shared/outcome';
 import type { Patch } from '../shared/patches';
-import type { Connection, TurnHandle } from '../types';
-import type { Failure, Limits } from './errors';
+import type { Outcome, TurnHandle } from '../types';
+import type { Limits } from './errors';
 import { isAnswer, isStep, isWork, type Message } from './message';
 import { type Entry, Transcript } from './transcript';
-import { ASYNC, isBusyStatus, judge, reportEnd, type Verdict } from './verdict';
+import { ASYNC, isBusyStatus, isOutcome, statusOf, type TurnStatus } from './turn-status';
 
-const MAX_IDS = 6;
 /** The `async_status` of a conversation whose job has ended. It is null once read. */
 const UNREAD = 4;
-/** An announcement this long after an ask is of the turn that answered it. */
+/** A turn-complete event this long after an ask belongs to the turn that answered it. */
 const ANSWERED_ELSEWHERE_MS = 10_000;
 
 /** What the request that began a turn said. */
 export interface Send {
   newChat: boolean;
   model?: string;
-  /** The end of the turn before. */
+  /** The last message of the previous turn. */
   parentId?: string;
 }
 
 /**
- * One turn as this page knows it, across the requests, socket topics and account-wide updates that tell of it. Each
- * method reports through the handle of the connection that brought the news.
+ * The state of one turn, gathered from its requests, its socket topic and account-wide updates. Each method reports
+ * through the handle of the connection that brought the event.
  *
- * A turn completes only by `judge`, or by an announcement while no stream is left that could say more.
+ * A turn completes only by `statusOf`, or by a turn-complete event while none of its streams is open.
  */
 export class LiveTurn {
+  readonly #limits: Limits;
   readonly transcript = new Transcript();
-  readonly ids = new BoundedSet<string>(MAX_IDS);
   /** The streams that are open for it. */
   readonly streams = new Set<object>();
-  /** How it ended, once it has. */
-  end: Verdict['kind'] | undefined;
+  outcome: Outcome | undefined;
 
-  private asyncStatus: number | undefined;
-  private ask: Message | undefined;
-  private askedAt = 0;
-  private failure: Failure | undefined;
-  private reportedExtent = 0;
-  /** Its whole stream was read and held no answer, which no announcement can make good. */
-  private endedUnanswered = false;
+  #asyncStatus: number | undefined;
+  #ask: Message | undefined;
+  #endedAt = 0;
+  #reportedSize = 0;
+  /** Its whole stream was read and held no answer, so a turn-complete event does not finish it. */
+  #endedUnanswered = false;
 
   constructor(
-    private readonly limits: Limits,
+    readonly handle: TurnHandle,
+    limits: Limits,
     readonly send?: Send,
-  ) {}
-
-  get verdict(): Verdict {
-    return judge(this.transcript.messages, this.asyncStatus, true);
+  ) {
+    this.#limits = limits;
   }
 
-  /** Nothing is open that would tell of its end, and no job has it. */
-  get isAdrift(): boolean {
-    return !this.end && this.streams.size === 0 && this.verdict.kind !== 'job';
+  get status(): TurnStatus {
+    return statusOf(this.transcript.messages, this.#asyncStatus, true);
+  }
+
+  /** It is open, with no stream and no background job. */
+  get isDisconnected(): boolean {
+    return !this.outcome && this.streams.size === 0 && this.status.kind !== 'job';
   }
 
   /** It has one of these ids, or none at all. */
-  mayBe(ids: (string | undefined)[]): boolean {
-    return this.ids.size === 0 || ids.some((id) => id !== undefined && this.ids.has(id));
+  matches(ids: (string | undefined)[]): boolean {
+    return this.handle.ids.length === 0 || this.handle.ids.some((id) => ids.includes(id));
   }
 
-  handleOn(connection: Connection, threadId: string | undefined): TurnHandle {
-    return connection.turn(threadId, ...this.ids);
-  }
-
-  alias(turn: TurnHandle, id: string | undefined): void {
-    if (id === undefined) return;
-    this.ids.add(id);
-    turn.alias(id);
-  }
-
-  /** Takes up a turn that history shows running, so that news of its end is understood. */
+  /** Loads a running turn from history, so that later events can end it. */
   adopt(messages: unknown[], id: string | undefined, asyncStatus: unknown): void {
     this.transcript.joinedLate();
     for (const raw of messages) this.transcript.put(raw);
-    this.reportedExtent = this.transcript.extent;
-    if (id !== undefined) this.ids.add(id);
-    if (isBusyStatus(asyncStatus)) this.asyncStatus = asyncStatus;
+    this.#reportedSize = this.transcript.size;
+    this.handle.alias(id);
+    if (isBusyStatus(asyncStatus)) this.#asyncStatus = asyncStatus;
   }
 
   put(turn: TurnHandle, raw: unknown): Entry {
     const isNew = !this.transcript.has(textAt(raw, 'id'));
     const entry = this.transcript.put(raw);
-    this.changed(turn, entry.message, isNew);
+    this.#changed(turn, entry.message, isNew);
     return entry;
   }
 
   patch(turn: TurnHandle, entry: Entry, patch: Patch): void {
     this.transcript.patch(entry, patch);
-    this.changed(turn, entry.message, false);
+    this.#changed(turn, entry.message, false);
   }
 
-  /** The stream said that it is over. */
-  conclude(turn: TurnHandle): void {
-    if (this.end === 'failed' || this.end === 'stopped') return;
-    const verdict = this.verdict;
-    if (verdict.kind === 'job') turn.handOff('job', verdict.phase);
-    else if (verdict.kind === 'unfinished') {
-      this.endedUnanswered = this.transcript.position !== undefined;
+  /** The stream sent its end event. */
+  streamEnded(turn: TurnHandle): void {
+    if (this.outcome?.kind === 'failed' || this.outcome?.kind === 'stopped') return;
+    const status = this.status;
+    if (status.kind === 'job') turn.handOff('job', status.phase);
+    else if (status.kind === 'unfinished') {
+      this.#endedUnanswered = this.transcript.position !== undefined;
       turn.broke('closed');
-    } else this.finish(turn, verdict);
+    } else this.finish(turn, status);
   }
 
   /** Messages came by the account-wide topic. */
   updated(turn: TurnHandle): void {
-    if (!this.end && this.streams.size === 0) this.finish(turn, this.verdict);
+    if (!this.outcome && this.streams.size === 0) this.#finishIfOver(turn);
   }
 
   asyncStatusChanged(turn: TurnHandle, status: unknown): void {
-    const before = this.asyncStatus;
-    if (isBusyStatus(status)) this.asyncStatus = status;
+    const before = this.#asyncStatus;
+    if (isBusyStatus(status)) this.#asyncStatus = status;
     if (status !== UNREAD && status !== null) return;
-    // The short reply that starts research also ends with "unread"; only the background status speaks for the job.
+    // The short reply that starts research also ends with "unread"; only the background status is about the job.
     const isResearch = this.transcript.messages.some((message) => message.research === 'running');
-    if (isResearch && before !== ASYNC.background) this.asyncStatus = undefined;
+    if (isResearch && before !== ASYNC.background) this.#asyncStatus = undefined;
     else this.jobEnded(turn);
   }
 
   jobEnded(turn: TurnHandle): void {
-    const hadJob = this.verdict.kind === 'job';
-    this.asyncStatus = undefined;
-    if (hadJob && !this.end && this.streams.size === 0) this.finishUnseen(turn);
+    const hadJob = this.status.kind === 'job';
+    this.#asyncStatus = undefined;
+    if (hadJob && !this.outcome && this.streams.size === 0) this.#finishAssumingAnswer(turn);
   }
 
-  /** The site says, outside the turn's stream, that a turn of this conversation ended at that message. */
-  announced(turn: TurnHandle, messageId?: string): void {
+  /** An event outside the turn's stream says that a turn of this conversation ended at that message. */
+  completeEventReceived(turn: TurnHandle, messageId?: string): void {
     if (messageId !== undefined && messageId === this.send?.parentId) return;
-    if (this.end === 'asking') {
-      const isLater = Date.now() - this.askedAt > ANSWERED_ELSEWHERE_MS;
+    if (this.outcome?.kind === 'asking') {
+      const isLater = Date.now() - this.#endedAt > ANSWERED_ELSEWHERE_MS;
       if (!isLater || !messageId || this.transcript.has(messageId)) return;
       turn.answer();
       turn.complete();
-    } else if (this.isAdrift && !this.endedUnanswered) this.finishUnseen(turn);
-    else if (!this.end && this.transcript.has(messageId)) this.finish(turn, this.verdict);
+    } else if (this.isDisconnected && !this.#endedUnanswered) this.#finishAssumingAnswer(turn);
+    else if (!this.outcome && this.transcript.has(messageId)) this.#finishIfOver(turn);
   }
 
-  stop(turn: TurnHandle): void {
-    this.finish(turn, { kind: 'stopped' });
-  }
-
-  fail(turn: TurnHandle, failure: Failure): void {
-    this.end = 'failed';
-    this.failure = failure;
-    const known = failure.reason === 'rate_limit' ? this.limits.resetFor(this.send?.model) : undefined;
-    turn.fail(failure.reason, { resetAt: failure.resetAt ?? known });
+  /** Reports how the turn ended. A limit with no reset time takes the last one that the site gave. */
+  finish(turn: TurnHandle, outcome: Outcome): void {
+    const isLimit = outcome.kind === 'failed' && outcome.reason === 'rate_limit';
+    this.outcome = outcome;
+    this.#endedAt = Date.now();
+    turn.end(isLimit ? { ...outcome, resetAt: outcome.resetAt ?? this.#limits.resetFor(this.send?.model) } : outcome);
   }
 
   /** The reset time may follow the error that it explains. */
   noteLimits(turn: TurnHandle, metadata: unknown): void {
-    this.limits.note(metadata);
-    if (this.failure?.reason === 'rate_limit') this.fail(turn, this.failure);
+    this.#limits.note(metadata);
+    if (this.outcome?.kind === 'failed' && this.outcome.reason === 'rate_limit') this.finish(turn, this.outcome);
   }
 
-  private changed(turn: TurnHandle, message: Message, isNew: boolean): void {
-    if (isNew || message.exchangeId) this.identifyBy(turn, message);
-    if (message === this.ask ? !message.ask : isNew && isStep(message)) this.closeAsk(turn);
-    this.reportWork(turn, message);
-    if (message.finishReason === 'client_stopped') this.stop(turn);
-    if (message.ask && !message.askIsOptional && message !== this.ask) this.openAsk(turn, message);
+  #changed(turn: TurnHandle, message: Message, isNew: boolean): void {
+    if (isNew || message.exchangeId) this.#identifyBy(turn, message);
+    if (message === this.#ask ? !message.ask : isNew && isStep(message)) this.#closeAsk(turn);
+    this.#reportWork(turn, message);
+    if (message.finishReason === 'client_stopped') this.finish(turn, STOPPED);
+    if (message.ask && !message.askIsOptional && message !== this.#ask) this.#openAsk(turn, message);
   }
 
   /** A prompt keeps its ids when it is regenerated, so they do not name the turn. */
-  private identifyBy(turn: TurnHandle, message: Message): void {
+  #identifyBy(turn: TurnHandle, message: Message): void {
     const id = message.role === 'user' ? undefined : message.exchangeId;
-    if (id !== undefined && !this.ids.has(id)) this.alias(turn, id);
-    else if (id === undefined && isAnswer(message) && !message.hidden) this.alias(turn, message.id);
+    turn.alias(id ?? (isAnswer(message) && !message.hidden ? message.id : undefined));
   }
 
-  private reportWork(turn: TurnHandle, message: Message): void {
-    if (this.transcript.extent === this.reportedExtent) return;
-    this.reportedExtent = this.transcript.extent;
+  #reportWork(turn: TurnHandle, message: Message): void {
+    if (this.transcript.size === this.#reportedSize) return;
+    this.#reportedSize = this.transcript.size;
     if (!isWork(message) && !this.send) return;
-    const verdict = this.streams.size === 0 ? this.verdict : undefined;
+    const status = this.streams.size === 0 ? this.status : undefined;
     const streamed = isWork(message) && !isAnswer(message) ? 'thinking' : 'streaming';
-    turn.progress(verdict?.kind === 'job' ? verdict.phase : streamed, this.transcript.position);
+    turn.progress(status?.kind === 'job' ? status.phase : streamed, this.transcript.position);
   }
 
-  private openAsk(turn: TurnHandle, message: Message): void {
+  #openAsk(turn: TurnHandle, message: Message): void {
     if (!message.ask || message !== this.transcript.messages.findLast((each) => each.ask)) return;
-    this.ask = message;
+    this.#ask = message;
     turn.ask(message.ask, { id: message.id });
   }
 
-  private closeAsk(turn: TurnHandle): void {
-    if (!this.ask) return;
-    if (this.end === 'asking') {
-      this.end = undefined;
-      turn.handOff(`after-${this.ask.id}`, 'thinking');
+  #closeAsk(turn: TurnHandle): void {
+    if (!this.#ask) return;
+    if (this.outcome?.kind === 'asking') {
+      this.outcome = undefined;
+      turn.handOff(`after-${this.#ask.id}`, 'thinking');
     }
-    turn.answer(this.ask.id);
-    this.ask.ask = undefined;
-    this.ask = undefined;
+    turn.answer(this.#ask.id);
+    this.#ask.ask = undefined;
+    this.#ask = undefined;
   }
 
-  /** It ended, though its last messages may not have been seen. */
-  private finishUnseen(turn: TurnHandle): void {
-    if (!this.finish(turn, this.verdict)) this.finish(turn, { kind: 'answered' });
+  /** The turn is over, though its last messages may not have been seen. */
+  #finishAssumingAnswer(turn: TurnHandle): void {
+    const { status } = this;
+    this.finish(turn, isOutcome(status) ? status : COMPLETED);
   }
 
-  private finish(turn: TurnHandle, verdict: Verdict): boolean {
-    if (!reportEnd(turn, verdict)) return false;
-    this.end = verdict.kind;
-    if (verdict.kind === 'asking') this.askedAt = Date.now();
-    return true;
+  #finishIfOver(turn: TurnHandle): void {
+    const { status } = this;
+    if (isOutcome(status)) this.finish(turn, status);
   }
 }

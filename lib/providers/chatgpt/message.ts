@@ -19,7 +19,7 @@ export interface Message {
   exchangeId?: string;
   finishType?: string;
   finishReason?: string;
-  /** It asks for as long as no other message follows it. */
+  /** Open until another message follows this one. */
   ask?: AskReason;
   /** The agent may go on without an answer. */
   askIsOptional?: boolean;
@@ -41,7 +41,7 @@ const PLUGIN_ASKS: Record<string, AskReason> = {
   plugin_auth_required: 'sign_in',
 };
 
-/** A research plan is no ask: it starts by itself within about a minute. */
+/** The research plan starts by itself within about a minute, so it raises no alert. */
 const RESEARCH_STATUSES: Record<string, Research> = {
   waiting_for_user_response_on_plan: 'running',
   researching: 'running',
@@ -55,12 +55,12 @@ const FORM_DIRECTIVE = /genui\ue202?\{\s*"ask_user_input/;
 
 export function readMessage(raw: unknown): Message {
   const message: Message = {};
-  absorb(message, raw);
+  mergeFields(message, raw);
   return message;
 }
 
-/** Takes in whichever fields `raw` has, so that it serves whole messages and patches alike. */
-export function absorb(message: Message, raw: unknown): void {
+/** Copies the fields that `raw` has. It may be a whole message or a patch. */
+export function mergeFields(message: Message, raw: unknown): void {
   if (!isObject(raw)) return;
   message.id ??= textAt(raw, 'id');
   message.role = textAt(raw, 'author', 'role') ?? message.role;
@@ -70,18 +70,18 @@ export function absorb(message: Message, raw: unknown): void {
   message.contentType = textAt(raw, 'content', 'content_type') ?? message.contentType;
   message.createdAt = timeAt(raw, 'create_time') ?? message.createdAt;
   if ('end_turn' in raw) message.endsTurn = raw.end_turn === true;
-  for (const part of listAt(raw, 'content', 'parts')) absorbPart(message, part);
-  if (isObject(raw.metadata)) absorbMetadata(message, raw.metadata);
+  for (const part of listAt(raw, 'content', 'parts')) mergePart(message, part);
+  if (isObject(raw.metadata)) mergeMetadata(message, raw.metadata);
 }
 
-export function absorbPart(message: Message, part: unknown): void {
+export function mergePart(message: Message, part: unknown): void {
   if (typeof part === 'string') {
     message.hasText ||= part !== '';
     message.hasForm ||= FORM_DIRECTIVE.test(part);
   } else message.hasPicture ||= textAt(part, 'content_type') === 'image_asset_pointer';
 }
 
-function absorbMetadata(message: Message, metadata: JsonObject): void {
+function mergeMetadata(message: Message, metadata: JsonObject): void {
   message.exchangeId = textAt(metadata, 'turn_exchange_id') ?? message.exchangeId;
   message.finishType = textAt(metadata, 'finish_details', 'type') ?? message.finishType;
   message.finishReason = textAt(metadata, 'finish_details', 'reason') ?? message.finishReason;
@@ -94,10 +94,10 @@ function absorbMetadata(message: Message, metadata: JsonObject): void {
   }
   const pictureStatus = textAt(metadata, 'ghostrider', 'status');
   if (pictureStatus) message.isDraftPicture = pictureStatus !== 'final';
-  absorbAsk(message, metadata);
+  mergeAsk(message, metadata);
 }
 
-function absorbAsk(message: Message, metadata: JsonObject): void {
+function mergeAsk(message: Message, metadata: JsonObject): void {
   const types = [metadata.jit_plugin_data, dig(metadata, 'elicitation_metadata', 'plugin_data')]
     .map((data) => textAt(data, 'from_server', 'type'))
     .filter(Boolean);
@@ -136,12 +136,12 @@ export function isFinished(message: Message): boolean {
   return message.status === 'finished_successfully';
 }
 
-/** The model's or a tool's doing, as opposed to the prompt and the context that open a stream. */
+/** Output of the model or a tool, as opposed to the prompt and the context that open a stream. */
 export function isWork(message: Message): boolean {
   return (message.role === 'assistant' || message.role === 'tool') && message.contentType !== 'model_editable_context';
 }
 
-/** Work that the user is shown, and that takes the turn past whatever came before. */
+/** Work that is shown to the user. It supersedes earlier asks. */
 export function isStep(message: Message): boolean {
   return isWork(message) && message.contentType !== 'reasoning_recap' && (!message.hidden || message.ask !== undefined);
 }

@@ -1,8 +1,9 @@
 import { parseJson } from '../../wire/json';
 import { lines } from '../../wire/lines';
 import { dig, textAt } from '../shared/json';
+import { readSendResponse } from '../shared/send-response';
 import type { Exchange, Route, TurnHandle } from '../types';
-import { unlessRefused } from './errors';
+import { failureInResponse } from './errors';
 
 const BOOKKEEPING = new Set(['control', 'shared', 'state', 'end']);
 
@@ -17,10 +18,10 @@ export function signedOutRoutes(): Route[] {
         const turn = exchange.turn();
         latest = turn;
         turn.send();
-        return unlessRefused(
-          { response: () => lines((line) => readLine(exchange, turn, parseJson(line))) },
-          ({ reason, resetAt }) => turn.fail(reason, { resetAt }),
-        );
+        return readSendResponse(turn, {
+          stream: () => lines((line) => readLine(exchange, turn, parseJson(line))),
+          body: failureInResponse,
+        });
       },
     },
     {

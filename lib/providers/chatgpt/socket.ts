@@ -46,10 +46,10 @@ function framesIn(data: string | Uint8Array): unknown[] {
   return [parseJson(toText(data))].flat();
 }
 
-/** Account-wide news makes no socket a turn's carrier. */
-function tell(socket: Connection, conversationId: string, live: LiveTurn, news: (turn: TurnHandle) => void): void {
-  const turn = live.handleOn(socket, conversationId);
-  news(turn);
+/** Reports an account-wide event. Closing the socket that brought it must not break the turn. */
+function reportOn(socket: Connection, live: LiveTurn, report: (turn: TurnHandle) => void): void {
+  const turn = live.handle.via(socket);
+  report(turn);
   if (live.streams.size === 0) turn.release();
 }
 
@@ -61,8 +61,8 @@ function turnComplete(turns: Turns, socket: Connection, payload: unknown): void 
   const conversationId = textAt(payload, 'conversation_id') ?? '';
   const messageId = textAt(payload, 'current_message_id');
   const live = turns.of(conversationId);
-  if (!live || turns.isOld(conversationId, messageId)) return;
-  tell(socket, conversationId, live, (turn) => live.announced(turn, messageId));
+  if (!live || turns.isFromPreviousTurn(conversationId, messageId)) return;
+  reportOn(socket, live, (turn) => live.completeEventReceived(turn, messageId));
 }
 
 function update(turns: Turns, socket: Connection, payload: unknown): void {
@@ -77,24 +77,24 @@ function update(turns: Turns, socket: Connection, payload: unknown): void {
   }
   const live = turns.open(conversationId);
   if (!live) return;
-  if (type === 'async-task-completed') tell(socket, conversationId, live, (turn) => live.jobEnded(turn));
+  if (type === 'async-task-completed') reportOn(socket, live, (turn) => live.jobEnded(turn));
   if (type === 'set-conversation-async-status') {
     const status = dig(content, 'conversation_async_status');
-    tell(socket, conversationId, live, (turn) => live.asyncStatusChanged(turn, status));
+    reportOn(socket, live, (turn) => live.asyncStatusChanged(turn, status));
   }
 }
 
-/** Messages go to the turn that is open or asking. With no such turn, only an ask is news. */
+/** Messages go to the turn that is open or asking. With no such turn, only an ask is reported. */
 function addMessages(turns: Turns, socket: Connection, conversationId: string, all: unknown[]): void {
   const messages = all.filter((raw) => {
     const { id, exchangeId } = readMessage(raw);
-    return !turns.isOld(conversationId, id, exchangeId);
+    return !turns.isFromPreviousTurn(conversationId, id, exchangeId);
   });
   const known = turns.of(conversationId);
-  const goesOn = known && (!known.end || known.end === 'asking');
-  if (messages.length === 0 || !(goesOn || readMessage(messages.at(-1)).ask)) return;
-  const live = goesOn ? known : turns.join(conversationId);
-  tell(socket, conversationId, live, (turn) => {
+  const continues = known && (!known.outcome || known.outcome.kind === 'asking');
+  if (messages.length === 0 || !(continues || readMessage(messages.at(-1)).ask)) return;
+  const live = continues ? known : turns.join(conversationId);
+  reportOn(socket, live, (turn) => {
     for (const raw of messages) live.put(turn, raw);
     live.updated(turn);
   });

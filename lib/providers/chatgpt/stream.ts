@@ -1,6 +1,7 @@
 import { parseJson } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
 import { dig, isObject, type JsonObject, textAt } from '../shared/json';
+import { failed, STOPPED } from '../shared/outcome';
 import { type Patch, patchResolver } from '../shared/patches';
 import type { Connection, TurnHandle } from '../types';
 import { failureInStream } from './errors';
@@ -9,7 +10,7 @@ import { chatgpt } from './site';
 import type { Entry } from './transcript';
 import type { Turns } from './turns';
 
-const DIALECT = { firstOp: 'add', listOp: 'patch' };
+const PATCH_FORMAT = { firstOp: 'add', listOp: 'patch' };
 const MAX_SLOTS = 256;
 
 const BOOKKEEPING = new Set([
@@ -25,21 +26,27 @@ const BOOKKEEPING = new Set([
   'user_signal_metadata',
 ]);
 
-/** One run of a turn's events: the body of a request, or a socket topic, which may outlive its socket. */
+/** Reads a turn's events from a response body, or from a socket topic, which may outlive its socket. */
 export class TurnStream {
-  private readonly slots = new BoundedMap<unknown, Entry>(MAX_SLOTS);
-  private readonly resolve = patchResolver(DIALECT, (patch) => this.apply(patch));
-  private slot: unknown = 0;
-  private hasSnapshots = false;
+  readonly #turns: Turns;
+  #connection: Connection;
+  #turn: TurnHandle;
+  readonly #slots = new BoundedMap<unknown, Entry>(MAX_SLOTS);
+  readonly #resolve = patchResolver(PATCH_FORMAT, (patch) => this.#apply(patch));
+  #slot: unknown = 0;
+  #hasSnapshots = false;
 
   constructor(
-    private readonly turns: Turns,
+    turns: Turns,
     readonly live: LiveTurn,
-    private connection: Connection,
-    private turn: TurnHandle,
-  ) {}
+    connection: Connection,
+  ) {
+    this.#turns = turns;
+    this.#connection = connection;
+    this.#turn = this.live.handle.via(connection);
+  }
 
-  /** It may yet tell how the turn ends. */
+  /** True until the stream has reported its end or closed. */
   get isOpen(): boolean {
     return this.live.streams.has(this);
   }
@@ -52,80 +59,79 @@ export class TurnStream {
     this.live.streams.delete(this);
   }
 
-  moveTo(connection: Connection, turn: TurnHandle): void {
-    this.connection = connection;
-    this.turn = turn;
+  moveTo(connection: Connection): void {
+    this.#connection = connection;
+    this.#turn = this.live.handle.via(connection);
   }
 
   /**
-   * The page dropped it. While a new chat has only its provisional address, that is all that Stop does; anywhere else
-   * a Stop has a request of its own. True if it was one.
+   * The page aborted the stream. On a new chat's provisional address, Stop sends no request and only aborts.
    */
-  dropped(): boolean {
+  aborted(): void {
     const isStop =
       this.isOpen &&
-      !this.live.end &&
+      !this.live.outcome &&
       this.live.send?.newChat === true &&
-      (this.turn.threadId === null || chatgpt.locate(this.turns.page.url()).provisional === true);
-    if (isStop) this.live.stop(this.turn);
-    return isStop;
+      (this.#turn.threadId === null || chatgpt.locate(this.#turns.page.url()).provisional === true);
+    if (isStop) this.live.finish(this.#turn, STOPPED);
   }
 
   /** Takes the `data` of one server-sent event. */
   read(data: string): void {
     if (data.trim() === '[DONE]') {
       // Only the oldest format has no end event of its own.
-      if (this.hasSnapshots && this.isOpen) this.conclude();
+      if (this.#hasSnapshots && this.isOpen) this.#streamEnded();
       return;
     }
     const event = parseJson(data);
-    if (isObject(event)) this.dispatch(event);
-    else if (event !== 'v1' && data.trim() !== 'v1') this.connection.unrecognised(event);
+    if (isObject(event)) this.#dispatch(event);
+    else if (event !== 'v1' && data.trim() !== 'v1') this.#connection.unrecognised(event);
   }
 
-  private dispatch(event: JsonObject): void {
-    if (this.readEnvelope(event)) return;
-    if (typeof event.type === 'string') this.readTyped(event.type, event);
+  #dispatch(event: JsonObject): void {
+    if (this.#readEnvelope(event)) return;
+    if (typeof event.type === 'string') this.#readTyped(event.type, event);
     else if (isObject(event.message)) {
-      this.hasSnapshots = true;
-      this.live.put(this.turn, event.message);
+      this.#hasSnapshots = true;
+      this.live.put(this.#turn, event.message);
     } else {
-      this.slot = event.c ?? this.slot;
-      if (!this.resolve(event)) this.connection.unrecognised(event);
+      this.#slot = event.c ?? this.#slot;
+      if (!this.#resolve(event)) this.#connection.unrecognised(event);
     }
   }
 
   /** Any event, and any added message, may name the conversation or carry an error. True for an error. */
-  private readEnvelope(envelope: JsonObject): boolean {
+  #readEnvelope(envelope: JsonObject): boolean {
     const conversationId = textAt(envelope, 'conversation_id');
-    if (conversationId && this.live.send && conversationId !== this.turn.threadId) {
-      this.turn.identify(conversationId);
-      this.turns.track(conversationId, this.live);
+    if (conversationId && this.live.send && conversationId !== this.#turn.threadId) {
+      this.#turn.identify(conversationId);
+      this.#turns.track(conversationId, this.live);
     }
-    if (envelope.error) this.live.fail(this.turn, failureInStream(envelope));
+    if (envelope.error) this.live.finish(this.#turn, failureInStream(envelope));
     return Boolean(envelope.error);
   }
 
-  private readTyped(type: string, event: JsonObject): void {
-    const { live, turn } = this;
+  #readTyped(type: string, event: JsonObject): void {
+    const { live } = this;
+    const turn = this.#turn;
     switch (type) {
       case 'message_stream_complete':
-        this.conclude();
+        this.#streamEnded();
         break;
       case 'main_stream_complete':
-        if (!event.alternate_response_expected && live.verdict.kind === 'answered') this.conclude();
+        if (!event.alternate_response_expected && live.status.kind === 'completed') this.#streamEnded();
         break;
       case 'stream_handoff':
-        this.handOff(textAt(event, 'turn_exchange_id'));
+        this.#handOff(textAt(event, 'turn_exchange_id'));
         break;
       case 'conversation_async_status':
         live.asyncStatusChanged(turn, event.async_status);
         break;
       case 'moderation':
-        if (isBlocked(event)) live.fail(turn, { reason: 'policy' });
+        if (isBlocked(event)) live.finish(turn, failed('policy'));
         break;
       case 'safety_review_update':
-        if (event.active && !live.end && live.ids.size > 0) turn.busy('thinking');
+        if (event.active && !live.outcome && turn.ids.length > 0) turn.busy('thinking');
         break;
       case 'title_generation':
         turn.describe({ title: textAt(event, 'title') });
@@ -134,38 +140,38 @@ export class TurnStream {
         live.noteLimits(turn, event);
         break;
       default:
-        if (!BOOKKEEPING.has(type)) this.connection.unrecognised(event);
+        if (!BOOKKEEPING.has(type)) this.#connection.unrecognised(event);
     }
   }
 
-  private conclude(): void {
+  #streamEnded(): void {
     this.close();
-    this.live.conclude(this.turn);
+    this.live.streamEnded(this.#turn);
   }
 
-  private handOff(exchangeId: string | undefined): void {
+  #handOff(exchangeId: string | undefined): void {
     // A topic that replays the turn repeats the event that led to it.
-    if (this.connection.url.protocol.startsWith('ws')) return;
+    if (this.#connection.url.protocol.startsWith('ws')) return;
     this.close();
-    this.live.alias(this.turn, exchangeId);
-    if (this.live.send) this.turn.handOff('topic', 'thinking');
-    else if (exchangeId) this.turn.busy('thinking');
-    this.turn.release();
+    this.#turn.alias(exchangeId);
+    if (this.live.send) this.#turn.handOff('topic', 'thinking');
+    else if (exchangeId) this.#turn.busy('thinking');
+    this.#turn.release();
   }
 
-  private apply(patch: Patch): void {
+  #apply(patch: Patch): void {
     const { path, value } = patch;
     if (path === '' && isObject(value)) {
-      if (isObject(value.message)) this.slots.set(this.slot, this.live.put(this.turn, value.message));
-      this.readEnvelope(value);
-    } else if (path === '/error') this.readEnvelope({ error: value });
-    else if (path.startsWith('/message')) this.edit(patch);
+      if (isObject(value.message)) this.#slots.set(this.#slot, this.live.put(this.#turn, value.message));
+      this.#readEnvelope(value);
+    } else if (path === '/error') this.#readEnvelope({ error: value });
+    else if (path.startsWith('/message')) this.#edit(patch);
     // A stream that is joined mid-message has no path to inherit.
-    else if (path === '' && typeof value === 'string') this.edit({ path: '/message/content/', op: 'append', value });
+    else if (path === '' && typeof value === 'string') this.#edit({ path: '/message/content/', op: 'append', value });
   }
 
-  private edit(patch: Patch): void {
-    this.live.patch(this.turn, this.slots.get(this.slot) ?? this.live.transcript.current(), patch);
+  #edit(patch: Patch): void {
+    this.live.patch(this.#turn, this.#slots.get(this.#slot) ?? this.live.transcript.current(), patch);
   }
 }
 

@@ -9,7 +9,7 @@ import type { Turns } from './turns';
 const TURN_TOPIC = /^conversation-turn-(.+)$/;
 const MAX_TOPICS = 16;
 const MAX_ITEMS = 4096;
-/** The page leaves a topic that says nothing for 5 s at first, or for 30 s later. Sooner than that, the user did. */
+/** The page unsubscribes after 5 s with no first message, or 30 s of silence. An earlier unsubscribe is the user's. */
 const FIRST_TIMEOUT_MS = 4500;
 const IDLE_TIMEOUT_MS = 28_000;
 
@@ -17,46 +17,48 @@ interface Topic {
   stream: TurnStream;
   seenItems: BoundedSet<string>;
   socket: Connection;
-  turn: TurnHandle;
   timesOutAt: number;
 }
 
-/** The socket topics that carry handed-off turns. They are the page's, since one may move to another socket. */
+/** The socket topics that carry handed-off turns. Kept per page, since a topic may move to another socket. */
 export class Topics {
-  private readonly topics = new BoundedMap<string, Topic>(MAX_TOPICS);
+  readonly #turns: Turns;
+  readonly #topics = new BoundedMap<string, Topic>(MAX_TOPICS);
 
-  constructor(private readonly turns: Turns) {}
+  constructor(turns: Turns) {
+    this.#turns = turns;
+  }
 
   subscribed(socket: Connection, topicId: string): void {
-    const topic = this.attach(socket, topicId, undefined);
+    const topic = this.#attach(socket, topicId, undefined);
     if (!topic) return;
     topic.timesOutAt = Date.now() + FIRST_TIMEOUT_MS;
-    this.reopen(topic);
+    this.#reopen(topic);
   }
 
   unsubscribed(socket: Connection, topicId: string): void {
-    const topic = this.topics.get(topicId);
+    const topic = this.#topics.get(topicId);
     if (topic?.socket !== socket) return;
-    if (Date.now() < topic.timesOutAt) topic.stream.dropped();
-    this.detach(topic);
+    if (Date.now() < topic.timesOutAt) topic.stream.aborted();
+    this.#detach(topic);
   }
 
   received(socket: Connection, topicId: string, item: unknown): void {
     const type = textAt(item, 'type');
     const topic =
-      type === 'done' ? this.topics.get(topicId) : this.attach(socket, topicId, textAt(item, 'conversation_id'));
+      type === 'done' ? this.#topics.get(topicId) : this.#attach(socket, topicId, textAt(item, 'conversation_id'));
     if (!topic) return;
     topic.timesOutAt = Date.now() + IDLE_TIMEOUT_MS;
-    if (type === 'stream-item') this.read(topic, item);
-    else if (type === 'done') this.detach(topic);
+    if (type === 'stream-item') this.#read(topic, item);
+    else if (type === 'done') this.#detach(topic);
     else if (type !== 'heartbeat') socket.unrecognised(item);
   }
 
   socketClosed(socket: Connection): void {
-    for (const topic of this.topics.values()) if (topic.socket === socket) topic.stream.close();
+    for (const topic of this.#topics.values()) if (topic.socket === socket) topic.stream.close();
   }
 
-  private read({ stream, seenItems }: Topic, item: unknown): void {
+  #read({ stream, seenItems }: Topic, item: unknown): void {
     const id = textAt(item, 'stream_item_id');
     if (id !== undefined && seenItems.has(id)) return;
     if (id !== undefined) seenItems.add(id);
@@ -65,50 +67,54 @@ export class Topics {
     events.end();
   }
 
-  private attach(socket: Connection, topicId: string, conversationId: string | undefined): Topic | undefined {
-    const known = this.topics.get(topicId);
+  #attach(socket: Connection, topicId: string, conversationId: string | undefined): Topic | undefined {
+    const known = this.#topics.get(topicId);
     if (known?.socket === socket) return known;
-    const topic = known ?? this.create(socket, topicId, conversationId);
+    const topic = known ?? this.#create(socket, topicId, conversationId);
     if (!topic) return undefined;
-    const { stream } = topic;
     if (known) {
-      topic.turn.release();
+      handleOf(topic).release();
       topic.socket = socket;
-      topic.turn = stream.live.handleOn(socket, topic.turn.threadId ?? undefined);
-      stream.moveTo(socket, topic.turn);
+      topic.stream.moveTo(socket);
     }
-    this.reopen(topic);
+    this.#reopen(topic);
     return topic;
   }
 
-  private reopen({ stream, turn }: Topic): void {
-    if (stream.live.end) return;
-    stream.open();
-    turn.busy(stream.live.transcript.extent === 0 ? 'thinking' : undefined);
+  #reopen(topic: Topic): void {
+    const { live } = topic.stream;
+    if (live.outcome) return;
+    topic.stream.open();
+    handleOf(topic).busy(live.transcript.size === 0 ? 'thinking' : undefined);
   }
 
-  private create(socket: Connection, topicId: string, namedConversation: string | undefined): Topic | undefined {
+  #create(socket: Connection, topicId: string, conversationId: string | undefined): Topic | undefined {
     const exchangeId = TURN_TOPIC.exec(topicId)?.[1] ?? topicId;
-    const [conversationId = namedConversation, named] = this.turns.named(exchangeId) ?? [];
-    if (!conversationId) return undefined;
-    const live = named ?? this.turnFor(conversationId);
-    const turn = live.handleOn(socket, conversationId);
-    live.alias(turn, exchangeId);
-    const stream = new TurnStream(this.turns, live, socket, turn);
-    const topic = { stream, seenItems: new BoundedSet<string>(MAX_ITEMS), socket, turn, timesOutAt: 0 };
-    this.topics.set(topicId, topic);
+    const live = this.#turns.findByExchange(exchangeId) ?? (conversationId && this.#turnFor(conversationId));
+    if (!live) return undefined;
+    live.handle.alias(exchangeId);
+    const stream = new TurnStream(this.#turns, live, socket);
+    const topic = { stream, seenItems: new BoundedSet<string>(MAX_ITEMS), socket, timesOutAt: 0 };
+    this.#topics.set(topicId, topic);
     return topic;
   }
 
-  /** A topic that no known turn names may be an old one's, so it never joins a turn that has a name of its own. */
-  private turnFor(conversationId: string): LiveTurn {
-    return this.turns.open(conversationId)?.ids.size ? this.turns.create() : this.turns.join(conversationId);
+  /** An unknown topic may belong to an old turn, so it never joins a turn that already has an id. */
+  #turnFor(conversationId: string): LiveTurn {
+    const turns = this.#turns;
+    const hasId = turns.open(conversationId)?.handle.ids.length;
+    return hasId ? turns.create(turns.page.turn(conversationId)) : turns.join(conversationId);
   }
 
-  private detach({ stream, turn }: Topic): void {
+  #detach(topic: Topic): void {
+    const { stream } = topic;
     const wasOpen = stream.isOpen;
     stream.close();
-    if (wasOpen && stream.live.isAdrift) turn.broke('closed');
-    turn.release();
+    if (wasOpen && stream.live.isDisconnected) handleOf(topic).broke('closed');
+    handleOf(topic).release();
   }
+}
+
+function handleOf({ stream, socket }: Topic): TurnHandle {
+  return stream.live.handle.via(socket);
 }

@@ -1,7 +1,7 @@
 import { BoundedMap } from '../shared/bounded';
 import { dig, textAt } from '../shared/json';
 import type { Patch } from '../shared/patches';
-import { absorb, absorbPart, isFinished, type Message } from './message';
+import { isFinished, type Message, mergeFields, mergePart } from './message';
 
 const MAX_MESSAGES = 1024;
 const MAX_DEPTH = 6;
@@ -12,88 +12,88 @@ export interface Entry {
   message: Message;
   size: number;
   /** The greatest size that it has had. A replay builds it up again from nothing. */
-  reached: number;
+  maxSize: number;
   tail: string;
 }
 
 /** The messages of one turn, in order, and how far the turn has got. */
 export class Transcript {
-  private readonly entries = new BoundedMap<string, Entry>(MAX_MESSAGES);
-  private total = 0;
-  private whole = true;
-  private latest: Entry | undefined;
+  readonly #entries = new BoundedMap<string, Entry>(MAX_MESSAGES);
+  #total = 0;
+  #whole = true;
+  #latest: Entry | undefined;
 
   /** The amount written so far. It grows with new work alone, however a replay cuts the deltas. */
-  get extent(): number {
-    return this.total;
+  get size(): number {
+    return this.#total;
   }
 
-  /** The extent, if another tab or a reload would count the same. */
+  /** The size, when the turn was seen from its start and so is the same in any tab. */
   get position(): number | undefined {
-    return this.whole ? this.total : undefined;
+    return this.#whole ? this.#total : undefined;
   }
 
   get messages(): Message[] {
-    return Array.from(this.entries.values(), (entry) => entry.message);
+    return Array.from(this.#entries.values(), (entry) => entry.message);
   }
 
   has(messageId: string | undefined): boolean {
-    return messageId !== undefined && this.entries.has(messageId);
+    return messageId !== undefined && this.#entries.has(messageId);
   }
 
   /** The turn's beginning was not seen. */
   joinedLate(): void {
-    if (!this.latest) this.whole = false;
+    if (!this.#latest) this.#whole = false;
   }
 
   /** A whole message: a new one, or a known one again. */
   put(raw: unknown): Entry {
-    const key = textAt(raw, 'id') ?? `#${this.total}`;
-    const entry = this.entries.get(key) ?? { message: {}, size: 0, reached: 0, tail: '' };
-    if (!this.entries.has(key)) this.entries.set(key, entry);
-    absorb(entry.message, raw);
-    this.latest = entry;
+    const key = textAt(raw, 'id') ?? `#${this.#total}`;
+    const entry = this.#entries.get(key) ?? { message: {}, size: 0, maxSize: 0, tail: '' };
+    if (!this.#entries.has(key)) this.#entries.set(key, entry);
+    mergeFields(entry.message, raw);
+    this.#latest = entry;
     entry.size = 0;
     entry.tail = '';
-    this.grow(entry, 1 + sizeOf(dig(raw, 'content')));
+    this.#grow(entry, 1 + sizeOf(dig(raw, 'content')));
     return entry;
   }
 
   /** What a delta edits when its stream began mid-message. Only the assistant's messages are streamed. */
   current(): Entry {
     this.joinedLate();
-    return this.latest ?? this.put({ author: { role: 'assistant' } });
+    return this.#latest ?? this.put({ author: { role: 'assistant' } });
   }
 
   patch(entry: Entry, { path, op, value }: Patch): void {
     if (path.startsWith('/message/content/')) {
-      this.write(entry, value);
-      this.grow(entry, op === 'append' || op === 'add' ? sizeOf(value) : 1);
+      this.#write(entry, value);
+      this.#grow(entry, op === 'append' || op === 'add' ? sizeOf(value) : 1);
       return;
     }
-    if (!isFinished(entry.message)) this.grow(entry, 1);
+    if (!isFinished(entry.message)) this.#grow(entry, 1);
     const steps = path.split('/', MAX_DEPTH + 2).slice(2);
-    absorb(
+    mergeFields(
       entry.message,
       steps.reduceRight<unknown>((inner, step) => ({ [step]: inner }), value),
     );
     if (isFinished(entry.message)) entry.tail = '';
   }
 
-  private write(entry: Entry, value: unknown): void {
+  #write(entry: Entry, value: unknown): void {
     if (typeof value !== 'string') {
-      for (const part of [value].flat()) absorbPart(entry.message, part);
+      for (const part of [value].flat()) mergePart(entry.message, part);
       return;
     }
     const text = entry.tail + value;
-    absorbPart(entry.message, text);
+    mergePart(entry.message, text);
     entry.tail = text.slice(-TAIL_LENGTH);
   }
 
-  private grow(entry: Entry, amount: number): void {
+  #grow(entry: Entry, amount: number): void {
     entry.size += amount;
-    this.total += Math.max(0, entry.size - entry.reached);
-    entry.reached = Math.max(entry.reached, entry.size);
+    this.#total += Math.max(0, entry.size - entry.maxSize);
+    entry.maxSize = Math.max(entry.maxSize, entry.size);
   }
 }
 

@@ -1,10 +1,12 @@
 import type { FailureReason } from '../../model/vocabulary';
-import { jsonBody, parseJson } from '../../wire/json';
+import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
-import { isSuccess, reasonForStatus, retryAfter } from '../shared/http';
+import { reasonForStatus } from '../shared/http';
 import { dig, lookUp, textAt, timeAt } from '../shared/json';
-import type { Closure, ResponseHead, ResponseReader } from '../types';
-import { type Failure, failed, RETRY_GRACE_MS } from './verdict';
+import { failed } from '../shared/outcome';
+import { readSendResponse } from '../shared/send-response';
+import type { Failure, ResponseHead, ResponseReader, TurnHandle } from '../types';
+import { RETRY_GRACE_MS } from './outcomes';
 
 /** The site already has this send, which the page repeated. The first one goes on. */
 const DUPLICATE_SEND = 409;
@@ -35,33 +37,22 @@ export function failureOf(body: unknown, head?: ResponseHead): Failure {
   if (reason === 'rate_limit') {
     // The limit's details are JSON inside the message string.
     const resetAt = timeAt(parseJson(textAt(error, 'message')), 'resetsAt');
-    return failed(reason, { resetAt: resetAt ?? (head && retryAfter(head)) });
+    return failed(reason, { resetAt });
   }
   const isRetried = head ? head.status >= 500 : named === undefined;
   return failed(reason, isRetried ? { graceMs: RETRY_GRACE_MS } : {});
 }
 
-export interface SendListener {
-  accepted?(): Sink | undefined;
-  refused(failure: Failure): void;
-}
-
-/** Reads the answer to a send. A failing status is a failure even if its body is cut or never read. */
-export function readSend(listener: SendListener): Required<ResponseReader> {
-  let answer: ResponseHead | undefined;
-  let errorBody: unknown;
-  return {
-    response(head: ResponseHead): Sink | undefined {
-      answer = head;
-      if (isSuccess(head)) return listener.accepted?.();
-      return jsonBody((body) => {
-        errorBody = body;
-      });
+/** Reads the response to a send. `stream` reads a successful one, where the reply comes in it. */
+export function readSend(
+  turn: Pick<TurnHandle, 'end'>,
+  stream: () => Sink | undefined = () => undefined,
+): Required<ResponseReader> {
+  return readSendResponse(turn, {
+    stream,
+    body: (error, head) => (head.status === DUPLICATE_SEND ? null : failureOf(error, head)),
+    closed(how, head) {
+      if (!head && how === 'failed') turn.end(failed('network', { graceMs: RETRY_GRACE_MS }));
     },
-    closed(how: Closure): void {
-      if (!answer) {
-        if (how === 'failed') listener.refused(failed('network', { graceMs: RETRY_GRACE_MS }));
-      } else if (!isSuccess(answer) && answer.status !== DUPLICATE_SEND) listener.refused(failureOf(errorBody, answer));
-    },
-  };
+  });
 }

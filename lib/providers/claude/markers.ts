@@ -40,14 +40,14 @@ function readChat(document: Document): Reading {
   const running = streaming === 'true' || has(document, `${selectors.stop}, ${selectors.streamingRow}`);
   // Only its words tell a limit from a Continue or a harmless notice, so a warning leaves the end unproven.
   const warned = has(reply?.closest(selectors.row) ?? reply, selectors.warning);
-  const announced = document.querySelector(selectors.failure)?.textContent?.trim();
+  const failureText = document.querySelector(selectors.failure)?.textContent?.trim();
   return {
     turn: reply?.getAttribute('data-turn-key') ?? reply,
     running,
     ended: !running && streaming === 'false' && !warned,
     composer: has(document, selectors.composer),
     ask: askIn(document),
-    failure: announced && !running ? 'provider' : null,
+    failure: failureText && !running ? 'provider' : null,
   };
 }
 

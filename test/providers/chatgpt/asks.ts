@@ -20,13 +20,16 @@ export const asking = [
     more(ending(next), 'close'),
     finished,
   ]),
-  story('a denial with no reply is as good as a Stop', (turn, next) => [
+  story('a denial with no reply counts as a Stop', (turn, next) => [
     asks(turn),
     needsYou('permission'),
     send(next, next.add(next.confirmation('denied_by_user')) + next.closing(), 'close', answerTo(turn, 'deny')),
     stopped,
   ]),
-  story('a preview is no ask', (turn) => [send(turn, turn.add(turn.confirmation('preview')) + reply(turn)), finished]),
+  story('a preview raises no ask', (turn) => [
+    send(turn, turn.add(turn.confirmation('preview')) + reply(turn)),
+    finished,
+  ]),
   story('an app that wants a sign-in waits', (turn, next) => [
     asks(turn, turn.confirmation('oauth_required')),
     needsYou('sign_in'),
@@ -53,7 +56,7 @@ export const asking = [
     ),
     needsYou('question'),
   ]),
-  story('prose about forms is no question', (turn) => [
+  story('prose about forms is not a question', (turn) => [
     send(turn, writing(turn) + appendText('Shall I call ask_user_input?') + ending(turn)),
     finished,
   ]),

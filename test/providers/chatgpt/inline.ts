@@ -110,7 +110,7 @@ export const inline = [
     more(data({ message: turn.answer(SECRET), conversation_id: ID, error: null }) + DONE, 'close'),
     finished,
   ]),
-  story('pings are no progress', (turn) => [
+  story('pings do not count as progress', (turn) => [
     send(turn, writing(turn), 'hold'),
     { wait: 100_000 },
     more(PING + turn.event('title_generation', { title: 'Tides' })),
@@ -152,7 +152,7 @@ export const inline = [
     stopped,
   ]),
   story(
-    'the page giving up on a silent stream is no Stop',
+    'the page giving up on a silent stream is not a Stop',
     (turn) => [
       send(turn, writing(turn), 'hold', NEW_CHAT),
       { navigate: PROVISIONAL },

@@ -79,7 +79,7 @@ export const jobs = [
     asyncStatus(turn, 4),
     finished,
   ]),
-  story('research outlasts its short reply and every sign of that reply’s end', (turn) => [
+  story('research keeps running after its short reply ends', (turn) => [
     research(turn),
     hear(turn.turnComplete()),
     asyncStatus(turn, 4),
@@ -116,7 +116,7 @@ export const jobs = [
     hear(turn.update('async-task-completed', {})),
     finished,
   ]),
-  story('another app’s widget is no research', (turn) => [
+  story('another app’s widget is not research', (turn) => [
     send(turn, turn.add(widget(turn, 'failed', 'connector_other')) + reply(turn)),
     finished,
   ]),

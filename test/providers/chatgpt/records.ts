@@ -57,7 +57,7 @@ export const records = [
     history(exchange(turn)),
     running,
   ]),
-  story('a limit on reading history is no failure of the turn', (turn) => [
+  story('a limit on reading history does not fail the turn', (turn) => [
     send(turn, writing(turn), 'hold'),
     get(`conversations/${ID}`, { detail: SECRET }, 429),
     running,
@@ -75,7 +75,7 @@ export const records = [
     { wait: 30_000 },
     stalled,
   ]),
-  story('polls keep a turn that cannot resume running, and their end is no completion', (turn) => [
+  story('polls keep a turn that cannot resume running, and their end is not a completion', (turn) => [
     send(turn, writing(turn), 'reset'),
     resume(json({ detail: { code: 'tokenless_resume_unavailable' } }, 404)),
     streamStatus('IS_STREAMING'),
@@ -85,7 +85,7 @@ export const records = [
     pastGrace,
     noResult,
   ]),
-  story('a poll tells of a failure', (turn) => [
+  story('a poll reports a failure', (turn) => [
     send(turn, writing(turn), 'reset'),
     streamStatus('FAILURE'),
     blocked('provider'),

@@ -43,7 +43,7 @@ export const handOffs = [
       finished,
     ];
   }),
-  story('heartbeats keep a handed-off turn no longer than thinking may last', (turn) => [
+  story('heartbeats do not delay the stall of a handed-off turn', (turn) => [
     ...handedOff(turn),
     { wait: 14 * 60_000 },
     hear(turn.onTopic('heartbeat')),
@@ -70,7 +70,7 @@ export const handOffs = [
     pastGrace,
     noResult,
   ]),
-  story('an announcement makes no answer of a stream that was read to its end without one', (turn) => [
+  story('turn-complete does not finish a stream that ended with no answer', (turn) => [
     send(turn, turn.add(...turn.toolStep('search', SECRET)) + turn.closing()),
     hear(turn.turnComplete('turn-1-search-result')),
     pastGrace,
@@ -92,26 +92,26 @@ export const handOffs = [
     (turn) => [...handedOff(turn, NEW_CHAT), { navigate: PROVISIONAL }, say(turn.command('unsubscribe')), stopped],
     HOME,
   ),
-  story('an announcement ends a turn whose topic nobody reads', (turn) => [
+  story('turn-complete ends a turn whose topic nobody reads', (turn) => [
     send(turn, turn.handOff()),
     hear(turn.turnComplete()),
     finished,
   ]),
-  story('an announcement does not overtake an ask on the topic', (turn) => [
+  story('turn-complete does not overtake an ask on the topic', (turn) => [
     ...handedOff(turn),
     hear(turn.turnComplete(turn.confirmation().id)),
     running,
     hear(turn.item(1, turn.add(turn.confirmation()) + turn.closing())),
     needsYou('permission'),
   ]),
-  story('a late announcement of the turn before ends nothing', (turn, next) => [
+  story('a late turn-complete of the previous turn ends nothing', (turn, next) => [
     send(turn, reply(turn)),
     finished,
     send(next, next.handOff()),
     hear(turn.turnComplete()),
     running,
   ]),
-  story('an announcement of a turn never seen makes no row', (turn) => [hear(turn.turnComplete()), quietly(null)]),
+  story('turn-complete for a turn never seen makes no row', (turn) => [hear(turn.turnComplete()), quietly(null)]),
   story('a topic joined in the middle of the answer after a reload still ends it', (turn) => [
     ...handedOff(turn),
     { reload: true },

@@ -1,4 +1,4 @@
-/** The steps from which ChatGPT's scenarios are told. */
+/** The steps that ChatGPT's scenarios share. */
 import { appendText, endMessage, historyBody, type Message, sendBody, TurnWire } from '../../standins/chatgpt/wire';
 import { type Ending, type HttpStep, type Scenario, SECRET, type Step } from '../../support/scenario';
 

@@ -61,7 +61,7 @@ export const codeScenarios = [
       more([wire.ephemeral('message_stop'), ...events(6, wire.system('init'), wire.tasks())]),
       quietly('completed'),
     ],
-    'Code: history, its replay, and posts that are no prompt are no turn': [
+    'Code: history, its replay, and posts other than prompts start no turn': [
       history(prompt('u0'), canUse('r0', 'Bash'), said(), result()),
       subscribe(events(1, prompt('u0'), canUse('r0', 'Bash'), said(), result())),
       submit({ ...prompt('u1'), shouldQuery: false }),
@@ -88,7 +88,7 @@ export const codeScenarios = [
       tell(7, said(), result()),
       finished,
     ],
-    'Code: asks close when cancelled or settled elsewhere, and one that does not block is none': [
+    'Code: asks close when cancelled or settled elsewhere, and a non-blocking one is ignored': [
       ...begun,
       tell(3, canUse('r0', 'Bash', { non_blocking: true })),
       running,
@@ -133,7 +133,7 @@ export const codeScenarios = [
       tell(6, said(), wire.interrupt('i2'), said(), wire.aborted),
       stopped,
     ],
-    'Code: background tasks keep a turn open, and their last word is one alert': [
+    'Code: background tasks keep a turn open, and the reply after them gives one alert': [
       ...begun,
       tell(3, wire.tasks({ task_id: 'b1' }), result()),
       minutes(20),
@@ -144,7 +144,7 @@ export const codeScenarios = [
       tell(7, said(), result()),
       finished,
     ],
-    'Code: background tasks that end with no last word finish the turn': [
+    'Code: background tasks that end with no further reply finish the turn': [
       ...begun,
       tell(3, wire.tasks({ task_id: 'b1' }), result(), wire.tasks()),
       pastHold,
@@ -250,7 +250,7 @@ export const codeScenarios = [
     ],
   }),
   ...storiesOn(CHAT_PAGE, {
-    "Code: a chat's sandbox is no thread of its own": [
+    "Code: a chat's sandbox gets no row of its own": [
       wire.list(busyRow),
       subscribe(events(1, prompt('u1'), said(), result())),
       quietly(null),

@@ -29,7 +29,7 @@ const chat = [
   ['an approval', '<div data-approval-card-root></div>', { ask: 'permission' }],
   ['a question', '<div data-approval-card-root><div data-ask-user-input-banner></div></div>', { ask: 'question' }],
   ['an announced failure', ANNOUNCEMENT, { failure: 'provider' }],
-  ['an announcement in a running turn', ANNOUNCEMENT + stop, { failure: null }],
+  ['turn-complete in a running turn', ANNOUNCEMENT + stop, { failure: null }],
 ];
 
 const code = [

@@ -76,7 +76,7 @@ export const rpcScenarios = [
     ],
   }),
   ...storiesOn(CHAT_PAGE, {
-    'timeline: a snapshot, a warm-up and an idle error are no turn': [
+    'timeline: a snapshot, a warm-up and an idle error start no turn': [
       subscribe(earlier),
       perform(actions.warmUp(CHAT, message('a1'))),
       tell(wire.error(wire.errors.messageLimit(SECRET))),
@@ -115,7 +115,7 @@ export const rpcScenarios = [
       pastGrace,
       noResult,
     ],
-    'timeline: a network error has 30 s to mend': [
+    'timeline: a network error has 30 s to recover': [
       ...begun,
       close('reset'),
       seconds(28),
@@ -156,7 +156,7 @@ export const rpcScenarios = [
       end,
       finished,
     ],
-    'timeline: compaction after the reply is no second turn': [
+    'timeline: compaction after the reply starts no second turn': [
       ...begun,
       end,
       finished,
@@ -190,7 +190,7 @@ export const rpcScenarios = [
       tell(update(working('a2')), update(ended('end_turn', 'a2'))),
       finished,
     ],
-    'timeline: falling idle with no end to the reply is no success': [
+    'timeline: falling idle with no end to the reply is not a success': [
       ...begun,
       tell(update({ chat: chat('idle') })),
       close(),
@@ -221,7 +221,7 @@ export const rpcScenarios = [
       tell(snapshot(working())),
       running,
     ],
-    'timeline: a chat that runs again has had its answer, whether or not its elicitation says so': [
+    'timeline: a chat that runs again closes its open ask': [
       ...begun,
       tell(update(asking)),
       needsYou('permission'),
@@ -238,7 +238,7 @@ export const rpcScenarios = [
       tell(update({ chat: chat('running', 'a1'), asks: [wire.answered('e1')] })),
       running,
     ],
-    'timeline: a status alone asks, until it changes': [
+    'timeline: a waiting status with no elicitation is an ask until it changes': [
       ...begun,
       tell(
         update({ chat: chat('waiting', 'a1', { asksQuestion: true }) }),

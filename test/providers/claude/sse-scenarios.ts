@@ -81,7 +81,7 @@ export const sseScenarios = [
     ],
   }),
   ...storiesOn(CHAT_PAGE, {
-    'classic: old history and look-alike requests are no turn': [
+    'classic: old history and look-alike requests start no turn': [
       history('end_turn'),
       status(false),
       research('completed'),
@@ -128,7 +128,7 @@ export const sseScenarios = [
       pastGrace,
       noResult,
     ],
-    'classic: words after an approval do not make its pause an end': [
+    'classic: text after an approval does not finish the turn': [
       reply([block(blocks.approval('t1')), ...text, wire.ending()], 'close'),
       needsYou('permission'),
       approve(),
@@ -240,7 +240,7 @@ export const sseScenarios = [
       seconds(2),
       blocked('network'),
     ],
-    'classic: a duplicate send is no failure, and history tells its end': [
+    'classic: a duplicate send is not a failure, and history ends the turn': [
       reply(text, 'reset'),
       answered(send(), {}, 409),
       status(true),
@@ -250,7 +250,7 @@ export const sseScenarios = [
       history('end_turn'),
       finished,
     ],
-    'classic: a stop reason that we do not know is no success': [
+    'classic: a stop reason that we do not know is not a success': [
       reply([...text, wire.ending('something_new')], 'close'),
       pastGrace,
       noResult,
@@ -270,8 +270,8 @@ export const sseScenarios = [
       history('end_turn'),
       finished,
     ],
-    'classic: a status can tell of a failure': [reply(text, 'close'), status(false, 'overloaded'), blocked('provider')],
-    'classic: thinking may be silent for long, and pings keep no text alive': [
+    'classic: a status can report a failure': [reply(text, 'close'), status(false, 'overloaded'), blocked('provider')],
+    'classic: thinking may be silent for long, and pings do not delay a stall': [
       reply([wire.blockStart(blocks.thinking)]),
       minutes(12),
       running,

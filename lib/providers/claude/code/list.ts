@@ -1,4 +1,4 @@
-/** The account's sessions, as the list and its watch stream tell of them: a status each, with no turn ids. */
+/** The account's sessions, from the list and its watch stream: a status each, with no turn ids. */
 import { BoundedMap } from '../../shared/bounded';
 import { dig, textAt, timeAt } from '../../shared/json';
 import type { Connection, Page, TurnHandle } from '../../types';
@@ -11,17 +11,17 @@ const WARMING_TITLE = '__warming__';
 /** Another tab may have the session's own events, which tell a failure or a Stop from a finish. They go first. */
 const EVENTS_WAIT_MS = 3000;
 
-type Standing = 'running' | 'asking' | 'finished' | 'ended_asking' | 'idle';
+type RowStatus = 'running' | 'asking' | 'finished' | 'ended_asking' | 'idle';
 
-/** A stretch of work that was seen to begin. Its id keeps its end from touching a later turn. */
-interface Spell {
+/** A turn that the list showed running. Its id keeps its end from touching a later turn. */
+interface ListedTurn {
   id: string;
-  standing: Standing;
+  status: RowStatus;
   /** The open asks that this page has reported. */
   askIds: string[];
 }
 
-function standingOf(row: unknown): Standing | undefined {
+function statusOf(row: unknown): RowStatus | undefined {
   const worker = dig(row, 'worker_status');
   const bucket = dig(row, 'status_bucket');
   if (worker === 'requires_action') return 'asking';
@@ -36,68 +36,70 @@ function standingOf(row: unknown): Standing | undefined {
 }
 
 export class SessionList {
-  private readonly spells = new BoundedMap<string, Spell>(MAX_SESSIONS);
+  readonly #page: Page;
+  readonly #hasEvents: (threadId: string) => boolean;
+  readonly #turns = new BoundedMap<string, ListedTurn>(MAX_SESSIONS);
 
-  /** `hasEvents` says whether the page reads a session's own events, which then speak for it alone. */
-  constructor(
-    private readonly page: Page,
-    private readonly hasEvents: (threadId: string) => boolean,
-  ) {}
+  /** `hasEvents` says whether the page reads a session's own events, which take precedence over its row. */
+  constructor(page: Page, hasEvents: (threadId: string) => boolean) {
+    this.#page = page;
+    this.#hasEvents = hasEvents;
+  }
 
   /** Takes over a running turn whose own events the page no longer reads. */
   adopt(threadId: string, turn: TurnHandle, askIds: string[]): void {
-    const spell: Spell = { id: crypto.randomUUID(), standing: askIds.length > 0 ? 'asking' : 'running', askIds };
-    this.spells.set(threadId, spell);
-    turn.alias(spell.id);
+    const listed: ListedTurn = { id: crypto.randomUUID(), status: askIds.length > 0 ? 'asking' : 'running', askIds };
+    this.#turns.set(threadId, listed);
+    turn.alias(listed.id);
     turn.busy('background');
     turn.release();
   }
 
-  /** `mayBegin` is false where a session that is not yet followed could be a chat's sandbox. */
-  row(connection: Connection, row: unknown, { live, mayBegin }: { live: boolean; mayBegin: boolean }): void {
+  /** `canAdd` is false where a session that is not yet followed could be a chat's sandbox. */
+  row(connection: Connection, row: unknown, { live, canAdd }: { live: boolean; canAdd: boolean }): void {
     const threadId = sessionThreadId(textAt(row, 'id'));
     const title = textAt(row, 'title');
     if (!threadId || title === WARMING_TITLE) return;
-    const standing = standingOf(row);
-    const isFollowed = this.spells.has(threadId) || (mayBegin && (standing === 'running' || standing === 'asking'));
-    const hasEvents = this.hasEvents(threadId);
-    if (title && (isFollowed || hasEvents)) this.page.describe(threadId, { title });
-    if (hasEvents) this.spells.delete(threadId);
-    else if (isFollowed && standing) {
+    const status = statusOf(row);
+    const isFollowed = this.#turns.has(threadId) || (canAdd && (status === 'running' || status === 'asking'));
+    const hasEvents = this.#hasEvents(threadId);
+    if (title && (isFollowed || hasEvents)) this.#page.describe(threadId, { title });
+    if (hasEvents) this.#turns.delete(threadId);
+    else if (isFollowed && status) {
       const turn = live ? connection.turn(threadId) : connection.record(threadId);
-      this.follow(threadId, turn, standing, row);
+      this.#follow(threadId, turn, status, row);
     }
   }
 
-  private follow(threadId: string, turn: TurnHandle, standing: Standing, row: unknown): void {
-    const known = this.spells.get(threadId);
-    const pending = standing === 'asking' ? dig(row, 'external_metadata', 'pending_action') : undefined;
+  #follow(threadId: string, turn: TurnHandle, status: RowStatus, row: unknown): void {
+    const known = this.#turns.get(threadId);
+    const pending = status === 'asking' ? dig(row, 'external_metadata', 'pending_action') : undefined;
     const askId = textAt(pending, 'request_id');
-    if (standing === known?.standing && (!askId || known.askIds.includes(askId))) return;
-    const spell: Spell = { id: known?.id ?? crypto.randomUUID(), standing, askIds: askId ? [askId] : [] };
-    if (standing === 'finished' || standing === 'ended_asking') this.spells.delete(threadId);
-    else this.spells.set(threadId, spell);
+    if (status === known?.status && (!askId || known.askIds.includes(askId))) return;
+    const listed: ListedTurn = { id: known?.id ?? crypto.randomUUID(), status, askIds: askId ? [askId] : [] };
+    if (status === 'finished' || status === 'ended_asking') this.#turns.delete(threadId);
+    else this.#turns.set(threadId, listed);
 
-    turn.alias(spell.id);
-    if (standing === 'asking') turn.dated(timeAt(row, 'updated_at'));
-    if (known?.standing === 'asking') closeAsks(turn, known);
-    report(turn, standing, pending);
+    turn.alias(listed.id);
+    if (status === 'asking') turn.dated(timeAt(row, 'updated_at'));
+    if (known?.status === 'asking') closeAsks(turn, known);
+    report(turn, status, pending);
     turn.release();
   }
 }
 
 /** Progress closes an ask that had no id. Those that only another tab knows are that tab's to close. */
-function closeAsks(turn: TurnHandle, spell: Spell): void {
-  for (const id of spell.askIds) turn.answer(id);
+function closeAsks(turn: TurnHandle, listed: ListedTurn): void {
+  for (const id of listed.askIds) turn.answer(id);
   turn.progress('background');
 }
 
-function report(turn: TurnHandle, standing: Standing, pending: unknown): void {
-  if (standing === 'running') turn.busy('background');
-  else if (standing === 'asking') ask(turn, pending);
-  else if (standing === 'idle') turn.idle();
+function report(turn: TurnHandle, status: RowStatus, pending: unknown): void {
+  if (status === 'running') turn.busy('background');
+  else if (status === 'asking') ask(turn, pending);
+  else if (status === 'idle') turn.idle();
   else {
-    if (standing === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
+    if (status === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
     turn.complete({ holdMs: EVENTS_WAIT_MS });
   }
 }

@@ -1,9 +1,9 @@
-/** Reads one message of a Claude Code session, which is an Agent SDK message, into a plain fact. */
+/** Reads one message of a Claude Code session, which is an Agent SDK message, into ids and enums. */
 import type { AskReason, FailureReason, Phase } from '../../../model/vocabulary';
 import { reasonForStatus } from '../../shared/http';
 import { dig, listAt, lookUp, numberAt, textAt, timeAt } from '../../shared/json';
 
-export type Fact =
+export type SdkMessage =
   | { kind: 'prompt' }
   /** It can trail a result, whereas a `reply` proves that a turn is open. */
   | { kind: 'work'; phase: Phase; finishedCalls?: string[] }
@@ -17,10 +17,10 @@ export type Fact =
   | { kind: 'bookkeeping' };
 
 /** An interrupt or an answer. */
-export type Control = Extract<Fact, { kind: 'interrupt' | 'answer' }>;
+export type Control = Extract<SdkMessage, { kind: 'interrupt' | 'answer' }>;
 
-export const BOOKKEEPING: Fact = { kind: 'bookkeeping' };
-export const SILENT_WORK: Fact = { kind: 'work', phase: 'thinking' };
+export const BOOKKEEPING: SdkMessage = { kind: 'bookkeeping' };
+export const SILENT_WORK: SdkMessage = { kind: 'work', phase: 'thinking' };
 
 const ERRORS: Record<string, FailureReason> = {
   authentication_failed: 'auth',
@@ -33,7 +33,7 @@ const ERRORS: Record<string, FailureReason> = {
 const SYSTEM_WORK = new Set(['init', 'api_retry', 'compact_boundary', 'task_started', 'task_progress']);
 
 /** Undefined for a type that we do not know. */
-export function readPayload(payload: unknown, source?: unknown): Fact | undefined {
+export function readPayload(payload: unknown, source?: unknown): SdkMessage | undefined {
   switch (dig(payload, 'type')) {
     case 'user':
       return readUser(payload, source);
@@ -72,7 +72,7 @@ function isSubAgent(payload: unknown): boolean {
 }
 
 /** Tool results, a sub-agent's brief and the worker's own notes are all "user" messages too. */
-function readUser(payload: unknown, source: unknown): Fact {
+function readUser(payload: unknown, source: unknown): SdkMessage {
   const results = listAt(payload, 'message', 'content').filter((block) => dig(block, 'type') === 'tool_result');
   const finishedCalls = results.flatMap((result) => textAt(result, 'tool_use_id') ?? []);
   if (results.length > 0 || isSubAgent(payload)) return { kind: 'work', phase: 'thinking', finishedCalls };
@@ -80,19 +80,19 @@ function readUser(payload: unknown, source: unknown): Fact {
   return isNote ? BOOKKEEPING : { kind: 'prompt' };
 }
 
-function readReply(payload: unknown): Fact {
+function readReply(payload: unknown): SdkMessage {
   const error = dig(payload, 'error');
   return { kind: 'reply', error: error ? (lookUp(ERRORS, error) ?? 'execution') : undefined };
 }
 
-function readSystem(payload: unknown): Fact {
+function readSystem(payload: unknown): SdkMessage {
   const subtype = textAt(payload, 'subtype') ?? '';
   if (subtype !== 'background_tasks_changed') return SYSTEM_WORK.has(subtype) ? SILENT_WORK : BOOKKEEPING;
   const live = listAt(payload, 'tasks').filter((task) => !dig(task, 'ambient'));
   return { kind: 'tasks', live: live.map((task) => textAt(task, 'task_id')) };
 }
 
-function readRequest(payload: unknown): Fact {
+function readRequest(payload: unknown): SdkMessage {
   const request = dig(payload, 'request');
   const id = textAt(payload, 'request_id');
   if (dig(request, 'subtype') === 'interrupt') return { kind: 'interrupt', id };
@@ -111,7 +111,7 @@ function askReason(request: unknown): AskReason | undefined {
   return subtype === 'elicitation' || subtype === 'request_user_dialog' ? 'question' : undefined;
 }
 
-function readResult(payload: unknown): Fact | undefined {
+function readResult(payload: unknown): SdkMessage | undefined {
   const subtype = textAt(payload, 'subtype');
   const isError = dig(payload, 'is_error');
   if (subtype !== 'success' && !subtype?.startsWith('error') && typeof isError !== 'boolean') return undefined;

@@ -10,36 +10,42 @@ import { readSend } from '../errors';
 import { claude, isCodePage, sessionThreadId } from '../site';
 import { SessionList } from './list';
 import { readPayload } from './payload';
-import { Session } from './session';
+import { CodeSession } from './session';
 
 const MAX_SESSIONS = 100;
 const SESSION_BOOKKEEPING = new Set(['session_update', 'delivery_update']);
 
 export function codeTraffic(page: Page): Required<Pick<Traffic, 'routes' | 'sockets'>> {
-  const code = new Code(page);
+  const code = new CodeTraffic(page);
   return {
     routes: [
       { method: 'GET', path: /^\/v1\/code\/sessions$/, read: (exchange) => code.readList(exchange) },
       { method: 'GET', path: /^\/v1\/code\/sessions\/watch$/, read: (exchange) => code.readWatch(exchange) },
       { method: 'POST', path: /^\/v1\/code\/sessions\/([^/]+)\/events$/, read: (exchange) => code.readPost(exchange) },
-      { method: 'GET', path: /^\/v1\/code\/sessions\/([^/]+)\/events$/, read: (exchange) => code.readPast(exchange) },
+      {
+        method: 'GET',
+        path: /^\/v1\/code\/sessions\/([^/]+)\/events$/,
+        read: (exchange) => code.readHistory(exchange),
+      },
       { path: /^\/v1\/code\/sessions\/([^/]+)\/events\/stream$/, read: (exchange) => code.readStream(exchange) },
     ],
     sockets: [{ path: /^\/v1\/sessions\/ws\/([^/]+)\/subscribe$/, read: (socket) => code.readSocket(socket) }],
   };
 }
 
-class Code {
-  private readonly sessions = new BoundedMap<string, Session>(MAX_SESSIONS);
-  private readonly list: SessionList;
-  private watches = 0;
+class CodeTraffic {
+  readonly #page: Page;
+  readonly #sessions = new BoundedMap<string, CodeSession>(MAX_SESSIONS);
+  readonly #list: SessionList;
+  #watches = 0;
 
-  constructor(private readonly page: Page) {
-    this.list = new SessionList(page, (threadId) => this.sessions.get(threadId)?.streams.any ?? false);
+  constructor(page: Page) {
+    this.#page = page;
+    this.#list = new SessionList(page, (threadId) => this.#sessions.get(threadId)?.streams.any ?? false);
   }
 
   readList(exchange: Exchange): ResponseReader {
-    return readRecord((list) => this.takeRows(exchange, listAt(list, 'data'), false));
+    return readRecord((list) => this.#readRows(exchange, listAt(list, 'data'), false));
   }
 
   /** Sources disagree on the names of these events, so a row is known by its shape. */
@@ -49,42 +55,42 @@ class Code {
       response: (head) => {
         isOpen = isSuccess(head);
         if (!isOpen) return undefined;
-        this.watches++;
+        this.#watches++;
         return sse(({ data }) => {
           const event = parseJson(data);
-          this.takeRows(exchange, [dig(event, 'session') ?? event], true);
+          this.#readRows(exchange, [dig(event, 'session') ?? event], true);
         });
       },
       closed: () => {
-        if (isOpen) this.watches--;
+        if (isOpen) this.#watches--;
       },
     };
   }
 
   readPost(exchange: Exchange): ResponseReader | undefined {
-    const session = this.sessionOf(exchange);
+    const session = this.#sessionOf(exchange);
     if (!session) return undefined;
     let reader: ResponseReader | undefined;
     for (const event of listAt(exchange.body.json(), 'events')) {
-      const fact = readPayload(dig(event, 'payload'));
-      if (fact?.kind === 'interrupt') session.control(exchange, fact);
-      else if (fact?.kind === 'answer') reader ??= whenAccepted(() => session.control(exchange, fact));
-      else if (fact?.kind === 'prompt') {
+      const message = readPayload(dig(event, 'payload'));
+      if (message?.kind === 'interrupt') session.control(exchange, message);
+      else if (message?.kind === 'answer') reader ??= whenAccepted(() => session.control(exchange, message));
+      else if (message?.kind === 'prompt') {
         const refused = session.prompt(exchange, textAt(event, 'payload', 'uuid'));
-        if (refused) reader = readSend({ refused });
+        if (refused) reader = readSend({ end: refused });
       }
     }
     return reader;
   }
 
-  readPast(exchange: Exchange): ResponseReader | undefined {
-    const session = this.sessionOf(exchange);
+  readHistory(exchange: Exchange): ResponseReader | undefined {
+    const session = this.#sessionOf(exchange);
     return session && readRecord((history) => session.history(exchange, history));
   }
 
   readStream(exchange: Exchange): ResponseReader | undefined {
     // A stream of control messages alone never shows a turn's end.
-    const session = exchange.url.searchParams.has('control_only') ? undefined : this.sessionOf(exchange);
+    const session = exchange.url.searchParams.has('control_only') ? undefined : this.#sessionOf(exchange);
     if (!session) return undefined;
     const events = sse(({ event, data }) => {
       if (!SESSION_BOOKKEEPING.has(event)) session.event(exchange, parseJson(data));
@@ -94,14 +100,14 @@ class Code {
       response: reader.response,
       closed: (how: Closure): void => {
         reader.closed(how);
-        this.leaveToWatch(exchange, session);
+        this.#handOverToWatch(exchange, session);
       },
     };
   }
 
   /** The older transport, whose frames are bare payloads. */
   readSocket(socket: Connection): SocketReader | undefined {
-    const session = this.sessionOf(socket);
+    const session = this.#sessionOf(socket);
     if (!session) return undefined;
     return {
       received(data: string | Uint8Array): void {
@@ -113,25 +119,27 @@ class Code {
   }
 
   /** A chat that gains a sandbox uses these addresses too, and stays the one thread that it is. */
-  private sessionOf(connection: Connection): Session | undefined {
+  #sessionOf(connection: Connection): CodeSession | undefined {
     const threadId = sessionThreadId(connection.params[0]);
     if (!threadId) return undefined;
-    const session = this.sessions.get(threadId) ?? (isCodePage(this.page.url()) ? new Session(threadId) : undefined);
-    if (session) this.sessions.set(threadId, session);
+    const session =
+      this.#sessions.get(threadId) ??
+      (isCodePage(this.#page.url()) ? new CodeSession(this.#page, threadId) : undefined);
+    if (session) this.#sessions.set(threadId, session);
     return session;
   }
 
-  private takeRows(connection: Connection, rows: unknown[], live: boolean): void {
-    const mayBegin = isCodePage(this.page.url());
-    for (const row of rows) this.list.row(connection, row, { live, mayBegin });
+  #readRows(connection: Connection, rows: unknown[], live: boolean): void {
+    const canAdd = isCodePage(this.#page.url());
+    for (const row of rows) this.#list.row(connection, row, { live, canAdd });
   }
 
-  /** When the user moves on to another session, the watch still tells of this one. */
-  private leaveToWatch(stream: Connection, { threadId, log, streams }: Session): void {
-    const hasLeft = claude.locate(this.page.url()).threadId !== threadId;
-    if (!hasLeft || !log.open || streams.any || this.watches === 0) return;
-    this.list.adopt(threadId, log.turn.on(stream), [...log.asks.keys()]);
+  /** When the user moves on to another session, the watch still reports this one. */
+  #handOverToWatch(stream: Connection, { threadId, log, streams }: CodeSession): void {
+    const hasLeft = claude.locate(this.#page.url()).threadId !== threadId;
+    if (!hasLeft || !log.open || streams.any || this.#watches === 0) return;
+    this.#list.adopt(threadId, log.turn.via(stream), [...log.asks.keys()]);
     // What the log knows goes stale from here, and history rebuilds it on return.
-    this.sessions.delete(threadId);
+    this.#sessions.delete(threadId);
   }
 }

@@ -1,6 +1,6 @@
 import { BoundedSet } from '../../shared/bounded';
 import type { TurnHandle } from '../../types';
-import { CONTINUE_ASK } from '../verdict';
+import { CONTINUE_ASK } from '../outcomes';
 import type { Update } from './update';
 
 const MAX_OPEN = 50;
@@ -8,51 +8,51 @@ const MAX_OPEN = 50;
 /** A status can come just before the elicitation that it stands for, and the two are one ask. */
 const ELICITATION_WAIT_MS = 1000;
 
-/** A turn's asks. The timeline tells of them twice: as elicitations, and as a status that names none. */
+/** A turn's asks. The timeline reports them twice: as elicitations, and as a status with no ask id. */
 export class Asks {
-  private readonly open = new BoundedSet<string>(MAX_OPEN);
-  private statusWaits = false;
-  private raisedByStatus = false;
+  readonly #open = new BoundedSet<string>(MAX_OPEN);
+  #statusWaits = false;
+  #raisedByStatus = false;
 
-  /** The status alone asks. Such an ask has no id, so reporting progress would close it. */
+  /** Only the status shows an ask. Such an ask has no id, so reporting progress would close it. */
   get unnamed(): boolean {
-    return this.raisedByStatus;
+    return this.#raisedByStatus;
   }
 
   get any(): boolean {
-    return this.raisedByStatus || this.open.size > 0;
+    return this.#raisedByStatus || this.#open.size > 0;
   }
 
   answered(turn: TurnHandle, id: string): void {
-    this.open.delete(id);
+    this.#open.delete(id);
     turn.answer(id);
   }
 
   update(turn: TurnHandle, { isSnapshot, asks, chat: { needs, status } }: Update): void {
-    if (isSnapshot) this.open.clear();
+    if (isSnapshot) this.#open.clear();
     const isNamedOrOver = needs === null || asks.some((ask) => ask.reason);
-    if (this.raisedByStatus && isNamedOrOver) {
-      this.raisedByStatus = false;
-      turn.asksListed([...this.open]);
+    if (this.#raisedByStatus && isNamedOrOver) {
+      this.#raisedByStatus = false;
+      turn.asksListed([...this.#open]);
     }
-    // The chat could not go on while it asked.
-    const goesOn = this.statusWaits && needs === null && status === 'running';
-    if (goesOn) for (const id of this.open) if (!asks.some((ask) => ask.id === id)) this.answered(turn, id);
+    // The chat is blocked while it asks, so running again means that it was answered.
+    const continues = this.#statusWaits && needs === null && status === 'running';
+    if (continues) for (const id of this.#open) if (!asks.some((ask) => ask.id === id)) this.answered(turn, id);
     for (const { id, reason } of asks) {
       if (reason) {
-        this.open.add(id);
+        this.#open.add(id);
         turn.ask(reason, { id });
       } else if (!isSnapshot) this.answered(turn, id);
     }
-    if (needs && !this.statusWaits && this.open.size === 0) {
-      this.raisedByStatus = true;
+    if (needs && !this.#statusWaits && this.#open.size === 0) {
+      this.#raisedByStatus = true;
       turn.ask(needs, { holdMs: ELICITATION_WAIT_MS });
     }
-    if (needs !== undefined) this.statusWaits = needs !== null;
+    if (needs !== undefined) this.#statusWaits = needs !== null;
   }
 
   /** After a snapshot, which omits what was answered while no stream was open. */
   list(turn: TurnHandle, isCutShort: boolean): void {
-    if (!this.raisedByStatus) turn.asksListed([...this.open, ...(isCutShort ? [CONTINUE_ASK] : [])]);
+    if (!this.#raisedByStatus) turn.asksListed([...this.#open, ...(isCutShort ? [CONTINUE_ASK] : [])]);
   }
 }

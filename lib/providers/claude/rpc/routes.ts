@@ -7,14 +7,14 @@ import { whenAccepted } from '../../shared/http';
 import type { Exchange, Page, ResponseReader, Route } from '../../types';
 import { readSend } from '../errors';
 import { Conversation } from './conversation';
-import { verdictOfError } from './failures';
+import { outcomeOfError } from './stop-reasons';
 import { readUpdate, timeOf } from './update';
 
 const SERVICE = '^/claudeai-rpc/anthropic\\.bard\\.api\\.\\w+\\.ConversationService';
 const MAX_CHATS = 100;
 
 const FLAG = { gzip: 0x01, trailer: 0x02 };
-/** A warm-up (15) wraps a send and is none. */
+/** A warm-up (15) wraps a send but starts no turn. */
 const ACTION = { header: 1, send: 2, stop: 3, answer: 4, stopResearch: 14 };
 const SEND = { promptId: 1, replyId: 2, temporary: 10 };
 /** Heartbeats, versions and receipts are bookkeeping. */
@@ -33,7 +33,7 @@ export function rpcRoutes(page: Page): Route[] {
 
   function chatOf(id: string | undefined): Chat | undefined {
     if (!id) return undefined;
-    const conversation = conversations.get(id) ?? new Conversation(id);
+    const conversation = conversations.get(id) ?? new Conversation(page, id);
     conversations.set(id, conversation);
     return { id, conversation, page };
   }
@@ -66,7 +66,7 @@ function readAction(exchange: Exchange, action: Message, { id, conversation, pag
   const send = action.message(ACTION.send);
   if (send) {
     if (send.number(SEND.temporary)) page.describe(id, { temporary: true });
-    return readSend({ refused: conversation.send(exchange, send.text(SEND.replyId), send.text(SEND.promptId)) });
+    return readSend({ end: conversation.send(exchange, send.text(SEND.replyId), send.text(SEND.promptId)) });
   }
   if (action.has(ACTION.stop) || action.has(ACTION.stopResearch)) conversation.stop(exchange);
   const askId = action.message(ACTION.answer)?.text(1);
@@ -108,11 +108,11 @@ function readEvent(stream: Exchange, event: Message, { id, conversation, page }:
 
   for (const ack of update?.acks ?? event.messages(EVENT.ack)) {
     const rejection = ack.message(3);
-    if (rejection) conversation.rejected(stream, verdictOfError(rejection.message(1)), rejection.text(2));
+    if (rejection) conversation.rejected(stream, outcomeOfError(rejection.message(1)), rejection.text(2));
   }
 
   const limit = event.message(EVENT.limit);
   if (limit) conversation.limited(limit.number(1) === LIMIT_EXCEEDED ? timeOf(limit.message(2)) : undefined);
-  if (event.has(EVENT.error)) conversation.failed(stream, verdictOfError(event.message(EVENT.error)));
+  if (event.has(EVENT.error)) conversation.failed(stream, outcomeOfError(event.message(EVENT.error)));
   if (event.has(EVENT.deleted)) conversation.stop(stream);
 }

@@ -1,10 +1,10 @@
-/** Reads a timeline update into plain facts, with no text but the title. Numbers are as of 2026-10. */
+/** Reads a timeline update into plain values, with no text but the title. Field numbers are as of 2026-10. */
 import type { AskReason } from '../../../model/vocabulary';
 import type { Message } from '../../../wire/protobuf';
 import { lookUp } from '../../shared/json';
-import type { ThreadDetails } from '../../types';
-import { failed, STOPPED, type Verdict } from '../verdict';
-import { verdictOfClass, verdictOfStop } from './failures';
+import { failed, STOPPED } from '../../shared/outcome';
+import type { Outcome, ThreadDetails } from '../../types';
+import { outcomeOfClass, outcomeOfStop } from './stop-reasons';
 
 const UPDATE = { snapshot: 1, conversation: 2, messages: 3, groups: 4, blocks: 5, asks: 7, deletedAsks: 14, acks: 20 };
 const CHAT = { title: 2, status: 3, temporary: 12, statusKind: 22, replyId: 24, needsInput: 27, inputKind: 28 };
@@ -43,13 +43,13 @@ const ASK_KINDS: Record<number, AskReason> = {
 };
 
 const ACTIVE_RESEARCH = [1, 2, 3, 4, 8];
-const RESEARCH_ENDS: Record<number, Verdict> = { 6: failed('execution'), 7: STOPPED, 9: failed('execution') };
+const RESEARCH_ENDS: Record<number, Outcome> = { 6: failed('execution'), 7: STOPPED, 9: failed('execution') };
 
-/** An update may leave any of this out, which says nothing. */
+/** An update may omit any field. That means unknown, not false. */
 export interface Chat {
   details: ThreadDetails;
   status: Status | undefined;
-  /** The reply that the status speaks of. */
+  /** The reply that the status is about. */
   replyId: string | undefined;
   compacting: boolean;
   /** Compacting, retrying or setting a workspace up, all of which can be silent for long. */
@@ -57,7 +57,7 @@ export interface Chat {
   backgroundWork: boolean | undefined;
   /** Null when the chat is known to need nothing. */
   needs: AskReason | null | undefined;
-  error: Verdict | undefined;
+  error: Outcome | undefined;
   limitResetsAt: number | undefined;
   settledAt: number | undefined;
 }
@@ -67,7 +67,7 @@ export interface Reply {
   parentId: string | undefined;
   complete: boolean;
   hasStopReason: boolean;
-  verdict: Verdict | undefined;
+  outcome: Outcome | undefined;
 }
 
 export interface Block {
@@ -76,7 +76,7 @@ export interface Block {
   messageId: string | undefined;
   isText: boolean;
   running: boolean;
-  research: { active: boolean; abortion: Verdict | undefined } | undefined;
+  research: { active: boolean; stopOrFailure: Outcome | undefined } | undefined;
 }
 
 /** `reason` is null once the ask is closed, or if it does not hold the chat up. */
@@ -127,7 +127,7 @@ function readChat(chat: Message | undefined): Chat {
     preparing: status === 'running' && Boolean(kind),
     backgroundWork: status || chat?.has(CHAT_END.backgroundWork) ? backgroundWork : undefined,
     needs: needsOf(chat, status),
-    error: status === 'error' ? verdictOfClass(chat?.number(CHAT_END.errorClass)) : undefined,
+    error: status === 'error' ? outcomeOfClass(chat?.number(CHAT_END.errorClass)) : undefined,
     limitResetsAt: timeOf(chat?.message(CHAT_END.limitResetsAt)),
     settledAt: timeOf(chat?.message(CHAT_END.settledAt)),
   };
@@ -149,7 +149,7 @@ function readReply(message: Message): Reply {
     parentId: message.text(MESSAGE.parentId),
     complete,
     hasStopReason: Boolean(stopReason),
-    verdict: complete ? verdictOfStop(stopReason, errorClass) : undefined,
+    outcome: complete ? outcomeOfStop(stopReason, errorClass) : undefined,
   };
 }
 
@@ -161,7 +161,7 @@ function readBlock(block: Message, messageId: string | undefined): Block {
     isText: block.has(BLOCK.text) && !block.has(BLOCK.state),
     running: block.number(BLOCK.state) === BLOCK_RUNNING,
     research: research
-      ? { active: ACTIVE_RESEARCH.includes(research), abortion: lookUp(RESEARCH_ENDS, research) }
+      ? { active: ACTIVE_RESEARCH.includes(research), stopOrFailure: lookUp(RESEARCH_ENDS, research) }
       : undefined,
   };
 }

@@ -1,59 +1,62 @@
 /** What the classic chat reads back: its history, the status of a reply that it lost, and that of research. */
 import { BoundedMap, BoundedSet } from '../../shared/bounded';
 import { dig, listAt, lookUp, textAt, timeAt } from '../../shared/json';
-import type { Exchange, Page, TurnHandle } from '../../types';
+import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
+import type { Exchange, Outcome, Page, TurnHandle } from '../../types';
 import { reasonForCode } from '../errors';
-import { announce, FINISHED, failed, STOPPED, type Verdict } from '../verdict';
-import { LooseEnds } from './loose-ends';
-import { verdictOf } from './reply';
+import { PendingCalls } from './pending-calls';
+import { outcomeOf } from './reply';
 
 const MAX_REMEMBERED = 200;
 
 const ACTIVE_RESEARCH = new Set(['starting', 'planning', 'initiating_agents', 'searching', 'creating_artifact']);
-const RESEARCH_VERDICTS: Record<string, Verdict> = {
-  completed: FINISHED,
+const RESEARCH_OUTCOMES: Record<string, Outcome> = {
+  completed: COMPLETED,
   cancelled: STOPPED,
   timed_out: failed('execution'),
   failed: failed('execution'),
 };
 
 export class Records {
+  readonly #page: Page;
   /** The ids of approvals and research tasks that another request showed to be over. */
   readonly settled = new BoundedSet<string | undefined>(MAX_REMEMBERED);
   /** Replies that launched research. History shows them as ended, and may leave their blocks out. */
-  private readonly launches = new BoundedSet<string>(MAX_REMEMBERED);
+  readonly #launches = new BoundedSet<string>(MAX_REMEMBERED);
   /** By chat, the reply that its history last showed without an end. */
-  private readonly unfinished = new BoundedMap<string, string | undefined>(MAX_REMEMBERED);
+  readonly #unfinished = new BoundedMap<string, string | undefined>(MAX_REMEMBERED);
   /** Chats whose status last said that a reply is pending. */
-  private readonly pending = new BoundedSet<string>(MAX_REMEMBERED);
+  readonly #pending = new BoundedSet<string>(MAX_REMEMBERED);
 
-  constructor(private readonly page: Page) {}
+  constructor(page: Page) {
+    this.#page = page;
+  }
 
   launched(replyId: string | undefined): void {
-    if (replyId) this.launches.add(replyId);
+    if (replyId) this.#launches.add(replyId);
   }
 
   isPending(chatId: string): boolean {
-    return this.pending.has(chatId);
+    return this.#pending.has(chatId);
   }
 
   history(exchange: Exchange, chatId: string, chat: unknown): void {
     const temporary = dig(chat, 'is_temporary') === true || undefined;
-    this.page.describe(chatId, { title: textAt(chat, 'name') || undefined, temporary });
+    this.#page.describe(chatId, { title: textAt(chat, 'name') || undefined, temporary });
     const leaf = leafOf(chat);
     const replyId = dig(leaf, 'sender') === 'assistant' ? textAt(leaf, 'uuid') : undefined;
-    this.unfinished.set(chatId, dig(leaf, 'stop_reason') ? undefined : replyId);
-    if (!replyId || this.launches.has(replyId)) return;
+    this.#unfinished.set(chatId, dig(leaf, 'stop_reason') ? undefined : replyId);
+    if (!replyId || this.#launches.has(replyId)) return;
     reportReply(exchange.record(chatId, replyId).dated(timeAt(leaf, 'updated_at') ?? timeAt(leaf, 'created_at')), leaf);
   }
 
   completionStatus(exchange: Exchange, chatId: string, status: unknown): void {
-    const turn = exchange.record(chatId, this.unfinished.get(chatId));
+    const turn = exchange.record(chatId, this.#unfinished.get(chatId));
     const isPending = dig(status, 'is_pending');
-    const wasPending = isPending === false && this.pending.delete(chatId);
+    const wasPending = isPending === false && this.#pending.delete(chatId);
     if (dig(status, 'is_error') === true) turn.fail(reasonForCode(dig(status, 'error_code')) ?? 'provider');
     else if (isPending === true) {
-      this.pending.add(chatId);
+      this.#pending.add(chatId);
       turn.busy('thinking');
     }
     // Nothing is pending during research either, so only a change says that a turn is over. History says how.
@@ -64,10 +67,10 @@ export class Records {
     const [, taskId] = exchange.params;
     const turn = exchange.record(chatId, taskId);
     const status = textAt(task, 'status') ?? '';
-    const verdict = lookUp(RESEARCH_VERDICTS, status);
-    if (verdict) {
+    const outcome = lookUp(RESEARCH_OUTCOMES, status);
+    if (outcome) {
       this.settled.add(taskId);
-      announce(turn, verdict);
+      turn.end(outcome);
     } else if (ACTIVE_RESEARCH.has(status)) turn.busy('background');
     else exchange.unrecognised(task);
   }
@@ -81,14 +84,14 @@ function leafOf(chat: unknown): unknown {
 
 /** A reply with no stop reason may be running or long dead, so it is only searched for an open approval. */
 function reportReply(turn: TurnHandle, reply: unknown): void {
-  const looseEnds = new LooseEnds();
+  const pendingCalls = new PendingCalls();
   for (const block of listAt(reply, 'content')) {
-    const settled = looseEnds.add(block);
+    const settled = pendingCalls.add(block);
     if (settled) turn.answer(settled.id);
   }
-  const verdict = verdictOf(reply);
-  const isFinished = verdict?.kind === 'finished';
-  if (!verdict || isFinished) for (const { id } of looseEnds.of('question')) turn.ask('question', { id });
-  if (!verdict) for (const { id } of looseEnds.of('approval')) turn.ask('permission', { id });
-  else if (!isFinished || looseEnds.of('research').length === 0) announce(turn, verdict);
+  const outcome = outcomeOf(reply);
+  const isFinished = outcome?.kind === 'completed';
+  if (!outcome || isFinished) for (const { id } of pendingCalls.of('question')) turn.ask('question', { id });
+  if (!outcome) for (const { id } of pendingCalls.of('approval')) turn.ask('permission', { id });
+  else if (!isFinished || pendingCalls.of('research').length === 0) turn.end(outcome);
 }

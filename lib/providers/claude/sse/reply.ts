@@ -1,14 +1,16 @@
 /** What a classic reply's blocks and stop reason mean. The stream and the history have the same ones. */
 import { parseJson } from '../../../wire/json';
 import { dig, lookUp, textAt } from '../../shared/json';
-import { CUT_SHORT, FINISHED, failed, STOPPED, type Verdict } from '../verdict';
+import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
+import type { Outcome } from '../../types';
+import { CUT_SHORT } from '../outcomes';
 
 const QUESTION_TOOL = 'ask_user_input_v0';
 const RESEARCH_TOOL = 'launch_extended_search_task';
 
-const VERDICTS: Record<string, Verdict> = {
-  end_turn: FINISHED,
-  stop_sequence: FINISHED,
+const OUTCOMES: Record<string, Outcome> = {
+  end_turn: COMPLETED,
+  stop_sequence: COMPLETED,
   max_tokens: CUT_SHORT,
   tool_use_limit: CUT_SHORT,
   user_canceled: STOPPED,
@@ -19,9 +21,9 @@ const VERDICTS: Record<string, Verdict> = {
 };
 
 /** Undefined for a reason after which the turn goes on, such as `compaction`, and for one that we do not know. */
-export function verdictOf(ending: unknown): Verdict | undefined {
+export function outcomeOf(ending: unknown): Outcome | undefined {
   if (dig(ending, 'stop_sequence') === 'usage_limit') return failed('rate_limit');
-  return lookUp(VERDICTS, dig(ending, 'stop_reason'));
+  return lookUp(OUTCOMES, dig(ending, 'stop_reason'));
 }
 
 export type ToolCall = { id: string | undefined; role: 'approval' | 'question' | 'research' | 'plain' };

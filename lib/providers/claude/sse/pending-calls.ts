@@ -3,26 +3,26 @@ import { researchTaskIn, type ToolCall, toolCallIn, toolResultIn } from './reply
 
 const MAX_CALLS = 64;
 
-/** The tool calls of one reply that outlast it: an approval not given, a question, research that it launched. */
-export class LooseEnds {
-  private readonly calls = new BoundedMap<string | undefined, ToolCall>(MAX_CALLS);
+/** A reply's tool calls that can stay open after it ends: approvals, questions and research. */
+export class PendingCalls {
+  readonly #calls = new BoundedMap<string | undefined, ToolCall>(MAX_CALLS);
   researchTask: string | undefined;
 
   of(role: ToolCall['role']): ToolCall[] {
-    return [...this.calls.values()].filter((call) => call.role === role);
+    return [...this.#calls.values()].filter((call) => call.role === role);
   }
 
   /** Takes in a content block, and returns the call that it settles, if any. */
   add(block: unknown): ToolCall | undefined {
     const call = toolCallIn(block);
-    if (call && call.role !== 'plain') this.calls.set(call.id, call);
+    if (call && call.role !== 'plain') this.#calls.set(call.id, call);
     const result = toolResultIn(block);
-    const answered = result && this.calls.get(result.callId);
+    const answered = result && this.#calls.get(result.callId);
     if (!answered) return undefined;
     if (answered.role === 'research') this.researchTask = researchTaskIn(block);
-    // The result of a question or a launch only says that it was put or made.
+    // The result of a question or a launch is only an acknowledgement.
     if (answered.role !== 'approval' && !result.isError) return undefined;
-    this.calls.delete(answered.id);
+    this.#calls.delete(answered.id);
     return answered;
   }
 }

@@ -1,25 +1,23 @@
-import type { AskReason, FailureReason, Phase } from '../../model/vocabulary';
-import type { TurnHandle } from '../types';
+import type { Phase } from '../../model/vocabulary';
+import { asking, COMPLETED, failed, STOPPED } from '../shared/outcome';
+import type { Outcome } from '../types';
 import { isAnswer, isFinalPicture, isFinished, isStep, type Message, type Research } from './message';
 
-/** How a turn stands once its stream is over. The same judgement serves live traffic and history. */
-export type Verdict =
-  | { kind: 'answered' }
-  | { kind: 'asking'; reason: AskReason; id: string | undefined }
-  | { kind: 'failed'; reason: FailureReason }
-  | { kind: 'stopped' }
-  | { kind: 'job'; phase: Phase }
-  | { kind: 'unfinished' };
+/** A turn's status once its stream is over, from live traffic or from history. */
+export type TurnStatus = Outcome | { kind: 'job'; phase: Phase } | { kind: 'unfinished' };
 
-const ANSWERED: Verdict = { kind: 'answered' };
-const SHORT_JOB: Verdict = { kind: 'job', phase: 'thinking' };
-const LONG_JOB: Verdict = { kind: 'job', phase: 'background' };
+export function isOutcome(status: TurnStatus): status is Outcome {
+  return status.kind !== 'job' && status.kind !== 'unfinished';
+}
 
-const RESEARCH_VERDICTS: Record<Research, Verdict> = {
+const SHORT_JOB: TurnStatus = { kind: 'job', phase: 'thinking' };
+const LONG_JOB: TurnStatus = { kind: 'job', phase: 'background' };
+
+const RESEARCH_STATUSES: Record<Research, TurnStatus> = {
   running: LONG_JOB,
-  completed: ANSWERED,
-  failed: { kind: 'failed', reason: 'provider' },
-  rate_limited: { kind: 'failed', reason: 'rate_limit' },
+  completed: COMPLETED,
+  failed: failed('provider'),
+  rate_limited: failed('rate_limit'),
 };
 
 /** The busy values of a conversation's `async_status`. */
@@ -33,46 +31,47 @@ export function isBusyStatus(status: unknown): status is number {
  * `messages` are those of one turn, in order. `asyncStatus` is absent unless the conversation is busy.
  * `streamIsOver` is false for history, which may have been read between two steps.
  */
-export function judge(messages: Message[], asyncStatus: number | undefined, streamIsOver: boolean): Verdict {
+export function statusOf(messages: Message[], asyncStatus: number | undefined, streamIsOver: boolean): TurnStatus {
   const shown = messages.filter(isStep);
   const last = shown.at(-1);
   const newest = shown.findLast((message) => isAnswer(message) && (message.endsTurn || !isFinished(message)));
   const answer = newest && isFinished(newest) && !awaitsPicture(shown, newest) ? newest : undefined;
 
-  if (last?.finishType === 'interrupted' || newest?.finishType === 'interrupted') return { kind: 'stopped' };
+  if (last?.finishType === 'interrupted' || newest?.finishType === 'interrupted') return STOPPED;
   return (
-    judgeAsk(last, answer) ??
-    judgeResearch(messages) ??
-    judgeWork(shown, answer, asyncStatus, streamIsOver) ?? { kind: last?.denied ? 'stopped' : 'unfinished' }
+    askStatus(last, answer) ??
+    researchStatus(messages) ??
+    workStatus(shown, answer, asyncStatus, streamIsOver) ??
+    (last?.denied ? STOPPED : { kind: 'unfinished' })
   );
 }
 
-function judgeAsk(last: Message | undefined, answer: Message | undefined): Verdict | undefined {
-  if (last?.ask) return { kind: 'asking', reason: last.ask, id: last.id };
-  if (answer?.hasForm) return { kind: 'asking', reason: 'question', id: answer.id };
+function askStatus(last: Message | undefined, answer: Message | undefined): TurnStatus | undefined {
+  if (last?.ask) return asking(last.ask, last.id);
+  if (answer?.hasForm) return asking('question', answer.id);
   const isCutShort = last && isAnswer(last) && last.finishType === 'max_tokens';
-  return isCutShort ? { kind: 'asking', reason: 'continue', id: last.id } : undefined;
+  return isCutShort ? asking('continue', last.id) : undefined;
 }
 
-function judgeResearch(messages: Message[]): Verdict | undefined {
+function researchStatus(messages: Message[]): TurnStatus | undefined {
   const research = messages.findLast((message) => message.research)?.research;
-  return research && RESEARCH_VERDICTS[research];
+  return research && RESEARCH_STATUSES[research];
 }
 
-function judgeWork(
+function workStatus(
   shown: Message[],
   answer: Message | undefined,
   asyncStatus: number | undefined,
   streamIsOver: boolean,
-): Verdict | undefined {
+): TurnStatus | undefined {
   if (asyncStatus === ASYNC.realtime || asyncStatus === ASYNC.realtimeBusy) return LONG_JOB;
   // A tool's chart or screenshot is a picture too, and more work follows it.
   const wantsPicture = shown.some(belongsToImageJob) || (streamIsOver && asyncStatus === undefined);
-  if (wantsPicture && endsInPicture(shown, answer)) return ANSWERED;
+  if (wantsPicture && endsInPicture(shown, answer)) return COMPLETED;
   if (awaitsPicture(shown) && !answer?.hasText) return SHORT_JOB;
   if (shown.some((message) => message.isPlaceholder && !isFinished(message))) return SHORT_JOB;
   if (asyncStatus === ASYNC.background) return LONG_JOB;
-  if (answer) return ANSWERED;
+  if (answer) return COMPLETED;
   return asyncStatus === undefined ? undefined : SHORT_JOB;
 }
 
@@ -91,25 +90,4 @@ function endsInPicture(shown: Message[], answer: Message | undefined): boolean {
   const index = shown.findLastIndex(isFinalPicture);
   if (index < 0) return false;
   return shown.slice(index + 1).every((message) => message === answer);
-}
-
-/** Reports a verdict that ends the turn; false for any other. An ask ends it too: its answer is sent as a new one. */
-export function reportEnd(turn: TurnHandle, verdict: Verdict): boolean {
-  switch (verdict.kind) {
-    case 'asking':
-      turn.ask(verdict.reason, { id: verdict.id });
-      turn.complete();
-      return true;
-    case 'answered':
-      turn.complete();
-      return true;
-    case 'failed':
-      turn.fail(verdict.reason);
-      return true;
-    case 'stopped':
-      turn.stop();
-      return true;
-    default:
-      return false;
-  }
 }

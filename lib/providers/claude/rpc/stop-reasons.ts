@@ -1,27 +1,29 @@
 /** The RPC schema's stop reasons and errors. Numbers are as of 2026-10. */
 import type { Message } from '../../../wire/protobuf';
 import { lookUp } from '../../shared/json';
-import { CUT_SHORT, FINISHED, failed, RETRY_GRACE_MS, STOPPED, type Verdict } from '../verdict';
+import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
+import type { Outcome } from '../../types';
+import { CUT_SHORT, RETRY_GRACE_MS } from '../outcomes';
 
 const ERROR = { retryable: 4, rateLimit: 5, invalidRequest: 7, authentication: 8, notFound: 10, api: 11 };
 const MESSAGE_LIMIT_EXCEEDED = 2;
 
 /** Left out, since the turn goes on: tool use (3), a pause (7), and giving way to a queued message (13, 14). */
-const STOP_REASONS: Record<number, Verdict> = {
-  1: FINISHED, // end of turn
+const STOP_REASONS: Record<number, Outcome> = {
+  1: COMPLETED, // end of turn
   2: CUT_SHORT, // max tokens
   4: failed('policy'), // refusal
-  5: FINISHED, // stop sequence
+  5: COMPLETED, // stop sequence
   6: failed('policy'), // prompt injection risk
   8: failed('execution'), // conversation too long
   9: failed('execution'), // context window exceeded
   10: STOPPED,
   11: failed('provider'), // error
   12: CUT_SHORT, // tool use limit
-  15: FINISHED, // declined to reply
+  15: COMPLETED, // declined to reply
 };
 
-const ERROR_CLASSES: [Verdict, number[]][] = [
+const ERROR_CLASSES: [Outcome, number[]][] = [
   // Rate limit, spend limit, credits required, too many chats at once.
   [failed('rate_limit'), [1, 12, 13, 20]],
   // Authentication failed, sign-in required, device verification.
@@ -35,17 +37,17 @@ const ERROR_CLASSES: [Verdict, number[]][] = [
 ];
 
 /** Any other class, such as an overload or a lost worker, is the provider's fault. */
-export function verdictOfClass(errorClass: number | undefined): Verdict {
+export function outcomeOfClass(errorClass: number | undefined): Outcome {
   return ERROR_CLASSES.find(([, classes]) => classes.includes(errorClass ?? 0))?.[0] ?? failed('provider');
 }
 
 /** An error's class says more than the stop reason: a prompt that is too long can come as a refusal. */
-export function verdictOfStop(stopReason: number | undefined, errorClass: number | undefined): Verdict | undefined {
-  const verdict = lookUp(STOP_REASONS, stopReason);
-  return verdict?.kind === 'failed' && errorClass ? verdictOfClass(errorClass) : verdict;
+export function outcomeOfStop(stopReason: number | undefined, errorClass: number | undefined): Outcome | undefined {
+  const outcome = lookUp(STOP_REASONS, stopReason);
+  return outcome?.kind === 'failed' && errorClass ? outcomeOfClass(errorClass) : outcome;
 }
 
-export function verdictOfError(error: Message | undefined): Verdict {
+export function outcomeOfError(error: Message | undefined): Outcome {
   const invalid = error?.message(ERROR.invalidRequest);
   if (error?.has(ERROR.rateLimit) || invalid?.has(MESSAGE_LIMIT_EXCEEDED)) {
     const seconds = error?.message(ERROR.rateLimit)?.number(1);
@@ -53,7 +55,7 @@ export function verdictOfError(error: Message | undefined): Verdict {
   }
   if (error?.has(ERROR.authentication)) return failed('auth');
   if (invalid || error?.has(ERROR.notFound)) return failed('execution');
-  const verdict = verdictOfClass(error?.message(ERROR.api)?.number(1));
-  const isRetried = verdict.kind === 'failed' && verdict.reason === 'provider' && error?.number(ERROR.retryable);
-  return isRetried ? { ...verdict, graceMs: RETRY_GRACE_MS } : verdict;
+  const outcome = outcomeOfClass(error?.message(ERROR.api)?.number(1));
+  const isRetried = outcome.kind === 'failed' && outcome.reason === 'provider' && error?.number(ERROR.retryable);
+  return isRetried ? { ...outcome, graceMs: RETRY_GRACE_MS } : outcome;
 }
