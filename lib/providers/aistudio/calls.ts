@@ -35,29 +35,32 @@ export function callReaders(page: Page): Record<string, (exchange: Exchange) => 
 }
 
 class Calls {
+  readonly #page: Page;
   /** The jobs that this page started, kept for their threads. */
-  private readonly jobs = new BoundedMap<string | undefined, TurnHandle>(20);
-  private readonly variants = new Variants();
+  readonly #jobs = new BoundedMap<string | undefined, TurnHandle>(20);
+  readonly #variants = new Variants();
 
-  constructor(private readonly page: Page) {}
+  constructor(page: Page) {
+    this.#page = page;
+  }
 
   generate(call: Exchange, phase: Phase, readerFor: ReaderFor): ResponseReader {
     const turn = call.turn();
-    const startedAt = this.page.url().pathname;
+    const startedAt = this.#page.url().pathname;
     turn.send(phase);
     const reader = readerFor(turn);
-    let whole = false;
+    let isComplete = false;
     const closed = (): void => {
-      whole = true;
+      isComplete = true;
       reader.closed();
     };
     return readTurnResponse(turn, {
       body: () => messages(turn, { message: reader.message, closed }),
       reasonInBody: failureIn,
       closed: (how) => {
-        if (how !== 'aborted' || whole) return;
+        if (how !== 'aborted' || isComplete) return;
         // There is no cancel call: Stop only drops the request, and so does leaving the chat.
-        if (this.page.url().pathname !== startedAt) turn.broke('left');
+        if (this.#page.url().pathname !== startedAt) turn.broke('left');
         else turn.stop();
       },
     });
@@ -69,49 +72,49 @@ class Calls {
     const handOff = (job: unknown): void => {
       const id = textAt(job, 0);
       if (!id) return;
-      this.jobs.set(id, turn);
+      this.#jobs.set(id, turn);
       turn.alias(id);
       turn.handOff(id, phase);
     };
     return readTurnResponse(turn, { body: () => jsonBody(handOff), reasonInBody: failureIn });
   }
 
-  /** A job goes on at the provider, so a stream that is refused or dropped is no end of it. */
+  /** A job goes on at the provider, so a refused or dropped stream does not end it. */
   followJob(call: Exchange, readerFor: ReaderFor, appId?: string): ResponseReader {
     const id = textAt(call.body.json(), 0);
-    const started = this.jobs.get(id);
+    const started = this.#jobs.get(id);
     started?.identify(appId);
-    const turn = appId ? call.turn(appId, id) : this.jobOn(call, id);
+    const turn = appId ? call.turn(appId, id) : this.#jobOn(call, id);
     if (started) turn.busy();
     return { response: (head) => (isSuccess(head) ? messages(turn, readerFor(turn)) : undefined) };
   }
 
   followBuild(call: Exchange): ResponseReader {
     const runId = textAt(call.body.json(), 0) ?? '';
-    const variantOf = this.variants.threadOf(runId);
-    const onBuilt = (turn: TurnHandle): void => (variantOf ? this.variants.finished(turn, runId) : turn.complete());
+    const variantOf = this.#variants.threadOf(runId);
+    const onBuilt = (turn: TurnHandle): void => (variantOf ? this.#variants.finished(turn, runId) : turn.complete());
     const appId = variantOf ?? textAt(call.body.json(), 3);
     return this.followJob(call, (turn) => buildReader(call, turn, () => onBuilt(turn)), appId);
   }
 
   listVariants(): ResponseReader {
-    const { threadId } = aistudio.locate(this.page.url());
-    return readRecord((pending) => this.variants.listed(threadId, pending));
+    const { threadId } = aistudio.locate(this.#page.url());
+    return readRecord((pending) => this.#variants.listed(threadId, pending));
   }
 
   pickVariant(call: Exchange): ResponseReader {
-    return whenAccepted(() => this.variants.picked(call.turn()));
+    return whenAccepted(() => this.#variants.picked(call.turn()));
   }
 
   cancelJob(call: Exchange): undefined {
     const id = textAt(call.body.json(), 0)?.replace(/^interactions\//, '');
-    this.jobOn(call, id).stop();
+    this.#jobOn(call, id).stop();
   }
 
   pollVideo(call: Exchange): ResponseReader | undefined {
     const id = textAt(call.body.json(), 0);
-    if (!this.jobs.has(id)) return undefined;
-    const turn = this.jobOn(call, id);
+    if (!this.#jobs.has(id)) return undefined;
+    const turn = this.#jobOn(call, id);
     return readRecord((operation) => {
       if (!dig(operation, 0)) return;
       if (textAt(operation, 1, 0, 0, 0)) turn.complete();
@@ -120,7 +123,7 @@ class Calls {
   }
 
   /** A new handle, so that this call is the one that holds the job. */
-  private jobOn(call: Exchange, id: string | undefined): TurnHandle {
-    return call.turn(this.jobs.get(id)?.threadId, id);
+  #jobOn(call: Exchange, id: string | undefined): TurnHandle {
+    return call.turn(this.#jobs.get(id)?.threadId, id);
   }
 }

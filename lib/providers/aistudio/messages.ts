@@ -23,19 +23,19 @@ export function failureIn(text: string): FailureReason | undefined {
 
 export function messages(turn: TurnHandle, reader: MessageReader): Sink {
   let afterLastMessage = '';
-  let sound = true;
+  let wellFormed = true;
   const values = jsonValues(
     2,
     (value, [member]) => {
       if (member !== 0) return;
       afterLastMessage = '';
-      sound &&= value !== undefined;
+      wellFormed &&= value !== undefined;
       reader.message(value);
     },
     () => {
       const failure = failureIn(afterLastMessage);
       if (failure) turn.fail(failure);
-      else if (sound) reader.closed();
+      else if (wellFormed) reader.closed();
     },
   );
   // The status lies a level above the messages. Feeding the text bracket by bracket shows just where they end.

@@ -2,7 +2,7 @@
 import { dig, listAt, textAt, timeAt } from '../shared/json';
 import type { Connection, SocketReader, TurnHandle } from '../types';
 import { readInterruptions, readUpdate, reportResult, startTurn } from './messages';
-import { eachRecord, isHubError, isPlumbing, RECORD } from './signalr';
+import { eachRecord, isControlRecord, isHubError, RECORD } from './signalr';
 
 export function readChathub(socket: Connection): SocketReader {
   let current: { turn: TurnHandle; requestId: string | undefined; ended: boolean } | undefined;
@@ -16,7 +16,7 @@ export function readChathub(socket: Connection): SocketReader {
     current = { turn: startTurn(socket, textAt(request, 'conversationId'), requestId), requestId, ended: false };
   }
 
-  /** A socket that sent nothing may still be told of a turn, which outlives the socket that started it. */
+  /** A turn outlives its socket, so its events may arrive on one that sent nothing. */
   function turnOf(body: unknown): TurnHandle | undefined {
     const requestId = textAt(body, 'requestId');
     const threadId = textAt(body, 'conversationId');
@@ -42,7 +42,7 @@ export function readChathub(socket: Connection): SocketReader {
       if (current && current.turn === turn) current.ended = true;
     } else if (isHubError(record)) {
       if (current && !current.ended) current.turn.fail('provider');
-    } else if (!isPlumbing(record)) socket.unrecognised(record);
+    } else if (!isControlRecord(record)) socket.unrecognised(record);
   }
 
   return { sent: eachRecord(sent), received: eachRecord(received) };

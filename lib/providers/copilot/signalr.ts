@@ -20,7 +20,7 @@ export function isHubError(record: unknown): boolean {
 }
 
 /** Pings, closes and the reply to the handshake, which is an empty object. */
-export function isPlumbing(record: unknown): boolean {
+export function isControlRecord(record: unknown): boolean {
   const type = dig(record, 'type');
   return type === RECORD.ping || type === RECORD.completion || type === RECORD.close || (!type && record !== undefined);
 }

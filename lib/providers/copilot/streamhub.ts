@@ -6,7 +6,7 @@ import { BoundedMap } from '../shared/bounded';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Connection, Page, SocketReader, TurnHandle } from '../types';
 import { askIn, isRefusal, readUpdate, reportResult, startTurn } from './messages';
-import { eachRecord, isHubError, isPlumbing, RECORD } from './signalr';
+import { eachRecord, isControlRecord, isHubError, RECORD } from './signalr';
 import { copilot } from './site';
 
 const BOOKKEEPING: unknown[] = ['request_pending', 'request_start', 'answer_complete', 'billing_info'];
@@ -20,82 +20,85 @@ export function readStreamHub(socket: Connection, page: Page, open: OpenRequests
 }
 
 class StreamHub {
-  private readonly turns = new BoundedMap<string, TurnHandle>(20);
-  private lastSent = '';
+  readonly #socket: Connection;
+  readonly #page: Page;
+  readonly #open: OpenRequests;
+  readonly #turns = new BoundedMap<string, TurnHandle>(20);
+  #lastSent = '';
   /** Deltas carry no id, and belong to the request named last. */
-  private lastNamed = '';
-  private replayThatAsked = '';
+  #lastNamed = '';
+  #replayWithAsk = '';
 
-  constructor(
-    private readonly socket: Connection,
-    private readonly page: Page,
-    private readonly open: OpenRequests,
-  ) {}
+  constructor(socket: Connection, page: Page, open: OpenRequests) {
+    this.#socket = socket;
+    this.#page = page;
+    this.#open = open;
+  }
 
   sent(record: unknown): void {
     const item = dig(record, 'item');
     if (dig(item, 'type') === 'stop') {
-      const requestId = textAt(item, 'requestId') ?? this.lastSent;
-      (this.liveTurn(requestId) ?? this.recordOf(requestId))?.stop();
+      const requestId = textAt(item, 'requestId') ?? this.#lastSent;
+      (this.#liveTurn(requestId) ?? this.#recordOf(requestId))?.stop();
     }
     if (dig(item, 'type') !== 'chat_request') return;
     const request = dig(item, 'chatStreamRequest');
     const requestId = textAt(request, 'requestId') ?? textAt(request, 'message', 'requestId') ?? '';
-    const turn = startTurn(this.socket, textAt(request, 'conversationId'), requestId);
-    this.turns.set(requestId, turn);
-    this.open.set(requestId, turn.threadId);
-    this.lastSent = requestId;
-    this.lastNamed = requestId;
+    const turn = startTurn(this.#socket, textAt(request, 'conversationId'), requestId);
+    this.#turns.set(requestId, turn);
+    this.#open.set(requestId, turn.threadId);
+    this.#lastSent = requestId;
+    this.#lastNamed = requestId;
   }
 
   received(record: unknown): void {
-    if (dig(record, 'type') === RECORD.item) this.readItem(dig(record, 'item'));
-    else if (isHubError(record)) this.liveTurn(this.lastSent)?.fail('provider');
-    else if (!isPlumbing(record)) this.socket.unrecognised(record);
+    if (dig(record, 'type') === RECORD.item) this.#readItem(dig(record, 'item'));
+    else if (isHubError(record)) this.#liveTurn(this.#lastSent)?.fail('provider');
+    else if (!isControlRecord(record)) this.#socket.unrecognised(record);
   }
 
-  private readItem(item: unknown): void {
+  #readItem(item: unknown): void {
     const type = dig(item, 'type');
     const named = textAt(item, 'requestId') ?? textAt(item, 'argument', 'requestId');
     const category = textAt(item, 'outcome', 'category');
-    if (type === 'message_part') this.readPart(named ?? this.lastNamed, dig(item, 'argument'));
-    else if (type === 'request_end' && category) this.end(named ?? this.lastNamed, category);
-    else if (type === 'error') this.fail(named, textAt(item, 'errorCategory') ?? type);
-    else if (!BOOKKEEPING.includes(type)) this.socket.unrecognised(item);
-    if (type === 'request_start' || type === 'message_part') this.lastNamed = named ?? this.lastNamed;
+    if (type === 'message_part') this.#readPart(named ?? this.#lastNamed, dig(item, 'argument'));
+    else if (type === 'request_end' && category) this.#end(named ?? this.#lastNamed, category);
+    else if (type === 'error') this.#fail(named, textAt(item, 'errorCategory') ?? type);
+    else if (!BOOKKEEPING.includes(type)) this.#socket.unrecognised(item);
+    if (type === 'request_start' || type === 'message_part') this.#lastNamed = named ?? this.#lastNamed;
   }
 
-  private readPart(requestId: string, update: unknown): void {
-    const turn = this.liveTurn(requestId);
+  #readPart(requestId: string, update: unknown): void {
+    const turn = this.#liveTurn(requestId);
     const messages = listAt(update, 'messages');
     turn?.identify(dig(update, 'conversationId'));
     if (turn) readUpdate(turn, update);
-    else if (messages.some(isRefusal)) this.recordOf(requestId)?.fail('policy');
-    else if (messages.some(askIn)) this.replayThatAsked = requestId;
+    else if (messages.some(isRefusal)) this.#recordOf(requestId)?.fail('policy');
+    else if (messages.some(askIn)) this.#replayWithAsk = requestId;
   }
 
   /** An error that names no request may be about a subscription, so it ends only what is still open. */
-  private fail(named: string | undefined, category: string): void {
-    if (named || this.open.has(this.lastSent)) this.end(named ?? this.lastSent, category);
+  #fail(named: string | undefined, category: string): void {
+    if (named || this.#open.has(this.#lastSent)) this.#end(named ?? this.#lastSent, category);
   }
 
-  private end(requestId: string, result: string): void {
+  #end(requestId: string, result: string): void {
     // A replay does not say whether its ask is still open, so its end is not called a success.
     const turn =
-      this.liveTurn(requestId) ?? (requestId === this.replayThatAsked ? undefined : this.recordOf(requestId));
+      this.#liveTurn(requestId) ?? (requestId === this.#replayWithAsk ? undefined : this.#recordOf(requestId));
     if (turn) reportResult(turn, result);
-    this.open.delete(requestId);
+    this.#open.delete(requestId);
   }
 
-  private liveTurn(requestId: string): TurnHandle | undefined {
-    if (!this.open.has(requestId)) return undefined;
-    const turn = this.turns.get(requestId) ?? this.socket.turn(this.open.get(requestId), requestId);
-    this.turns.set(requestId, turn);
+  #liveTurn(requestId: string): TurnHandle | undefined {
+    if (!this.#open.has(requestId)) return undefined;
+    const turn = this.#turns.get(requestId) ?? this.#socket.turn(this.#open.get(requestId), requestId);
+    this.#turns.set(requestId, turn);
     return turn;
   }
 
-  private recordOf(requestId: string): TurnHandle | undefined {
-    const { threadId } = copilot.locate(this.page.url());
-    return threadId && requestId ? this.socket.record(threadId, requestId) : undefined;
+  #recordOf(requestId: string): TurnHandle | undefined {
+    const { threadId } = copilot.locate(this.#page.url());
+    return threadId && requestId ? this.#socket.record(threadId, requestId) : undefined;
   }
 }

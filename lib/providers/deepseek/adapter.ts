@@ -28,7 +28,7 @@ function readSend(exchange: Exchange): ResponseReader {
   });
 }
 
-/** A refused reattachment says nothing of the reply, which goes on at the server. */
+/** A refused resume does not fail the turn, which continues on the server. */
 function readResume(exchange: Exchange): ResponseReader {
   const turn = turnOf(exchange);
   return {

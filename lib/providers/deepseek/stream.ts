@@ -39,7 +39,7 @@ function replyPatches(connection: Connection, turn: TurnHandle): (patch: Patch) 
     if (!reportStatus(turn, status, mayAutoContinue)) connection.unrecognised({ status });
   }
 
-  /** A snapshot opens a resumed stream too, so it is no sign of new work. */
+  /** A snapshot opens a resumed stream too, so it does not count as progress. */
   function onSnapshot(reply: unknown): void {
     phase = phaseOf(dig(reply, 'fragments')) ?? phase;
     mayAutoContinue = dig(reply, 'auto_continue') === true;

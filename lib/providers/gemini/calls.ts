@@ -6,7 +6,7 @@ import { parseJson } from '../../wire/json';
 import { isSuccess } from '../shared/http';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Exchange, ResponseReader } from '../types';
-import { jobIdOf, standingOf } from './candidate';
+import { jobIdOf, statusOf } from './candidate';
 import { reportEnd } from './outcome';
 import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
 
@@ -38,9 +38,9 @@ function readNewestTurn(exchange: Exchange, entry: unknown, videoTurns: Readonly
   const candidate = slot(entry, 3, 0, 0);
   if (!threadId || !turnId || !candidate) return;
   const turn = exchange.record(threadId, turnId, jobIdOf(candidate));
-  const standing = standingOf(candidate, videoTurns.has(turnId));
-  if (standing === 'job') turn.busy('background');
-  else if (standing === 'video' || standing === 'writing') turn.busy('thinking');
-  else if (standing === 'abandoned') turn.idle();
-  else reportEnd(turn, turnId, standing);
+  const status = statusOf(candidate, videoTurns.has(turnId));
+  if (status === 'job') turn.busy('background');
+  else if (status === 'video' || status === 'writing') turn.busy('thinking');
+  else if (status === 'abandoned') turn.idle();
+  else reportEnd(turn, turnId, status);
 }

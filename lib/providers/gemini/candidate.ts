@@ -1,7 +1,7 @@
-/** What a reply amounts to. The site marks a plan, and the mere start of a long job, as finished too. */
+/** Classifies a reply. Its phase is not enough: a plan and the start of a long job are marked finished too. */
 import { slot, textSlot } from './rpc';
 
-export type Standing =
+export type ReplyStatus =
   | 'writing'
   | 'finished'
   | 'failed'
@@ -43,9 +43,9 @@ export function jobIdOf(candidate: unknown): string | undefined {
 }
 
 /** `expectsVideo`: the turn called the video tool, so only the video ends it. */
-export function standingOf(candidate: unknown, expectsVideo: boolean): Standing {
+export function statusOf(candidate: unknown, expectsVideo: boolean): ReplyStatus {
   const finished = slot(candidate, 8, 0) === PHASE_FINISHED;
-  const research = researchStanding(candidate, finished);
+  const research = researchStatus(candidate, finished);
   if (research) return research;
   if (hasWidget(candidate, 'agentic_processing_chip')) return 'job';
   if (finished && textOf(candidate).trim() === APOLOGY) return 'failed';
@@ -55,7 +55,7 @@ export function standingOf(candidate: unknown, expectsVideo: boolean): Standing 
   return slot(candidate, 12, 6, 0) === undefined ? 'abandoned' : 'writing';
 }
 
-function researchStanding(candidate: unknown, finished: boolean): Standing | undefined {
+function researchStatus(candidate: unknown, finished: boolean): ReplyStatus | undefined {
   const state = slot(candidate, 12, 69);
   const report = textSlot(candidate, 30, 0, 4);
   if (report) return state === RESEARCH_STARTED ? 'finished' : undefined;

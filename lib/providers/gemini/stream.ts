@@ -3,13 +3,13 @@ import { parseJson } from '../../wire/json';
 import { dig, listAt, textAt } from '../shared/json';
 import { readTurnResponse } from '../shared/turn-response';
 import type { Exchange, ResponseReader, TurnHandle } from '../types';
-import { hasPhase, jobIdOf, type Standing, sizesOf, standingOf } from './candidate';
+import { hasPhase, jobIdOf, type ReplyStatus, sizesOf, statusOf } from './candidate';
 import { failureIn, reasonForHttpStatus } from './errors';
 import { reportEnd } from './outcome';
 import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
 
 const BOOKKEEPING_RECORDS: unknown[] = ['di', 'af.httprm', 'e'];
-const ANSWERED: (Standing | undefined)[] = ['finished', 'plan', 'job', 'video'];
+const ANSWERED: (ReplyStatus | undefined)[] = ['finished', 'plan', 'job', 'video'];
 const TASK_STARTED = 4;
 
 /** `videoTurns` gathers the turns that wait for a video, for whoever reads the history later. */
@@ -28,67 +28,69 @@ export function readGeneration(exchange: Exchange, videoTurns: Set<string>): Res
 }
 
 class Reply {
-  private turnId = '';
-  private standing: Standing | undefined;
-  private sizes = { text: -1, thoughts: -1 };
-  private isTask = false;
-  private failed = false;
+  readonly #exchange: Exchange;
+  readonly #turn: TurnHandle;
+  readonly #videoTurns: Set<string>;
+  #turnId = '';
+  #status: ReplyStatus | undefined;
+  #sizes = { text: -1, thoughts: -1 };
+  #isTask = false;
+  #failed = false;
 
-  constructor(
-    private readonly exchange: Exchange,
-    private readonly turn: TurnHandle,
-    private readonly videoTurns: Set<string>,
-  ) {}
+  constructor(exchange: Exchange, turn: TurnHandle, videoTurns: Set<string>) {
+    this.#exchange = exchange;
+    this.#turn = turn;
+    this.#videoTurns = videoTurns;
+  }
 
   read(record: unknown): void {
     const payload = payloadOf(record);
-    if (Array.isArray(payload)) this.readPayload(payload);
-    const failure = failureIn(record, ANSWERED.includes(this.standing));
+    if (Array.isArray(payload)) this.#readPayload(payload);
+    const failure = failureIn(record, ANSWERED.includes(this.#status));
     if (failure) {
-      this.failed = true;
-      this.turn.fail(failure);
-    } else if (!payload && !BOOKKEEPING_RECORDS.includes(dig(record, 0))) this.exchange.unrecognised(record);
+      this.#failed = true;
+      this.#turn.fail(failure);
+    } else if (!payload && !BOOKKEEPING_RECORDS.includes(dig(record, 0))) this.#exchange.unrecognised(record);
   }
 
   close(): void {
-    if (this.failed) return;
-    const job = `job:${this.turnId}`;
-    if (this.standing === 'video') this.turn.handOff(job, 'thinking');
-    else if (this.standing === 'job' || (this.isTask && !ANSWERED.includes(this.standing))) {
-      this.turn.handOff(job, 'background');
-    } else reportEnd(this.turn, this.turnId, this.standing);
+    if (this.#failed) return;
+    const job = `job:${this.#turnId}`;
+    if (this.#status === 'video') this.#turn.handOff(job, 'thinking');
+    else if (this.#status === 'job' || (this.#isTask && !ANSWERED.includes(this.#status))) {
+      this.#turn.handOff(job, 'background');
+    } else reportEnd(this.#turn, this.#turnId, this.#status);
   }
 
-  private readPayload(payload: unknown[]): void {
-    this.turnId = textSlot(payload, 1, 1) ?? this.turnId;
-    this.turn.identify(threadIdOf(slot(payload, 1, 0)));
-    this.turn.alias(slot(payload, 1, 1));
+  #readPayload(payload: unknown[]): void {
+    this.#turnId = textSlot(payload, 1, 1) ?? this.#turnId;
+    this.#turn.identify(threadIdOf(slot(payload, 1, 0)));
+    this.#turn.alias(slot(payload, 1, 1));
     const title = textSlot(payload, 10, 0);
-    if (title) this.turn.describe({ title });
+    if (title) this.#turn.describe({ title });
     const activity = slot(payload, 6);
-    if (listAt(activity).length > 0) this.readActivity(activity);
+    if (listAt(activity).length > 0) this.#readActivity(activity);
     const candidate = slot(payload, 4, 0);
-    if (Array.isArray(candidate)) this.readCandidate(candidate);
+    if (Array.isArray(candidate)) this.#readCandidate(candidate);
   }
 
-  private readActivity(activity: unknown): void {
+  #readActivity(activity: unknown): void {
     if (slot(activity, 1, 0) === 'video_generation') {
-      this.videoTurns.add(this.turnId);
-      this.standing = 'video';
+      this.#videoTurns.add(this.#turnId);
+      this.#status = 'video';
     }
-    this.isTask ||= slot(activity, 12, 4, 0) === TASK_STARTED;
-    this.turn.progress('thinking');
+    this.#isTask ||= slot(activity, 12, 4, 0) === TASK_STARTED;
+    this.#turn.progress('thinking');
   }
 
-  private readCandidate(candidate: unknown[]): void {
-    this.turn.alias(jobIdOf(candidate));
+  #readCandidate(candidate: unknown[]): void {
+    this.#turn.alias(jobIdOf(candidate));
     const sizes = sizesOf(candidate);
-    if (sizes.text > 0 && sizes.text !== this.sizes.text) this.turn.progress('streaming');
-    else if (sizes.thoughts !== this.sizes.thoughts) this.turn.progress('thinking');
-    this.sizes = sizes;
-    const standing = standingOf(candidate, this.videoTurns.has(this.turnId));
-    // A later frame that lacks the phase takes no answer back.
-    if (hasPhase(candidate) || ANSWERED.includes(standing) || !ANSWERED.includes(this.standing))
-      this.standing = standing;
+    if (sizes.text > 0 && sizes.text !== this.#sizes.text) this.#turn.progress('streaming');
+    else if (sizes.thoughts !== this.#sizes.thoughts) this.#turn.progress('thinking');
+    this.#sizes = sizes;
+    const status = statusOf(candidate, this.#videoTurns.has(this.#turnId));
+    // A later frame without a phase must not undo a finished reply.
+    if (hasPhase(candidate) || ANSWERED.includes(status) || !ANSWERED.includes(this.#status)) this.#status = status;
   }
 }

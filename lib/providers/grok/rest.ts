@@ -23,7 +23,7 @@ export function readReconnect(exchange: Exchange): ResponseReader {
   return { response: (head) => (isSuccess(head) ? responseLines(exchange, turn) : undefined) };
 }
 
-/** An empty list says nothing: it is not known to include turns that run over the socket. */
+/** An empty list is ignored, because it may leave out turns that run over the socket. */
 export function readInflight(exchange: Exchange): ResponseReader {
   return readRecord((nodes) => {
     const active = listAt(nodes, 'inflightResponses').findLast(

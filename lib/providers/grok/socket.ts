@@ -28,68 +28,71 @@ function eachFrame(onFrame: (frame: unknown) => void): (data: string | Uint8Arra
 }
 
 class Chats {
+  readonly #socket: Connection;
   /** By session id, which is the chat's id. */
-  private readonly open = new BoundedMap<string | undefined, OpenTurn>(20);
-  private readonly endedResponses = new BoundedSet<string | undefined>(100);
-  private readonly privateChats = new BoundedSet<string | undefined>(20);
-  private openingPrivateChat = false;
+  readonly #open = new BoundedMap<string | undefined, OpenTurn>(20);
+  readonly #endedResponses = new BoundedSet<string | undefined>(100);
+  readonly #privateChats = new BoundedSet<string | undefined>(20);
+  #openingPrivateChat = false;
 
-  constructor(private readonly socket: Connection) {}
+  constructor(socket: Connection) {
+    this.#socket = socket;
+  }
 
   sent(frame: unknown): void {
     const type = dig(frame, 'event', 'type');
     if (type === 'session.create') {
-      this.openingPrivateChat = dig(frame, 'event', 'session', 'x_grok', 'is_temporary') === true;
+      this.#openingPrivateChat = dig(frame, 'event', 'session', 'x_grok', 'is_temporary') === true;
     }
     if (type !== 'response.create') return;
     const chatId = textAt(frame, 'session_id');
-    const turn = this.socket.turn(chatId, dig(frame, 'event', 'event_id'));
-    if (this.privateChats.has(chatId)) turn.describe({ temporary: true });
+    const turn = this.#socket.turn(chatId, dig(frame, 'event', 'event_id'));
+    if (this.#privateChats.has(chatId)) turn.describe({ temporary: true });
     turn.send();
-    // What is still to come of an overtaken response must not pass for the answer to this send.
-    this.endedResponses.add(this.open.get(chatId)?.responseId);
-    this.open.set(chatId, { turn });
+    // Late frames of the previous response must not be taken for the answer to this send.
+    this.#endedResponses.add(this.#open.get(chatId)?.responseId);
+    this.#open.set(chatId, { turn });
   }
 
   received(frame: unknown): void {
     const event = dig(frame, 'event');
-    const chatId = textAt(frame, 'session_id') ?? this.onlyOpenChat();
+    const chatId = textAt(frame, 'session_id') ?? this.#onlyOpenChat();
     const type = textAt(event, 'type') ?? '';
     const work = workIn(type, event);
-    if (work) this.turnOf(chatId, event)?.progress(work);
-    else if (type === 'response.created') this.turnOf(chatId, event)?.busy();
-    else if (type === 'response.done') this.end(chatId, event, (turn) => reportStatus(turn, event));
+    if (work) this.#turnOf(chatId, event)?.progress(work);
+    else if (type === 'response.created') this.#turnOf(chatId, event)?.busy();
+    else if (type === 'response.done') this.#end(chatId, event, (turn) => reportStatus(turn, event));
     else if (type === 'error' || dig(event, 'output', 'stream_error')) {
       const overQuota = dig(event, 'output', 'stream_error', 'kind') === 'usage_limit_reached';
-      this.end(chatId, event, (turn) => turn.fail(overQuota ? 'rate_limit' : 'provider'));
-    } else if (type === 'session.ended') this.open.get(chatId)?.turn.broke('closed');
-    else if (type === 'conversation.attached' && this.openingPrivateChat) this.privateChats.add(chatId);
-    else if (type !== 'response.chunk' && !BOOKKEEPING.test(type)) this.socket.unrecognised(frame);
+      this.#end(chatId, event, (turn) => turn.fail(overQuota ? 'rate_limit' : 'provider'));
+    } else if (type === 'session.ended') this.#open.get(chatId)?.turn.broke('closed');
+    else if (type === 'conversation.attached' && this.#openingPrivateChat) this.#privateChats.add(chatId);
+    else if (type !== 'response.chunk' && !BOOKKEEPING.test(type)) this.#socket.unrecognised(frame);
   }
 
-  private onlyOpenChat(): string | undefined {
-    return this.open.size === 1 ? this.open.keys().next().value : undefined;
+  #onlyOpenChat(): string | undefined {
+    return this.#open.size === 1 ? this.#open.keys().next().value : undefined;
   }
 
-  /** Nothing for what trails a response that has ended, with its id or with none. */
-  private turnOf(chatId: string | undefined, event: unknown): TurnHandle | undefined {
+  /** Undefined for frames that arrive after their response has ended. */
+  #turnOf(chatId: string | undefined, event: unknown): TurnHandle | undefined {
     const responseId = responseIdOf(event);
-    const open = this.open.get(chatId);
+    const open = this.#open.get(chatId);
     if (!responseId || open?.responseId === responseId) return open?.turn;
-    if (this.endedResponses.has(responseId)) return undefined;
+    if (this.#endedResponses.has(responseId)) return undefined;
     const answersOurSend = open !== undefined && !open.responseId;
-    const turn = answersOurSend ? open.turn : this.socket.turn(chatId);
+    const turn = answersOurSend ? open.turn : this.#socket.turn(chatId);
     turn.alias(dig(event, 'client_event_id'), responseId);
-    this.open.set(chatId, { turn, responseId });
+    this.#open.set(chatId, { turn, responseId });
     return turn;
   }
 
-  private end(chatId: string | undefined, event: unknown, report: (turn: TurnHandle) => void): void {
-    const turn = this.turnOf(chatId, event);
+  #end(chatId: string | undefined, event: unknown, report: (turn: TurnHandle) => void): void {
+    const turn = this.#turnOf(chatId, event);
     if (!turn) return;
     report(turn);
-    this.endedResponses.add(this.open.get(chatId)?.responseId);
-    this.open.delete(chatId);
+    this.#endedResponses.add(this.#open.get(chatId)?.responseId);
+    this.#open.delete(chatId);
   }
 }
 

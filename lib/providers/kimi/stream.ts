@@ -10,7 +10,7 @@ import { reportEnd } from './status';
 
 const END_OF_STREAM = 2;
 const WORK = ['think', 'text', 'tool', 'stage', 'multiStage'];
-/** `done` follows every outcome, so it tells none. */
+/** `done` is sent after failures too, so it does not mean success. */
 const BOOKKEEPING = ['heartbeat', 'notification', 'done'];
 
 interface Start {
@@ -18,7 +18,7 @@ interface Start {
   replyId?: string;
   /** The stream may begin after the frame that introduces the reply. */
   midway: boolean;
-  /** A refusal is then about the reattachment, and not about the reply. */
+  /** An early error then means that the resume failed, not the reply. */
   resumed?: boolean;
 }
 
@@ -42,64 +42,65 @@ function onChat(turn: TurnHandle, frame: unknown): void {
 
 /** The assistant's message among the stream's: the system's and the user's are complete before it starts. */
 class Reply {
-  private id: string | undefined;
-  private begun = false;
-  private failed = false;
-  private askingBlock: string | undefined;
+  readonly #turn: TurnHandle;
+  readonly #start: Start;
+  #id: string | undefined;
+  #begun = false;
+  #failed = false;
+  #askingBlock: string | undefined;
 
-  constructor(
-    private readonly turn: TurnHandle,
-    private readonly start: Start,
-  ) {
-    this.id = start.replyId;
+  constructor(turn: TurnHandle, start: Start) {
+    this.#turn = turn;
+    this.#start = start;
+    this.#id = start.replyId;
   }
 
   onError(error: unknown): void {
-    if (this.begun || !this.start.resumed) this.fail(failureOf(error) ?? { reason: 'provider' });
+    if (this.#begun || !this.#start.resumed) this.#fail(failureOf(error) ?? { reason: 'provider' });
   }
 
   onMessage(message: unknown): void {
     const id = textAt(message, 'id');
     const role = dig(message, 'role');
     const status = dig(message, 'status');
-    const endsUnnamedWork = this.start.midway && this.begun && !this.id && !role && status;
-    if (id && (role === 'assistant' || endsUnnamedWork)) this.adopt(id);
-    if (id && id === this.id && !this.failed) reportEnd(this.turn, status);
+    const endsUnnamedWork = this.#start.midway && this.#begun && !this.#id && !role && status;
+    if (id && (role === 'assistant' || endsUnnamedWork)) this.#adopt(id);
+    if (id && id === this.#id && !this.#failed) reportEnd(this.#turn, status);
   }
 
   /** Returns whether this is a block of a kind that we know. */
   onBlock(block: unknown, offset: number | undefined): boolean {
     const failure = failureInBlock(block);
-    if (failure) this.fail(failure);
-    else if (dig(block, 'tool', 'name') === 'ask_user') this.ask(textAt(block, 'id') ?? 'ask_user');
-    else if (WORK.some((kind) => isObject(dig(block, kind)))) this.onWork(block, offset);
+    if (failure) this.#fail(failure);
+    else if (dig(block, 'tool', 'name') === 'ask_user') this.#ask(textAt(block, 'id') ?? 'ask_user');
+    else if (WORK.some((kind) => isObject(dig(block, kind)))) this.#onWork(block, offset);
     else return false;
     return true;
   }
 
-  private adopt(id: string): void {
-    this.id = id;
-    this.begun = true;
-    this.turn.alias(id);
-    this.turn.busy();
+  #adopt(id: string): void {
+    this.#id = id;
+    this.#begun = true;
+    this.#turn.alias(id);
+    this.#turn.busy();
   }
 
-  private ask(blockId: string): void {
-    this.askingBlock = blockId;
-    this.turn.ask('question', { id: blockId, closesOnWork: true });
+  #ask(blockId: string): void {
+    this.#askingBlock = blockId;
+    this.#turn.ask('question', { id: blockId, closesOnWork: true });
   }
 
-  private onWork(block: unknown, offset: number | undefined): void {
-    if (this.askingBlock && !resumesWork(block, this.askingBlock)) return;
-    this.askingBlock = undefined;
-    this.begun = true;
-    this.turn.progress(dig(block, 'text') ? 'streaming' : 'thinking', offset);
+  #onWork(block: unknown, offset: number | undefined): void {
+    if (this.#askingBlock && !resumesWork(block, this.#askingBlock)) return;
+    this.#askingBlock = undefined;
+    this.#begun = true;
+    this.#turn.progress(dig(block, 'text') ? 'streaming' : 'thinking', offset);
   }
 
   /** The first failure names the cause; the status that follows it does not. */
-  private fail(failure: Failure): void {
-    if (!this.failed) reportFailure(this.turn, failure);
-    this.failed = true;
+  #fail(failure: Failure): void {
+    if (!this.#failed) reportFailure(this.#turn, failure);
+    this.#failed = true;
   }
 }
 

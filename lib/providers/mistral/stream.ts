@@ -43,18 +43,21 @@ function onChatPatches(turn: TurnHandle, state: unknown): void {
   if (naming) turn.describe({ title: textAt(naming, 'value') });
 }
 
-/** The assistant's message. Patches to the user's, which is a success from birth, come on the same stream. */
+/** The assistant's message. The same stream patches the user's message, whose status is always `success`. */
 class Reply {
-  private phase: Phase = 'streaming';
+  readonly #connection: Connection;
+  readonly #turn: TurnHandle;
+  #id: string | undefined;
+  #phase: Phase = 'streaming';
 
-  constructor(
-    private readonly connection: Connection,
-    private readonly turn: TurnHandle,
-    private id: string | undefined,
-  ) {}
+  constructor(connection: Connection, turn: TurnHandle, id: string | undefined) {
+    this.#connection = connection;
+    this.#turn = turn;
+    this.#id = id;
+  }
 
   onBootstrap(message: unknown): void {
-    if (dig(message, 'generationStatus') === 'in-progress') this.onRoot(message, textAt(message, 'id'), message);
+    if (dig(message, 'generationStatus') === 'in-progress') this.#onRoot(message, textAt(message, 'id'), message);
   }
 
   onPatches(state: unknown): void {
@@ -63,34 +66,34 @@ class Reply {
       // The path was once a list of keys.
       const path = textAt(patch, 'path') ?? `/${listAt(patch, 'path').join('/')}`;
       const value = dig(patch, 'value');
-      if (path === '/' || path === '') this.onRoot(value, id, state);
-      else if (id !== undefined && id === this.id) this.onReplyPatch(path, value, state);
+      if (path === '/' || path === '') this.#onRoot(value, id, state);
+      else if (id !== undefined && id === this.#id) this.#onReplyPatch(path, value, state);
     }
   }
 
-  private onRoot(message: unknown, id: string | undefined, versioned: unknown): void {
+  #onRoot(message: unknown, id: string | undefined, versioned: unknown): void {
     if (!id || dig(message, 'role') !== 'assistant') return;
-    this.id = id;
-    this.turn.identify(dig(message, 'chatId'));
-    this.claim(versioned);
-    if (dig(message, 'generationStatus') === 'success') this.turn.complete();
-    else this.turn.busy();
+    this.#id = id;
+    this.#turn.identify(dig(message, 'chatId'));
+    this.#aliasVersion(versioned);
+    if (dig(message, 'generationStatus') === 'success') this.#turn.complete();
+    else this.#turn.busy();
   }
 
-  private onReplyPatch(path: string, value: unknown, state: unknown): void {
+  #onReplyPatch(path: string, value: unknown, state: unknown): void {
     if (path.startsWith('/contentChunks') || path === '/content') {
-      this.phase = phaseOf(path, value) ?? this.phase;
-      this.claim(state);
-      this.turn.progress(this.phase);
+      this.#phase = phaseOf(path, value) ?? this.#phase;
+      this.#aliasVersion(state);
+      this.#turn.progress(this.#phase);
     } else if (path === '/generationStatus') {
-      if (value === 'success') this.turn.complete();
-      else if (value !== 'in-progress') this.connection.unrecognised({ generationStatus: value });
+      if (value === 'success') this.#turn.complete();
+      else if (value !== 'in-progress') this.#connection.unrecognised({ generationStatus: value });
     }
   }
 
   /** A regenerated reply keeps its id and gets a new version. */
-  private claim(versioned: unknown): void {
-    this.turn.alias(`${this.id}:${numberAt(versioned, 'messageVersion') ?? numberAt(versioned, 'version') ?? 0}`);
+  #aliasVersion(versioned: unknown): void {
+    this.#turn.alias(`${this.#id}:${numberAt(versioned, 'messageVersion') ?? numberAt(versioned, 'version') ?? 0}`);
   }
 }
 

@@ -25,7 +25,7 @@ export function failureIn(entry: unknown): FailureReason | undefined {
   return statusOf(entry) === 'FAILED' ? 'provider' : undefined;
 }
 
-/** Reports the entry's end, if it has one. `final` and `text_completed` are no end: both turn true an event early. */
+/** Reports the entry's end, if it has one. `final` and `text_completed` turn true one event before the end. */
 export function reportEnd(turn: TurnHandle, entry: unknown): boolean {
   const failure = failureIn(entry);
   if (failure) {

@@ -12,71 +12,74 @@ interface Question {
 }
 
 export class Questions {
-  /** The site is held up by the user. */
+  readonly #turn: TurnHandle;
+  /** Whether the workflow is waiting for the user. */
   waiting = false;
-  private unanswered: Question | undefined;
-  private reported: Question | 'approval' | undefined;
+  #unanswered: Question | undefined;
+  #reported: Question | 'approval' | undefined;
 
-  constructor(private readonly turn: TurnHandle) {}
+  constructor(turn: TurnHandle) {
+    this.#turn = turn;
+  }
 
   read(event: unknown): void {
     for (const block of listAt(event, 'blocks')) {
       if (dig(block, 'intended_usage') !== 'workflow_root') continue;
-      this.readChange('', dig(block, 'workflow_block'));
+      this.#readChange('', dig(block, 'workflow_block'));
       if (dig(block, 'diff_block', 'field') !== 'workflow_block') continue;
       for (const patch of listAt(block, 'diff_block', 'patches'))
-        this.readChange(dig(patch, 'path'), dig(patch, 'value'));
+        this.#readChange(dig(patch, 'path'), dig(patch, 'value'));
     }
-    this.readOldSteps(textAt(event, 'text'));
-    if (this.waiting) this.report();
+    this.#readOldSteps(textAt(event, 'text'));
+    if (this.waiting) this.#report();
   }
 
-  private readChange(path: unknown, value: unknown): void {
-    for (const item of itemsIn(value)) this.readItem(item);
+  #readChange(path: unknown, value: unknown): void {
+    for (const item of itemsIn(value)) this.#readItem(item);
     const status = path === '' ? textAt(value, 'status') : path === '/status' ? textAt(value) : undefined;
-    if (status) this.setWaiting(status === AWAITING_USER);
+    if (status) this.#setWaiting(status === AWAITING_USER);
   }
 
-  private readItem(item: unknown): void {
+  #readItem(item: unknown): void {
     const id = textAt(item, 'id');
     const type = dig(item, 'type');
-    if (type === 'WORKFLOW_ITEM_USER_QUESTIONS' && id !== this.unanswered?.id) {
+    if (type === 'WORKFLOW_ITEM_USER_QUESTIONS' && id !== this.#unanswered?.id) {
       const timeoutSeconds = numberAt(item, 'payload', 'user_questions_payload', 'timeout_seconds');
-      this.unanswered = { id: id ?? 'question', timeoutSeconds };
+      this.#unanswered = { id: id ?? 'question', timeoutSeconds };
     } else if (type === 'WORKFLOW_ITEM_USER_RESPONSE' && id) {
-      if (id === this.unanswered?.id) this.unanswered = undefined;
-      this.turn.answer(id);
+      if (id === this.#unanswered?.id) this.#unanswered = undefined;
+      this.#turn.answer(id);
     }
   }
 
   /** The older form lists every step in `text`, where the questions stay after they are answered. */
-  private readOldSteps(text: string | undefined): void {
+  #readOldSteps(text: string | undefined): void {
     if (!text?.includes(OLD_QUESTION_STEP)) return;
     const steps = listAt(parseJson(text));
     if (steps.length === 0) return;
     const isNewest = dig(steps.at(-1), 'step_type') === OLD_QUESTION_STEP;
-    if (isNewest) this.unanswered ??= { id: 'question' };
-    this.setWaiting(isNewest);
+    if (isNewest) this.#unanswered ??= { id: 'question' };
+    this.#setWaiting(isNewest);
   }
 
-  private setWaiting(waiting: boolean): void {
+  #setWaiting(waiting: boolean): void {
     if (this.waiting && !waiting) {
-      this.turn.answer();
-      this.unanswered = undefined;
-      this.reported = undefined;
+      this.#turn.answer();
+      this.#unanswered = undefined;
+      this.#reported = undefined;
     }
     this.waiting = waiting;
   }
 
-  private report(): void {
-    const question = this.unanswered;
-    if (this.reported === 'approval' || (this.reported && (!question || question.id === this.reported.id))) return;
-    this.reported = question ?? 'approval';
+  #report(): void {
+    const question = this.#unanswered;
+    if (this.#reported === 'approval' || (this.#reported && (!question || question.id === this.#reported.id))) return;
+    this.#reported = question ?? 'approval';
     // A wait with no question in it is an approval, whose payload is not known.
-    if (!question) this.turn.ask('permission');
+    if (!question) this.#turn.ask('permission');
     else {
       const expiresAt = question.timeoutSeconds ? Date.now() + question.timeoutSeconds * 1000 : undefined;
-      this.turn.ask('question', { id: question.id, expiresAt });
+      this.#turn.ask('question', { id: question.id, expiresAt });
     }
   }
 }

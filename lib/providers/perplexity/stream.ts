@@ -9,7 +9,7 @@ import { Questions } from './questions';
 
 export interface StreamOptions {
   phase: Phase;
-  /** A reconnect opens with a snapshot of all that has happened, which is no new work. */
+  /** A reconnect opens with a snapshot of all that has happened, which does not count as progress. */
   resumed: boolean;
   /** The slug of each entry seen, since a Stop names only the entry. */
   slugs: Map<string, string>;

@@ -20,7 +20,7 @@ export function readHistory(exchange: Exchange, page: Page, videos: VideoTasks):
   });
 }
 
-/** A reply that is not `done` is left alone: a dead one stays so, and no known request follows a live one. */
+/** Ignores a reply that is not `done`: it may be abandoned, and no known request reattaches to a running one. */
 function reportReply(turn: TurnHandle, reply: unknown): void {
   const lastPart = listAt(reply, 'content_list').at(-1);
   const mode = modeOf(reply);

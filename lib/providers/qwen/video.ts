@@ -7,12 +7,12 @@ const MAX_TASKS = 50;
 
 /** A video is a task that the page polls by an id which names no chat. */
 export class VideoTasks {
-  private readonly threads = new BoundedMap<string, string>(MAX_TASKS);
+  readonly #threads = new BoundedMap<string, string>(MAX_TASKS);
 
   /** Returns the id of the task that this reply started, if any. */
   remember(threadId: string | null, reply: unknown): string | undefined {
     const taskId = textAt(reply, 'extra', 'wanx', 'task_id');
-    if (taskId && threadId) this.threads.set(taskId, threadId);
+    if (taskId && threadId) this.#threads.set(taskId, threadId);
     return taskId;
   }
 
@@ -26,7 +26,7 @@ export class VideoTasks {
 
   readPoll(exchange: Exchange): ResponseReader | undefined {
     const [taskId = ''] = exchange.params;
-    const threadId = this.threads.get(taskId);
+    const threadId = this.#threads.get(taskId);
     if (!threadId) return undefined;
     return readRecord((body) => {
       const status = dig(body, 'data', 'task_status') ?? dig(body, 'task_status');

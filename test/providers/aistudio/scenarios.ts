@@ -13,7 +13,7 @@ import {
 import * as wire from './wire';
 
 const { delta, finalState, finish, followBuild, generate, rpc, step, stream, text } = wire;
-const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.PROMPT_PAGE, steps });
+const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.PROMPT_PAGE, steps });
 const build = (name: string, ...steps: Step[]): Scenario => ({
   name,
   page: 'https://aistudio.google.com/apps',
@@ -37,52 +37,57 @@ export const scenarios: Scenario[] = [
       quietly('completed'),
     ],
   },
-  story(
-    'saving, counting and titling are no turns, and their errors no failures',
+  scenario(
+    'saving, counting and titling start no turn, and their errors are ignored',
     ...['GenerateTitle', 'CountTokens', 'UpdatePrompt', 'ProxyStreamedCall'].map((method) => rpc(method, answer)),
     rpc('GenerateAccessToken', '[,[16,""]]', 'close', [], 401),
     noTurn,
   ),
-  story('the output limit ends the turn', generate(stream(text, finish(2))), finished),
-  story('a closing message with no content ends the turn', generate(stream(text, '[[[null,1]]]')), finished),
-  story('thinking may be silent for long', generate(`[[${wire.thought}`, 'hold'), { wait: 12 * 60_000 }, running),
-  story(
+  scenario('the output limit ends the turn', generate(stream(text, finish(2))), finished),
+  scenario('a closing message with no content ends the turn', generate(stream(text, '[[[null,1]]]')), finished),
+  scenario('thinking may be silent for long', generate(`[[${wire.thought}`, 'hold'), { wait: 12 * 60_000 }, running),
+  scenario(
     'a function call waits for its result',
     generate(stream(wire.functionCall)),
     needsYou('question'),
     generate(answer),
     finished,
   ),
-  story('a safety finish is blocked', generate(stream(text, finish(3))), blocked('policy')),
-  story('a malformed tool call is blocked', generate(stream(finish(10))), blocked('execution')),
-  story('an unknown finish reason is no result', generate(stream(text, finish(77))), pastGrace, noResult),
-  story('an array that never closes is no result', generate(answer.slice(0, -1)), pastGrace, noResult),
-  story(
+  scenario('a safety finish is blocked', generate(stream(text, finish(3))), blocked('policy')),
+  scenario('a malformed tool call is blocked', generate(stream(finish(10))), blocked('execution')),
+  scenario(
+    'an unknown finish reason leaves the result unknown',
+    generate(stream(text, finish(77))),
+    pastGrace,
+    noResult,
+  ),
+  scenario('an array that never closes leaves the result unknown', generate(answer.slice(0, -1)), pastGrace, noResult),
+  scenario(
     'a status after the finish reason outranks it',
     generate(`[[${text},${finish(1)}],[13,"${SECRET}",[["detail",[1]]]]]`),
     blocked('provider'),
   ),
   ...['[,[8,"?"]]', '[null, [8,"?"]]', '[8,"?"]', '[[],[8]]'].map((body) =>
-    story(`a limit inside HTTP 200 as ${body}`, generate(body.replace('?', SECRET)), blocked('rate_limit')),
+    scenario(`a limit inside HTTP 200 as ${body}`, generate(body.replace('?', SECRET)), blocked('rate_limit')),
   ),
-  story('a refusal is not a logout', generate(`[,[7,"${SECRET}"]]`, 'close', 403), blocked('provider')),
-  story('an expired login', generate(`[,[16,"${SECRET}"]]`, 'close', 401), blocked('auth')),
-  story('dropping the request is Stop', generate(`[[${text}`, 'abort'), stopped),
-  story('dropping the request after its end is no Stop', generate(answer, 'abort'), finished),
-  story(
-    'dropping the request on leaving the chat is no Stop',
+  scenario('a refusal is not a logout', generate(`[,[7,"${SECRET}"]]`, 'close', 403), blocked('provider')),
+  scenario('an expired login', generate(`[,[16,"${SECRET}"]]`, 'close', 401), blocked('auth')),
+  scenario('dropping the request is Stop', generate(`[[${text}`, 'abort'), stopped),
+  scenario('dropping the request after its end is not a Stop', generate(answer, 'abort'), finished),
+  scenario(
+    'dropping the request on leaving the chat is not a Stop',
     generate(`[[${text}`, 'hold'),
     { navigate: '/library' },
     { more: '', ending: 'abort' },
     pastGrace,
     quietly('unknown', { reason: 'detached' }),
   ),
-  story(
+  scenario(
     'an interaction that failed',
     rpc('CreateInteractionStream', stream(delta, finalState(4))),
     blocked('provider'),
   ),
-  story(
+  scenario(
     'an agent runs in the background',
     startAgent,
     { wait: 20 * 60_000 },
@@ -92,14 +97,14 @@ export const scenarios: Scenario[] = [
     followAgent(delta, finalState(3)),
     quietly('completed'),
   ),
-  story(
+  scenario(
     'cancelling an agent is Stop',
     startAgent,
     rpc('CancelInteraction', '[]', 'close', ['interactions/job-1']),
     followAgent(finalState(5)),
     stopped,
   ),
-  story(
+  scenario(
     'a video is finished by its poll',
     rpc('GenerateVideo', '["op-1"]'),
     pollVideo('[]'),
@@ -108,7 +113,7 @@ export const scenarios: Scenario[] = [
     pollVideo('[true,[[["file-1"]]]]'),
     finished,
   ),
-  story(
+  scenario(
     'a video that is done with no file failed',
     rpc('GenerateVideo', '["op-1"]'),
     pollVideo('[true]'),

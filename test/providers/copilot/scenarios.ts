@@ -13,10 +13,10 @@ import {
 import * as wire from './wire';
 
 const { chat, chathub, end, event, final, item, legacy, message, part, record, says, start, streamHub } = wire;
-const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
-const onChathub = (name: string, ...steps: Step[]) => story(`Chathub: ${name}`, chathub.sends(chat), ...steps);
+const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
+const onChathub = (name: string, ...steps: Step[]) => scenario(`Chathub: ${name}`, chathub.sends(chat), ...steps);
 const onStreamHub = (name: string, ...steps: Step[]) =>
-  story(`StreamHub: ${name}`, streamHub.sends(wire.chatRequest), ...steps);
+  scenario(`StreamHub: ${name}`, streamHub.sends(wire.chatRequest), ...steps);
 const onLegacy = (name: string, ...steps: Step[]): Scenario => ({
   name: `older site: ${name}`,
   page: wire.LEGACY_PAGE,
@@ -31,8 +31,8 @@ const oldTurn = [
 ];
 
 export const scenarios: Scenario[] = [
-  story(
-    'handshakes, metrics and pings are no turn',
+  scenario(
+    'handshakes, metrics and pings start no turn',
     chathub.sends(record({ protocol: 'json' }), record({ type: 1, target: 'Metrics' })),
     chathub.receives(record({}), record({ type: 6 })),
     noTurn,
@@ -59,7 +59,7 @@ export const scenarios: Scenario[] = [
     ],
   },
   onChathub(
-    'the last update and the list of references are no end',
+    'the last update and the list of references do not end the turn',
     chathub.receives(wire.update({ messages: [message()], isLastUpdate: true }), says('ReferencesListComplete')),
     running,
   ),
@@ -109,15 +109,15 @@ export const scenarios: Scenario[] = [
     stopped,
   ),
   onChathub(
-    'a closed socket is no result, and another may bring the end',
+    'a closed socket leaves the result unknown, and another may bring the end',
     { ...chathub.receives(says()), ending: 'close' },
     pastGrace,
     noResult,
     chathub.receives(final()),
     finished,
   ),
-  story(
-    'StreamHub: a replay on subscribing alerts to nothing',
+  scenario(
+    'StreamHub: a replay on subscribing raises no alert',
     streamHub.sends(item('subscribe')),
     streamHub.receives(start('r0'), part(), end('Success', 'r0')),
     quietly([null, 'inactive', 'completed']),
@@ -161,7 +161,7 @@ export const scenarios: Scenario[] = [
     stopped,
   ),
   onLegacy(
-    'a challenge is no failure',
+    'a challenge is not a failure',
     legacy.receives(event('challenge'), ...wire.legacyReply),
     finished,
     legacy.receives(event('error')),

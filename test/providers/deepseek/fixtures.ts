@@ -84,7 +84,7 @@ const scenarios = [
       { wait: 6000 },
       running,
     ],
-    'Stop is no request to continue': [
+    'Stop is not a request to continue': [
       begun,
       answered(call('stop_stream', { message_id: 2 }), business(0)),
       more([status('INCOMPLETE'), close], 'close'),
@@ -126,7 +126,7 @@ const scenarios = [
       answered(challenge, { code: 40003, msg: SECRET, data: null }),
       blocked('auth'),
     ],
-    'a passed challenge is no turn': [answered(challenge, business(0, {})), noTurn],
+    'a passed challenge starts no turn': [answered(challenge, business(0, {})), noTurn],
     'a suspension gives its end': [
       answered(completion, business(5, { is_muted: 1, mute_until: 4102444800 })),
       { expect: { state: 'blocked', reason: 'policy', resetAt: 4102444800_000, alerts: ['Blocked'] } },
@@ -152,7 +152,7 @@ const scenarios = [
       history('FINISHED'),
       quietly('completed'),
     ],
-    'a finished prompt in the answer to a resume is no finished reply': [
+    'a finished prompt in the answer to a resume is not a finished reply': [
       begun,
       { reload: true },
       answered(resume, business(22, { message_id: 1, role: 'USER', status: 'FINISHED' })),
@@ -168,7 +168,7 @@ const scenarios = [
     ],
     'history ends a turn that was seen running': [begun, { reload: true }, history('FINISHED'), finished],
     'old history is silent': [history('FINISHED'), noTurn],
-    'keep-alives are no work': [begun, { wait: 100_000 }, more([': \n\n']), { wait: 25_000 }, stalled],
+    'keep-alives do not count as progress': [begun, { wait: 100_000 }, more([': \n\n']), { wait: 25_000 }, stalled],
     'thinking may be silent for longer': [
       streamed(completion, [ready(), snapshot({}, 'THINK'), text]),
       pastStreamingSilence,

@@ -2,14 +2,14 @@ import { type Scenario, SECRET, type Step } from '../../support/scenario';
 import { finished, needsYou, noTurn, pastGrace, quietly, running, stalled } from '../../support/story';
 import * as wire from './wire';
 
-const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
+const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
 const startResearch = wire.turnEndingIn('r_2', wire.research(2));
 const report = wire.history('r_2', wire.research(2, SECRET));
 const { activity, closing, generate, history, opening, turnEndingIn } = wire;
 
 export const jobs: Scenario[] = [
   ...[2, 1].map((phase) =>
-    story(
+    scenario(
       `a research plan asks, its start at phase ${phase} runs on, and the report finishes it`,
       turnEndingIn('r_1', wire.plan),
       needsYou('permission'),
@@ -22,8 +22,8 @@ export const jobs: Scenario[] = [
       quietly('completed'),
     ),
   ),
-  story(
-    'report 30: status calls that say complete while research still runs leave it running',
+  scenario(
+    'status calls that say complete while research still runs leave it running',
     startResearch,
     wire.poll([[2, 'complete', true]]),
     history('r_2', wire.research(2)),
@@ -31,13 +31,13 @@ export const jobs: Scenario[] = [
     report,
     finished,
   ),
-  story(
+  scenario(
     'a report under another turn id is known by its job',
     startResearch,
     history('r_3', wire.research(2, SECRET)),
     finished,
   ),
-  story(
+  scenario(
     'research is picked up again after a reload',
     startResearch,
     { reload: true },
@@ -47,7 +47,7 @@ export const jobs: Scenario[] = [
     report,
     finished,
   ),
-  story(
+  scenario(
     'research with no report stalls after an hour, polls or not',
     startResearch,
     { wait: 40 * 60_000 },
@@ -55,7 +55,7 @@ export const jobs: Scenario[] = [
     { wait: 21 * 60_000 },
     stalled,
   ),
-  story(
+  scenario(
     'a plan read again from history asks once',
     turnEndingIn('r_1', wire.plan),
     needsYou('permission'),
@@ -63,19 +63,19 @@ export const jobs: Scenario[] = [
     history('r_1', wire.plan),
     quietly('waiting_for_user', { reason: 'permission' }),
   ),
-  story(
+  scenario(
     'a plan found in history waits without an alert',
     history('r_1', wire.plan),
     quietly('waiting_for_user', { reason: 'permission' }),
   ),
-  story(
-    'a last frame with no phase does not take a plan back',
+  scenario(
+    'a plan still asks after a last frame with no phase',
     generate(wire.reply('r_1', wire.plan) + wire.reply('r_1', wire.candidate(null)) + closing),
     needsYou('permission'),
   ),
-  story('an old plan on an earlier page of history asks nothing', history('r_1', wire.plan, 'cursor'), noTurn),
-  story('a Canvas reply has the research chip, and is finished', turnEndingIn('r_1', wire.canvas), finished),
-  story(
+  scenario('an old plan on an earlier page of history asks nothing', history('r_1', wire.plan, 'cursor'), noTurn),
+  scenario('a Canvas reply has the research chip, and is finished', turnEndingIn('r_1', wire.canvas), finished),
+  scenario(
     'Deep Think runs past its placeholder',
     turnEndingIn('r_1', wire.deepThink),
     history('r_1', wire.deepThink),
@@ -84,7 +84,7 @@ export const jobs: Scenario[] = [
     history('r_1', wire.answer),
     finished,
   ),
-  story(
+  scenario(
     'a video is finished only when history holds the video',
     generate(opening('r_1') + activity('r_1', { 1: ['video_generation'] }) + closing),
     { wait: 3 * 60_000 },
@@ -93,8 +93,8 @@ export const jobs: Scenario[] = [
     history('r_1', wire.video),
     finished,
   ),
-  story(
-    'a video placeholder is no answer, even after a reload',
+  scenario(
+    'a video placeholder is not an answer, even after a reload',
     turnEndingIn('r_1', wire.videoPlaceholder),
     { reload: true },
     history('r_1', wire.videoPlaceholder),
@@ -103,7 +103,7 @@ export const jobs: Scenario[] = [
     history('r_1', wire.video),
     finished,
   ),
-  story(
+  scenario(
     'a task runs on after its stream closes',
     generate(opening('r_1') + activity('r_1', { 12: [null, null, null, null, [4, `c_${wire.CHAT}`]] }) + closing),
     { wait: 20 * 60_000 },

@@ -14,7 +14,7 @@ import {
 import * as wire from './wire';
 
 const { answer, candidate, CHAT, closing, errorCode, generate, history, line, opening, reply, turnEndingIn } = wire;
-const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
+const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
 const writing = opening('r_1') + reply('r_1', candidate(1));
 const answered = writing + reply('r_1', answer);
 const titled = answered + wire.frame('r_1', { 11: ['Tide tables'] }) + closing;
@@ -43,8 +43,8 @@ export const turns: Scenario[] = [
       quietly('blocked', { thread: CHAT }),
     ],
   })),
-  story(
-    'report 29: copying, uploading and refreshing go to the same service and start no turn',
+  scenario(
+    'copying, uploading and refreshing go to the same service and start no turn',
     wire.upload(answered),
     wire.call('jGArJ', ['StreamGenerate', SECRET], [null, [`c_${CHAT}`, 'r_1'], null, null, [answer]]),
     wire.call('MaZiqc', [13]),
@@ -54,7 +54,7 @@ export const turns: Scenario[] = [
     history('r_1', answer),
     quietly([null, 'inactive', 'completed']),
   ),
-  story(
+  scenario(
     'regenerating is a new turn',
     turnEndingIn('r_1', answer),
     finished,
@@ -63,23 +63,23 @@ export const turns: Scenario[] = [
     { more: reply('r_1', answer), ending: 'close' },
     finished,
   ),
-  story('Stop gives no alert', generate(writing, 'abort'), wire.stop('r_1'), pastGrace, stopped),
-  story('dropping the request after the answer is no Stop', generate(answered, 'abort'), finished),
-  story(
+  scenario('Stop gives no alert', generate(writing, 'abort'), wire.stop('r_1'), pastGrace, stopped),
+  scenario('dropping the request after the answer is not a Stop', generate(answered, 'abort'), finished),
+  scenario(
     'thinking may be silent for long',
     generate(wire.activity('r_1', { 5: [SECRET] }), 'hold'),
     { wait: 12 * 60_000 },
     running,
   ),
-  story(
-    'a repeated frame is no progress',
+  scenario(
+    'a repeated frame does not count as progress',
     generate(writing, 'hold'),
     { wait: 90_000 },
     more(reply('r_1', candidate(1))),
     { wait: 60_000 },
     stalled,
   ),
-  story(
+  scenario(
     'a cut stream is lost until history shows its answer',
     generate(writing + closing),
     pastGrace,
@@ -87,13 +87,13 @@ export const turns: Scenario[] = [
     history('r_1', answer),
     finished,
   ),
-  story(
+  scenario(
     'the previous answer in history does not end the next turn',
     generate(writing, 'hold'),
     history('r_0', answer),
     running,
   ),
-  story(
+  scenario(
     'a reply still being written survives a reload',
     generate(writing, 'hold'),
     { reload: true },
@@ -101,29 +101,33 @@ export const turns: Scenario[] = [
     pastGrace,
     running,
   ),
-  story(
+  scenario(
     'error 1096 after the answer is harmless',
     generate(answered + errorCode(1096) + closing),
     finished,
     pastGrace,
     quietly('completed'),
   ),
-  story(
+  scenario(
     'error 1096 before the answer is a failure',
     generate(writing + errorCode(1096) + closing),
     blocked('provider'),
   ),
-  story(
+  scenario(
     'a limit after a finished reply is never announced as finished',
     generate(answered + errorCode(1037)),
     blocked('rate_limit'),
   ),
-  story('a refused region is not a logout', generate(errorCode(1060)), blocked('provider')),
-  story('a refused attachment', generate(errorCode(1100)), blocked('execution')),
-  story('an expired login inside HTTP 200', generate(line(['wrb.fr', null, null, null, null, [7]])), blocked('auth')),
-  story('an expired login as HTTP 403, its body cut', generate('', 'reset', { status: 403 }), blocked('auth')),
-  story('an error record', generate(line(['er', null, null, null, null, 429])), blocked('rate_limit')),
-  story(
+  scenario('a refused region is not a logout', generate(errorCode(1060)), blocked('provider')),
+  scenario('a refused attachment', generate(errorCode(1100)), blocked('execution')),
+  scenario(
+    'an expired login inside HTTP 200',
+    generate(line(['wrb.fr', null, null, null, null, [7]])),
+    blocked('auth'),
+  ),
+  scenario('an expired login as HTTP 403, its body cut', generate('', 'reset', { status: 403 }), blocked('auth')),
+  scenario('an error record', generate(line(['er', null, null, null, null, 429])), blocked('rate_limit')),
+  scenario(
     'a failure worded as a reply',
     turnEndingIn('r_1', candidate(2, 'Sorry, something went wrong. Please try your request again.')),
     blocked('provider'),

@@ -13,14 +13,14 @@ import {
 import * as wire from './wire';
 
 const { CHAT, chunk, created, done, followUp, frame, line, modelResponse, prompt, receives, rest, token } = wire;
-const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
-const turn = (name: string, ...steps: Step[]) => story(name, prompt(), receives(created()), ...steps);
+const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
+const turn = (name: string, ...steps: Step[]) => scenario(name, prompt(), receives(created()), ...steps);
 const details = rest('GET', `conversations_v2/${CHAT}`, line({ conversation: { title: 'Tide tables' } }));
 const tooMany = line({ error: { code: 8, message: SECRET } });
 
 export const scenarios: Scenario[] = [
-  story(
-    'opening a chat and its history is no turn',
+  scenario(
+    'opening a chat and its history starts no turn',
     wire.sends(frame('session.create')),
     receives(
       frame('conversation.attached'),
@@ -52,7 +52,7 @@ export const scenarios: Scenario[] = [
     ],
   },
   turn(
-    'the end of a text or of streaming is no end',
+    'the end of a text or of streaming does not end the turn',
     receives(frame('response.output_text.done'), frame('conversation.live.updated', { streaming: false })),
     running,
   ),
@@ -90,7 +90,7 @@ export const scenarios: Scenario[] = [
     quietly('running', { thread: CHAT }),
   ),
   turn(
-    'pings are no progress',
+    'pings do not count as progress',
     receives(chunk()),
     { wait: 90_000 },
     receives(frame('pong')),
@@ -106,8 +106,13 @@ export const scenarios: Scenario[] = [
   turn('a busy service is not the user’s limit', receives(wire.streamError('global_rate_limit')), blocked('provider')),
   turn('a failed end', receives(done('failed')), blocked('provider')),
   turn('an error event', receives(frame('error', { error: { message: SECRET } })), blocked('provider')),
-  turn('an end with an unknown status is no result', receives(done('novel')), pastGrace, noResult),
-  turn('a socket that closes mid-turn is no result', { ...receives(chunk()), ending: 'close' }, pastGrace, noResult),
+  turn('an end with an unknown status leaves the result unknown', receives(done('novel')), pastGrace, noResult),
+  turn(
+    'a socket that closes mid-turn leaves the result unknown',
+    { ...receives(chunk()), ending: 'close' },
+    pastGrace,
+    noResult,
+  ),
   turn(
     'a turn is picked up again after a reload',
     { reload: true },
@@ -133,13 +138,13 @@ export const scenarios: Scenario[] = [
       quietly('completed', { thread: CHAT, title: 'Tide tables' }),
     ],
   },
-  story(
+  scenario(
     'fields directly under the result',
     followUp(line({ result: { token: SECRET } }) + line({ result: { modelResponse: { sender: 'ASSISTANT' } } })),
     finished,
   ),
-  story(
-    'the blank reply that opens a reconnect is no end',
+  scenario(
+    'the blank reply that opens a reconnect does not end the turn',
     followUp(token, 'hold'),
     { reload: true },
     rest(
@@ -153,18 +158,18 @@ export const scenarios: Scenario[] = [
     { more: token + modelResponse(), ending: 'close' },
     finished,
   ),
-  story(
+  scenario(
     'Stop over REST',
     followUp(token, 'abort'),
     rest('POST', `conversations/${CHAT}/stop-inflight-responses`, '{}'),
     stopped,
   ),
   ...[200, 429].map((status) =>
-    story(`a limit with HTTP ${status}`, followUp(tooMany, 'close', status), blocked('rate_limit')),
+    scenario(`a limit with HTTP ${status}`, followUp(tooMany, 'close', status), blocked('rate_limit')),
   ),
-  story('a refusal is not a logout', followUp(line({ error: { code: 7 } }), 'close', 403), blocked('provider')),
-  story('an expired login', followUp('', 'close', 401), blocked('auth')),
-  story(
+  scenario('a refusal is not a logout', followUp(line({ error: { code: 7 } }), 'close', 403), blocked('provider')),
+  scenario('an expired login', followUp('', 'close', 401), blocked('auth')),
+  scenario(
     'a reply with stream errors',
     followUp(token + modelResponse({ streamErrors: [{ message: SECRET }] })),
     blocked('provider'),

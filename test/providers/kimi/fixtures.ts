@@ -57,7 +57,7 @@ const scenarios = [
     ],
   }),
   ...storiesOn(PAGE, {
-    'done without the reply’s status is no end': [
+    'done without the reply’s status does not end the turn': [
       begun,
       next([message('u1', 'COMPLETED'), ...trailer], 'close'),
       pastGrace,
@@ -116,7 +116,7 @@ const scenarios = [
       blocked('provider'),
     ],
     'a used quota': [refused('resource_exhausted', 'CHQ'), blocked('rate_limit')],
-    'too many users is no quota': [refused('resource_exhausted', 'CHU'), blocked('provider')],
+    'too many users is not a quota': [refused('resource_exhausted', 'CHU'), blocked('provider')],
     'a renewed login is routine': [refused('unauthenticated', 'CGQ'), begun, pastGrace, running],
     'a login that is not renewed blocks': [refused('unauthenticated', 'CGQ'), pastGrace, blocked('auth')],
     'Stop stays a stop though the chat reads completed': [
@@ -142,7 +142,7 @@ const scenarios = [
       stream('MessageSpeech', reply, [text(1), ...trailer], 'close'),
       noTurn,
     ],
-    'heartbeats are no work': [
+    'heartbeats do not count as progress': [
       begun,
       { wait: 100_000 },
       next([frame({ eventOffset: 5, heartbeat: {} })]),

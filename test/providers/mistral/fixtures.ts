@@ -53,17 +53,17 @@ const scenarios = [
     ],
   }),
   ...storiesOn(PAGE, {
-    'an old reply on a stream that no send opened is no turn': [
+    'an old reply on a stream without a send starts no turn': [
       streamed(send('novelty'), [patch('/', { ...reply, generationStatus: 'success' }), END], 'close'),
       quietly(null),
     ],
-    'the user’s own success and the end line are no end': [
+    'the user’s own success and the end line do not end the turn': [
       begun,
       more([patch('/generationStatus', 'success', 0, 'u1'), END], 'close'),
       pastGrace,
       noResult,
     ],
-    'a status that we do not know is no success': [
+    'a status that we do not know is not a success': [
       begun,
       more([patch('/generationStatus', 'novel'), END], 'close'),
       pastGrace,
@@ -115,7 +115,13 @@ const scenarios = [
       pastStreamingSilence,
       running,
     ],
-    'references are no work': [begun, { wait: 100_000 }, more([patch('/references', [])]), { wait: 25_000 }, stalled],
+    'references do not count as progress': [
+      begun,
+      { wait: 100_000 },
+      more([patch('/references', [])]),
+      { wait: 25_000 },
+      stalled,
+    ],
   }),
 ];
 

@@ -14,7 +14,7 @@ import {
 import * as wire from './wire';
 
 const { ask, event, history, last, patches, question, reconnect, response, WAITING, WORKING, work, workflow } = wire;
-const story = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.THREAD_PAGE, steps });
+const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.THREAD_PAGE, steps });
 const asks = (id: string) => patches(['/status', WAITING], ['/steps/0/items/0', question(id)]);
 const releases = (id: string) => patches(['/status', WORKING], ['/steps/0/items/1', response(id)]);
 const oldSteps = (...types: string[]) => event({ text: JSON.stringify(types.map((type) => ({ step_type: type }))) });
@@ -39,26 +39,26 @@ export const scenarios: Scenario[] = [
       quietly('completed', { title: null }),
     ],
   },
-  story(
-    'other streams are no turns',
+  scenario(
+    'other streams start no turn',
     wire.other('recent_thread_updates', work + last()),
     wire.other('related-queries/1', work),
     noTurn,
   ),
-  story(
+  scenario(
     'a completed workflow and completed text come before the end',
     ask(patches(['/status', 'WORKFLOW_COMPLETED']) + event({ final: true, text_completed: true }), 'hold'),
     running,
     more(last()),
     finished,
   ),
-  story(
+  scenario(
     'research may be silent for long',
     ask(work, 'hold', { model_preference: 'pplx_alpha' }),
     { wait: 20 * 60_000 },
     running,
   ),
-  story(
+  scenario(
     'each question asks once, and its release resumes',
     ask(asks('q1'), 'hold'),
     needsYou('question'),
@@ -69,23 +69,27 @@ export const scenarios: Scenario[] = [
     more(releases('q2') + last()),
     finished,
   ),
-  story('a question expires by itself', ask(asks('q1'), 'hold'), needsYou('question'), { wait: 61_000 }, running),
-  story('a step that awaits the user is not the workflow', ask(patches(['/steps/0/status', WAITING]), 'hold'), running),
-  story(
+  scenario('a question expires by itself', ask(asks('q1'), 'hold'), needsYou('question'), { wait: 61_000 }, running),
+  scenario(
+    'a step that awaits the user is not the workflow',
+    ask(patches(['/steps/0/status', WAITING]), 'hold'),
+    running,
+  ),
+  scenario(
     'a wait with no question is an approval',
     ask(patches(['/status', WAITING]), 'hold'),
     needsYou('permission'),
     more(patches(['/status', WORKING])),
     running,
   ),
-  story(
+  scenario(
     'a question in the older form',
     ask(oldSteps('RESEARCH_CLARIFYING_QUESTIONS'), 'hold'),
     needsYou('question'),
     more(oldSteps('RESEARCH_CLARIFYING_QUESTIONS', 'SEARCH_WEB')),
     running,
   ),
-  story(
+  scenario(
     'a question survives a reload and asks once',
     ask(asks('q1'), 'hold'),
     needsYou('question'),
@@ -94,15 +98,20 @@ export const scenarios: Scenario[] = [
     reconnect(patches(['', { status: WAITING, steps: [{ items: [question('q1')] }] }])),
     quietly('waiting_for_user', { reason: 'question' }),
   ),
-  story(
+  scenario(
     'a question answered elsewhere is closed by the snapshot',
     ask(asks('q1')),
     needsYou('question'),
     reconnect(workflow(WORKING, question('q1'), response('q1'))),
     running,
   ),
-  story('a stream that closes while pending is no result', ask(work + wire.END_OF_STREAM), pastGrace, noResult),
-  story(
+  scenario(
+    'a stream that closes while pending leaves the result unknown',
+    ask(work + wire.END_OF_STREAM),
+    pastGrace,
+    noResult,
+  ),
+  scenario(
     'a reconnect carries the turn on',
     ask(work, 'reset'),
     reconnect(work),
@@ -111,7 +120,7 @@ export const scenarios: Scenario[] = [
     more(last()),
     finished,
   ),
-  story(
+  scenario(
     'a turn that ended during a reload is finished by history',
     ask(work, 'hold'),
     { reload: true },
@@ -119,8 +128,8 @@ export const scenarios: Scenario[] = [
     finished,
     quietly('completed', { title: 'Tide tables' }),
   ),
-  story('a refused reconnect is not a logout', reconnect('{}', 'close', 403), noTurn),
-  story(
+  scenario('a refused reconnect is not a logout', reconnect('{}', 'close', 403), noTurn),
+  scenario(
     'Stop gives no alert',
     ask(work, 'hold'),
     wire.terminate,
@@ -129,23 +138,23 @@ export const scenarios: Scenario[] = [
     history('COMPLETED'),
     stopped,
   ),
-  story('a Stop in another tab is read from the last event', ask(work + last({ text_completed: false })), stopped),
-  story(
+  scenario('a Stop in another tab is read from the last event', ask(work + last({ text_completed: false })), stopped),
+  scenario(
     'a limit inside HTTP 200',
     ask(event({ status: 'failed', error_code: 'FREE_TIER_RATE_LIMITED', text: SECRET })),
     blocked('rate_limit'),
   ),
-  story(
+  scenario(
     'a failed last event',
     ask(work + last({ status: 'FAILED', error_code: 'GENERIC_FAILED_RESPONSE' })),
     blocked('provider'),
   ),
-  story('a failure as plain JSON inside HTTP 200', ask('{"status":"failed"}'), blocked('provider')),
-  story('HTTP 429', ask('{}', 'close', undefined, 429), blocked('rate_limit')),
-  story(
+  scenario('a failure as plain JSON inside HTTP 200', ask('{"status":"failed"}'), blocked('provider')),
+  scenario('HTTP 429', ask('{}', 'close', undefined, 429), blocked('rate_limit')),
+  scenario(
     'a login wall worded as an answer',
     ask(last({ upsell_information: { name: 'fraud_authwall_upsell' } })),
     blocked('auth'),
   ),
-  story('any other upsell blocks nothing', ask(work + last({ upsell_information: { name: 'try_pro' } })), finished),
+  scenario('any other upsell blocks nothing', ask(work + last({ upsell_information: { name: 'try_pro' } })), finished),
 ];

@@ -68,7 +68,7 @@ const scenarios = [
       more([typing, answerEnd], 'close'),
       finished,
     ],
-    'a close after thinking is no end': [
+    'a close after thinking does not end the turn': [
       streamed(prompt(), [created(), delta('think', 'finished')], 'close'),
       pastGrace,
       noResult,
@@ -122,13 +122,13 @@ const scenarios = [
       failsWith({ code: 'data_inspection_failed', details: SECRET }),
       blocked('policy'),
     ],
-    'a busy service is no quota of the user’s': [
+    'a busy service is not the user’s quota': [
       begun,
       failsWith({ code: 'quota_limit', details: SECRET }),
       blocked('provider'),
     ],
     'an error may be a bare string': [begun, failsWith(SECRET), blocked('provider')],
-    'a quota dressed as an answer blocks': [
+    'a quota notice sent as an answer blocks': [
       begun,
       more([delta('answer', 'finished', { extra: { update_member: true } })], 'close'),
       blocked('rate_limit'),
@@ -146,8 +146,8 @@ const scenarios = [
       stopped,
     ],
     'a stop made elsewhere': [begun, more([sseEvent({ 'response.stopped': { response_id: 'r1' } })], 'close'), stopped],
-    'read-aloud is no turn': [streamed(post('/api/v2/tts/completions', {}), [typing, answerEnd], 'close'), noTurn],
-    'keep-alives are no work': [
+    'read-aloud starts no turn': [streamed(post('/api/v2/tts/completions', {}), [typing, answerEnd], 'close'), noTurn],
+    'keep-alives do not count as progress': [
       begun,
       { wait: 100_000 },
       more([keepAlive, delta('KeepAlive', 'typing')]),
