@@ -4,8 +4,8 @@ import { jsonBody } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
 import { isSuccess, readRecord, whenAccepted } from '../shared/http';
 import { dig, textAt } from '../shared/json';
-import { readTurnResponse } from '../shared/turn-response';
-import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
+import { readSendResponse, statedFailure } from '../shared/send-response';
+import type { Exchange, Failure, Page, ResponseHead, ResponseReader, TurnHandle } from '../types';
 import { buildReader } from './build';
 import { contentReader } from './content';
 import { interactionReader } from './interaction';
@@ -34,6 +34,10 @@ export function callReaders(page: Page): Record<string, (exchange: Exchange) => 
   };
 }
 
+function failureInBody(_json: unknown, head: ResponseHead, text: string): Failure | undefined {
+  return statedFailure(failureIn(text), head);
+}
+
 class Calls {
   readonly #page: Page;
   /** The jobs that this page started, kept for their threads. */
@@ -54,11 +58,11 @@ class Calls {
       isComplete = true;
       reader.closed();
     };
-    return readTurnResponse(turn, {
-      body: () => messages(turn, { message: reader.message, closed }),
-      reasonInBody: failureIn,
-      closed: (how) => {
-        if (how !== 'aborted' || isComplete) return;
+    return readSendResponse(turn, {
+      stream: () => messages(turn, { message: reader.message, closed }),
+      body: failureInBody,
+      closed: (how, head) => {
+        if (how !== 'aborted' || isComplete || (head && !isSuccess(head))) return;
         // There is no cancel call: Stop only drops the request, and so does leaving the chat.
         if (this.#page.url().pathname !== startedAt) turn.broke('left');
         else turn.stop();
@@ -76,7 +80,7 @@ class Calls {
       turn.alias(id);
       turn.handOff(id, phase);
     };
-    return readTurnResponse(turn, { body: () => jsonBody(handOff), reasonInBody: failureIn });
+    return readSendResponse(turn, { stream: () => jsonBody(handOff), body: failureInBody });
   }
 
   /** A job goes on at the provider, so a refused or dropped stream does not end it. */
@@ -122,8 +126,7 @@ class Calls {
     });
   }
 
-  /** A new handle, so that this call is the one that holds the job. */
   #jobOn(call: Exchange, id: string | undefined): TurnHandle {
-    return call.turn(this.#jobs.get(id)?.threadId, id);
+    return this.#jobs.get(id)?.via(call) ?? call.turn(null, id);
   }
 }

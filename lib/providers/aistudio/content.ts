@@ -1,6 +1,8 @@
 /** The messages of `GenerateContent`, which serves text, images and speech. */
+
 import type { FailureReason } from '../../model/vocabulary';
 import { dig, listAt, numberAt } from '../shared/json';
+import { asking, COMPLETED } from '../shared/outcome';
 import type { Exchange, TurnHandle } from '../types';
 import type { MessageReader } from './messages';
 
@@ -31,8 +33,7 @@ export function contentReader(exchange: Exchange, turn: TurnHandle): MessageRead
     closed() {
       if (!answered) return;
       // The model cannot go on until the user supplies the function's result.
-      if (callsFunction) turn.ask('question', { id: 'function-result' });
-      turn.complete();
+      turn.end(callsFunction ? asking('question', 'function-result') : COMPLETED);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { dig, listAt, textAt } from '../shared/json';
+import { asking } from '../shared/outcome';
 import type { TurnHandle } from '../types';
 
 const PICK = 'variant';
@@ -25,10 +26,7 @@ export class Variants {
     this.#built.add(runId);
     // The other variant's stream now carries the turn, or will.
     if (this.#built.size < this.#runs.length) turn.release();
-    else {
-      turn.ask('question', { id: PICK });
-      turn.complete();
-    }
+    else turn.end(asking('question', PICK));
   }
 
   picked(turn: TurnHandle): void {

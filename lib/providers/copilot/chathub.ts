@@ -1,7 +1,7 @@
 /** Chathub carries one turn at a time. Its deltas have no ids, and its only end is the final item. */
 import { dig, listAt, textAt, timeAt } from '../shared/json';
 import type { Connection, SocketReader, TurnHandle } from '../types';
-import { readInterruptions, readUpdate, reportResult, startTurn } from './messages';
+import { outcomeOf, readInterruptions, readUpdate, startTurn } from './messages';
 import { eachRecord, isControlRecord, isHubError, RECORD } from './signalr';
 
 export function readChathub(socket: Connection): SocketReader {
@@ -62,5 +62,5 @@ function readFinalItem(turn: TurnHandle, item: unknown): void {
   const isOwn = (message: unknown): boolean => !requestId || (dig(message, 'requestId') ?? requestId) === requestId;
   readInterruptions(turn, listAt(item, 'messages').filter(isOwn));
   const spent = listAt(item, 'result', 'meteringInformation').find((meter) => dig(meter, 'hasAccess') === false);
-  reportResult(turn, resultOf(item), timeAt(spent, 'resetAt'));
+  turn.end(outcomeOf(resultOf(item), timeAt(spent, 'resetAt')));
 }

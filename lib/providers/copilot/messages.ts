@@ -1,7 +1,9 @@
 /** What Chathub and StreamHub have in common: the messages of a reply, and the words for its result. */
+
 import type { AskReason, FailureReason, Phase } from '../../model/vocabulary';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
-import type { Connection, TurnHandle } from '../types';
+import { COMPLETED, failed } from '../shared/outcome';
+import type { Connection, Outcome, TurnHandle } from '../types';
 
 /** The client declares these types. Their payloads have not been seen, so their meaning is read from their names. */
 const ASK_BY_TYPE: Record<string, AskReason> = {
@@ -54,12 +56,10 @@ export function readInterruptions(turn: TurnHandle, messages: unknown[]): void {
   }
 }
 
-export function reportResult(turn: TurnHandle, result: unknown, resetAt?: number): void {
-  if (result === 'Success') turn.complete();
-  else {
-    const reason = lookUp(REASON_BY_RESULT, result) ?? 'provider';
-    turn.fail(reason, reason === 'rate_limit' ? { resetAt } : {});
-  }
+export function outcomeOf(result: unknown, resetAt?: number): Outcome {
+  if (result === 'Success') return COMPLETED;
+  const reason = lookUp(REASON_BY_RESULT, result) ?? 'provider';
+  return failed(reason, reason === 'rate_limit' ? { resetAt } : {});
 }
 
 function workIn(message: unknown): Phase | undefined {

@@ -2,17 +2,16 @@
  * StreamHub replays a chat's old turns, ends included, whenever the page subscribes. So only a request that this page
  * sent is live; any other is a record, which can end a turn that was seen running and do nothing else.
  */
-import { BoundedMap } from '../shared/bounded';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Connection, Page, SocketReader, TurnHandle } from '../types';
-import { askIn, isRefusal, readUpdate, reportResult, startTurn } from './messages';
+import { askIn, isRefusal, outcomeOf, readUpdate, startTurn } from './messages';
 import { eachRecord, isControlRecord, isHubError, RECORD } from './signalr';
 import { copilot } from './site';
 
 const BOOKKEEPING: unknown[] = ['request_pending', 'request_start', 'answer_complete', 'billing_info'];
 
-/** The thread of each request that the page sent and that has not ended. It outlives a socket. */
-export type OpenRequests = Map<string, string | null>;
+/** The requests that the page sent and that have not ended, by id. They outlive a socket. */
+export type OpenRequests = Map<string, TurnHandle>;
 
 export function readStreamHub(socket: Connection, page: Page, open: OpenRequests): SocketReader {
   const hub = new StreamHub(socket, page, open);
@@ -23,7 +22,6 @@ class StreamHub {
   readonly #socket: Connection;
   readonly #page: Page;
   readonly #open: OpenRequests;
-  readonly #turns = new BoundedMap<string, TurnHandle>(20);
   #lastSent = '';
   /** Deltas carry no id, and belong to the request named last. */
   #lastNamed = '';
@@ -45,8 +43,7 @@ class StreamHub {
     const request = dig(item, 'chatStreamRequest');
     const requestId = textAt(request, 'requestId') ?? textAt(request, 'message', 'requestId') ?? '';
     const turn = startTurn(this.#socket, textAt(request, 'conversationId'), requestId);
-    this.#turns.set(requestId, turn);
-    this.#open.set(requestId, turn.threadId);
+    this.#open.set(requestId, turn);
     this.#lastSent = requestId;
     this.#lastNamed = requestId;
   }
@@ -86,15 +83,12 @@ class StreamHub {
     // A replay does not say whether its ask is still open, so its end is not called a success.
     const turn =
       this.#liveTurn(requestId) ?? (requestId === this.#replayWithAsk ? undefined : this.#recordOf(requestId));
-    if (turn) reportResult(turn, result);
+    turn?.end(outcomeOf(result));
     this.#open.delete(requestId);
   }
 
   #liveTurn(requestId: string): TurnHandle | undefined {
-    if (!this.#open.has(requestId)) return undefined;
-    const turn = this.#turns.get(requestId) ?? this.#socket.turn(this.#open.get(requestId), requestId);
-    this.#turns.set(requestId, turn);
-    return turn;
+    return this.#open.get(requestId)?.via(this.#socket);
   }
 
   #recordOf(requestId: string): TurnHandle | undefined {

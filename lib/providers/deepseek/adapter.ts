@@ -1,7 +1,8 @@
 import { jsonBody } from '../../wire/json';
 import { readRecord } from '../shared/http';
 import { dig, textAt } from '../shared/json';
-import { isStream, reportFailure, streamOrJson } from '../shared/stream-or-json';
+import { failed } from '../shared/outcome';
+import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, ResponseReader, TurnHandle } from '../types';
 import { refusalOf } from './errors';
 import { markers } from './markers';
@@ -17,13 +18,12 @@ function turnOf(exchange: Exchange): TurnHandle {
 function readSend(exchange: Exchange): ResponseReader {
   const turn = turnOf(exchange);
   turn.send();
-  return streamOrJson(turn, {
+  return readSendResponse(turn, {
+    isStream: isStreamType,
     stream: () => readStream(exchange, turn),
-    json(body, head) {
-      if (reportUnstreamed(turn, body)) return true;
-      const failure = head.header('x-amzn-waf-action') ? { reason: 'provider' as const } : refusalOf(body);
-      if (failure) reportFailure(turn, failure);
-      return failure !== undefined;
+    body(json, head) {
+      if (reportUnstreamed(turn, json)) return null;
+      return head.header('x-amzn-waf-action') ? failed('provider') : refusalOf(json);
     },
   });
 }
@@ -33,7 +33,7 @@ function readResume(exchange: Exchange): ResponseReader {
   const turn = turnOf(exchange);
   return {
     response: (head) =>
-      isStream(head) ? readStream(exchange, turn) : jsonBody((body) => reportUnstreamed(turn, body)),
+      isStreamType(head) ? readStream(exchange, turn) : jsonBody((body) => reportUnstreamed(turn, body)),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { FailureReason } from '../../model/vocabulary';
 import { dig, lookUp, numberAt, timeAt } from '../shared/json';
-import type { Failure } from '../shared/stream-or-json';
+import { failed } from '../shared/outcome';
+import type { Failure } from '../types';
 
 const FINISH_REASONS: Record<string, FailureReason> = {
   rate_limit_reached: 'rate_limit',
@@ -33,7 +34,7 @@ export function codeOf(body: unknown): number | undefined {
 export function refusalOf(body: unknown): Failure | undefined {
   const details = dig(body, 'data', 'biz_data');
   // The code for a suspension differs by endpoint.
-  if (dig(details, 'is_muted')) return { reason: 'policy', resetAt: timeAt(details, 'mute_until') };
+  if (dig(details, 'is_muted')) return failed('policy', { resetAt: timeAt(details, 'mute_until') });
   const code = codeOf(body);
-  return code ? { reason: lookUp(CODES, code) ?? 'execution' } : undefined;
+  return code ? failed(lookUp(CODES, code) ?? 'execution') : undefined;
 }

@@ -6,8 +6,7 @@ import { parseJson } from '../../wire/json';
 import { isSuccess } from '../shared/http';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Exchange, ResponseReader } from '../types';
-import { jobIdOf, statusOf } from './candidate';
-import { reportEnd } from './outcome';
+import { jobIdOf, outcomeOf, statusOf } from './candidate';
 import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
 
 const STOP = 'NkpXw';
@@ -39,8 +38,9 @@ function readNewestTurn(exchange: Exchange, entry: unknown, videoTurns: Readonly
   if (!threadId || !turnId || !candidate) return;
   const turn = exchange.record(threadId, turnId, jobIdOf(candidate));
   const status = statusOf(candidate, videoTurns.has(turnId));
-  if (status === 'job') turn.busy('background');
+  const outcome = outcomeOf(status, turnId);
+  if (outcome) turn.end(outcome);
+  else if (status === 'job') turn.busy('background');
   else if (status === 'video' || status === 'writing') turn.busy('thinking');
-  else if (status === 'abandoned') turn.idle();
-  else reportEnd(turn, turnId, status);
+  else turn.idle();
 }

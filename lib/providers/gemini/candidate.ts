@@ -1,4 +1,6 @@
 /** Classifies a reply. Its phase is not enough: a plan and the start of a long job are marked finished too. */
+import { asking, COMPLETED, failed } from '../shared/outcome';
+import type { Outcome } from '../types';
 import { slot, textSlot } from './rpc';
 
 export type ReplyStatus =
@@ -53,6 +55,13 @@ export function statusOf(candidate: unknown, expectsVideo: boolean): ReplyStatus
   if (!hasVideo && (expectsVideo || hasWidget(candidate, 'video_gen_chip'))) return 'video';
   if (finished) return 'finished';
   return slot(candidate, 12, 6, 0) === undefined ? 'abandoned' : 'writing';
+}
+
+/** The stream and the chat's history share this, so that both give a plan's ask the same id. */
+export function outcomeOf(status: ReplyStatus | undefined, turnId: string): Outcome | undefined {
+  if (status === 'failed') return failed('provider');
+  if (status === 'plan') return asking('permission', `plan:${turnId}`);
+  return status === 'finished' ? COMPLETED : undefined;
 }
 
 function researchStatus(candidate: unknown, finished: boolean): ReplyStatus | undefined {

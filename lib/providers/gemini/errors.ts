@@ -12,7 +12,7 @@ const HARMLESS_AFTER_AN_ANSWER = 1096;
 const SIGNED_OUT_RPC_STATUSES = [7, 16];
 
 /** Unlike most sites, this one answers an expired login with 403 as well as 401. */
-export function reasonForHttpStatus(status: number): FailureReason {
+function reasonForHttpStatus(status: number): FailureReason {
   return status === 403 ? 'auth' : reasonForStatus(status);
 }
 

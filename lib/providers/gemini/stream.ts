@@ -1,11 +1,11 @@
 /** A turn's own request. Its outcome is known only once it closes: an error or a job may follow a finished reply. */
 import { parseJson } from '../../wire/json';
 import { dig, listAt, textAt } from '../shared/json';
-import { readTurnResponse } from '../shared/turn-response';
+import { failed } from '../shared/outcome';
+import { readSendResponse } from '../shared/send-response';
 import type { Exchange, ResponseReader, TurnHandle } from '../types';
-import { hasPhase, jobIdOf, type ReplyStatus, sizesOf, statusOf } from './candidate';
-import { failureIn, reasonForHttpStatus } from './errors';
-import { reportEnd } from './outcome';
+import { hasPhase, jobIdOf, outcomeOf, type ReplyStatus, sizesOf, statusOf } from './candidate';
+import { failureIn } from './errors';
 import { payloadOf, records, requestOf, slot, textSlot, threadIdOf } from './rpc';
 
 const BOOKKEEPING_RECORDS: unknown[] = ['di', 'af.httprm', 'e'];
@@ -20,9 +20,9 @@ export function readGeneration(exchange: Exchange, videoTurns: Set<string>): Res
   if (slot(request, 45) === 1) turn.describe({ temporary: true });
   turn.send();
   const reply = new Reply(exchange, turn, videoTurns);
-  return readTurnResponse(turn, {
-    body: () => records((record) => reply.read(record)),
-    reasonForStatus: reasonForHttpStatus,
+  return readSendResponse(turn, {
+    stream: () => records((record) => reply.read(record)),
+    statuses: { 403: failed('auth') },
     closed: () => reply.close(),
   });
 }
@@ -55,11 +55,12 @@ class Reply {
 
   close(): void {
     if (this.#failed) return;
+    const outcome = outcomeOf(this.#status, this.#turnId);
     const job = `job:${this.#turnId}`;
     if (this.#status === 'video') this.#turn.handOff(job, 'thinking');
     else if (this.#status === 'job' || (this.#isTask && !ANSWERED.includes(this.#status))) {
       this.#turn.handOff(job, 'background');
-    } else reportEnd(this.#turn, this.#turnId, this.#status);
+    } else if (outcome) this.#turn.end(outcome);
   }
 
   #readPayload(payload: unknown[]): void {

@@ -6,15 +6,15 @@ import type { Sink } from '../../wire/sink';
 import { isSuccess, readRecord } from '../shared/http';
 import { dig, listAt, textAt } from '../shared/json';
 import { reasonForRpcCode } from '../shared/rpc-status';
-import { readTurnResponse } from '../shared/turn-response';
+import { readSendResponse, statedFailure } from '../shared/send-response';
 import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
 
 export function readSend(exchange: Exchange, turn: TurnHandle): ResponseReader {
   if (dig(exchange.body.json(), 'temporary') === true) turn.describe({ temporary: true });
   turn.send();
-  return readTurnResponse(turn, {
-    body: () => responseLines(exchange, turn),
-    reasonInBody: (text) => failureIn(parseJson(text)),
+  return readSendResponse(turn, {
+    stream: () => responseLines(exchange, turn),
+    body: (json, head) => statedFailure(failureIn(json), head),
   });
 }
 

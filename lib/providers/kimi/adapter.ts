@@ -2,7 +2,8 @@ import { parseJson } from '../../wire/json';
 import { toText } from '../../wire/text';
 import { whenAccepted } from '../shared/http';
 import { dig, textAt } from '../shared/json';
-import { isStream, RENEWABLE_LOGIN, reportFailure, streamOrJson } from '../shared/stream-or-json';
+import { RENEWABLE_LOGIN } from '../shared/outcome';
+import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, Page, ResponseReader, Route } from '../types';
 import { failureOf } from './errors';
 import { markers } from './markers';
@@ -36,14 +37,11 @@ function readSend(exchange: Exchange): ResponseReader {
   const replyId = continues ? messageId : undefined;
   const turn = method === 'Chat' && !chatId ? exchange.newChat() : exchange.turn(chatId, replyId);
   turn.send();
-  return streamOrJson(turn, {
-    unauthorized: RENEWABLE_LOGIN,
+  return readSendResponse(turn, {
+    isStream: isStreamType,
+    statuses: { 401: RENEWABLE_LOGIN },
     stream: () => readStream(exchange, turn, { replyId, midway: continues }),
-    json(body) {
-      const failure = failureOf(body);
-      if (failure) reportFailure(turn, failure);
-      return failure !== undefined;
-    },
+    body: failureOf,
   });
 }
 
@@ -52,7 +50,7 @@ function readResume(exchange: Exchange): ResponseReader {
   const turn = exchange.turn(chatId, replyId);
   return {
     response: (head) =>
-      isStream(head) ? readStream(exchange, turn, { replyId, midway: true, resumed: true }) : undefined,
+      isStreamType(head) ? readStream(exchange, turn, { replyId, midway: true, resumed: true }) : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import { readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
 import type { Exchange, Page, ResponseReader } from '../types';
 import { failureInBlock } from './errors';
-import { reportEnd } from './status';
+import { reportStatus } from './status';
 
 export function readChat(exchange: Exchange, page: Page): ResponseReader {
   return readRecord((body) => {
@@ -25,7 +25,7 @@ export function readMessages(exchange: Exchange, threadId: string): ResponseRead
     const failure = listAt(reply, 'blocks').map(failureInBlock).find(Boolean);
     if (failure) turn.fail(failure.reason);
     else if (dig(reply, 'status') === 'MESSAGE_STATUS_GENERATING') turn.busy();
-    else reportEnd(turn, dig(reply, 'status'));
+    else reportStatus(turn, dig(reply, 'status'));
   });
 }
 

@@ -3,10 +3,10 @@ import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
 import { dig, isObject, numberAt, textAt } from '../shared/json';
-import { type Failure, reportFailure } from '../shared/stream-or-json';
-import type { Connection, TurnHandle } from '../types';
+import { failed } from '../shared/outcome';
+import type { Connection, Failure, TurnHandle } from '../types';
 import { failureInBlock, failureOf } from './errors';
-import { reportEnd } from './status';
+import { reportStatus } from './status';
 
 const END_OF_STREAM = 2;
 const WORK = ['think', 'text', 'tool', 'stage', 'multiStage'];
@@ -56,7 +56,7 @@ class Reply {
   }
 
   onError(error: unknown): void {
-    if (this.#begun || !this.#start.resumed) this.#fail(failureOf(error) ?? { reason: 'provider' });
+    if (this.#begun || !this.#start.resumed) this.#fail(failureOf(error) ?? failed('provider'));
   }
 
   onMessage(message: unknown): void {
@@ -65,7 +65,7 @@ class Reply {
     const status = dig(message, 'status');
     const endsUnnamedWork = this.#start.midway && this.#begun && !this.#id && !role && status;
     if (id && (role === 'assistant' || endsUnnamedWork)) this.#adopt(id);
-    if (id && id === this.#id && !this.#failed) reportEnd(this.#turn, status);
+    if (id && id === this.#id && !this.#failed) reportStatus(this.#turn, status);
   }
 
   /** Returns whether this is a block of a kind that we know. */
@@ -99,7 +99,7 @@ class Reply {
 
   /** The first failure names the cause; the status that follows it does not. */
   #fail(failure: Failure): void {
-    if (!this.#failed) reportFailure(this.#turn, failure);
+    if (!this.#failed) this.#turn.end(failure);
     this.#failed = true;
   }
 }

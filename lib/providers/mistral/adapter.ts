@@ -1,5 +1,5 @@
 import { dig, textAt } from '../shared/json';
-import { reportFailure, streamOrJson } from '../shared/stream-or-json';
+import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, ResponseReader, Traffic, TurnHandle } from '../types';
 import { limitOf } from './errors';
 import { markers } from './markers';
@@ -9,13 +9,10 @@ import { readStream } from './stream';
 const SENDING_MODES = new Set<unknown>(['create', 'start', 'append', 'edit', 'retry']);
 
 function readReply(exchange: Exchange, turn: TurnHandle, replyId?: string): ResponseReader {
-  return streamOrJson(turn, {
+  return readSendResponse(turn, {
+    isStream: isStreamType,
     stream: () => readStream(exchange, turn, replyId),
-    json(body) {
-      const limit = limitOf(body);
-      if (limit) reportFailure(turn, limit);
-      return limit !== undefined;
-    },
+    body: limitOf,
   });
 }
 

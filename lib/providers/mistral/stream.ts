@@ -3,7 +3,7 @@ import { parseJson } from '../../wire/json';
 import { lines } from '../../wire/lines';
 import type { Sink } from '../../wire/sink';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
-import { reportFailure } from '../shared/stream-or-json';
+import { failed } from '../shared/outcome';
 import type { Connection, TurnHandle } from '../types';
 import { limitOf } from './errors';
 
@@ -33,7 +33,7 @@ export function readStream(connection: Connection, turn: TurnHandle, replyId?: s
     const value = parseJson(line.slice(prefix.length));
     const payload = dig(value, 'json') ?? value;
     if (type === STATE) onState(payload);
-    else if (type === ERROR) reportFailure(turn, limitOf(payload) ?? { reason: 'provider' });
+    else if (type === ERROR) turn.end(limitOf(payload) ?? failed('provider'));
     else connection.unrecognised(payload);
   });
 }

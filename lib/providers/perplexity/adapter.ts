@@ -1,10 +1,9 @@
-import { jsonBody, parseJson } from '../../wire/json';
 import { BoundedMap } from '../shared/bounded';
 import { isSuccess, readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
-import { readTurnResponse } from '../shared/turn-response';
+import { isStreamType, readSendResponse, statedFailure } from '../shared/send-response';
 import type { Adapter, Exchange, Page, ResponseReader, Traffic } from '../types';
-import { failureIn, phaseOf, reportEnd, statusOf } from './entry';
+import { failureIn, outcomeOf, phaseOf, statusOf } from './entry';
 import { markers } from './markers';
 import { perplexity } from './site';
 import { entryEvents } from './stream';
@@ -19,12 +18,10 @@ function readAsk(exchange: Exchange, slugs: Slugs): ResponseReader {
   const turn = isNew ? exchange.newChat(id) : exchange.turn(slugs.get(textAt(params, 'last_backend_uuid') ?? ''), id);
   if (dig(params, 'is_incognito') === true) turn.describe({ temporary: true });
   turn.send();
-  return readTurnResponse(turn, {
-    body: (head) =>
-      head.contentType === 'application/json'
-        ? jsonBody((entry) => reportEnd(turn, entry))
-        : entryEvents(exchange, turn, { phase: phaseOf(params), resumed: false, slugs }),
-    reasonInBody: (text) => failureIn(parseJson(text)),
+  return readSendResponse(turn, {
+    isStream: isStreamType,
+    stream: () => entryEvents(exchange, turn, { phase: phaseOf(params), resumed: false, slugs }),
+    body: (entry, head) => (isSuccess(head) ? outcomeOf(entry) : statedFailure(failureIn(entry), head)),
   });
 }
 
@@ -53,7 +50,9 @@ function readThread(exchange: Exchange, page: Page): ResponseReader {
     if (title) page.describe(slug, { title });
     const turn = exchange.record(slug, entryId, dig(entry, 'frontend_uuid'));
     turn.dated(timeAt(entry, 'entry_updated_datetime'));
-    if (!reportEnd(turn, entry) && statusOf(entry) === 'PENDING') turn.busy(phaseOf(entry));
+    const outcome = outcomeOf(entry);
+    if (outcome) turn.end(outcome);
+    else if (statusOf(entry) === 'PENDING') turn.busy(phaseOf(entry));
   });
 }
 

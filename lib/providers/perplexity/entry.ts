@@ -1,7 +1,9 @@
 /** An entry is one turn. Stream events and history describe it with the same fields. */
+
 import type { FailureReason, Phase } from '../../model/vocabulary';
 import { dig, textAt } from '../shared/json';
-import type { TurnHandle } from '../types';
+import { COMPLETED, failed, STOPPED } from '../shared/outcome';
+import type { Outcome } from '../types';
 
 export function statusOf(entry: unknown): string | undefined {
   return textAt(entry, 'status')?.toUpperCase();
@@ -25,15 +27,10 @@ export function failureIn(entry: unknown): FailureReason | undefined {
   return statusOf(entry) === 'FAILED' ? 'provider' : undefined;
 }
 
-/** Reports the entry's end, if it has one. `final` and `text_completed` turn true one event before the end. */
-export function reportEnd(turn: TurnHandle, entry: unknown): boolean {
+/** Undefined while the entry is open. `final` and `text_completed` turn true one event before the end. */
+export function outcomeOf(entry: unknown): Outcome | undefined {
   const failure = failureIn(entry);
-  if (failure) {
-    turn.fail(failure);
-    return true;
-  }
-  if (statusOf(entry) !== 'COMPLETED' || dig(entry, 'final_sse_message') === false) return false;
-  if (dig(entry, 'text_completed') === false) turn.stop();
-  else turn.complete();
-  return true;
+  if (failure) return failed(failure);
+  if (statusOf(entry) !== 'COMPLETED' || dig(entry, 'final_sse_message') === false) return undefined;
+  return dig(entry, 'text_completed') === false ? STOPPED : COMPLETED;
 }

@@ -4,7 +4,7 @@ import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Exchange, TurnHandle } from '../types';
-import { failureIn, phaseOf, reportEnd, statusOf } from './entry';
+import { failureIn, outcomeOf, phaseOf, statusOf } from './entry';
 import { Questions } from './questions';
 
 export interface StreamOptions {
@@ -37,8 +37,10 @@ export function entryEvents(exchange: Exchange, turn: TurnHandle, options: Strea
     const isEntry = failureIn(entry) || (event === 'message' && (statusOf(entry) || dig(entry, 'blocks')));
     if (!isEntry) return exchange.unrecognised(entry);
     identify(turn, entry, options.slugs);
-    if (reportEnd(turn, entry)) turn.answer();
-    else readOpenEntry(entry);
+    const outcome = outcomeOf(entry);
+    if (!outcome) return readOpenEntry(entry);
+    turn.end(outcome);
+    turn.answer();
   });
 }
 

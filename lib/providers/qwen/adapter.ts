@@ -1,6 +1,7 @@
 import { jsonBody } from '../../wire/json';
 import { dig, textAt } from '../shared/json';
-import { RENEWABLE_LOGIN, streamOrJson } from '../shared/stream-or-json';
+import { RENEWABLE_LOGIN } from '../shared/outcome';
+import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, ResponseReader, Route, TurnHandle } from '../types';
 import { refusalOf } from './errors';
 import { readHistory } from './history';
@@ -19,13 +20,13 @@ function readSend(exchange: Exchange, videos: VideoTasks): ResponseReader {
   const mode = modeOf(dig(request, 'messages', 0));
   const turn = exchange.turn(chatIdOf(exchange, request));
   turn.send(mode.phase);
-  return streamOrJson(turn, {
-    unauthorized: RENEWABLE_LOGIN,
+  return readSendResponse(turn, {
+    isStream: isStreamType,
+    statuses: { 401: RENEWABLE_LOGIN },
     stream: () => readStream(exchange, turn, mode),
-    json(body, head) {
-      const report = refusalOf(body, head);
-      report?.(turn);
-      return report !== undefined || videos.start(turn, dig(body, 'data', 'messages', 0));
+    body(json, head) {
+      videos.start(turn, dig(json, 'data', 'messages', 0));
+      return refusalOf(json, head);
     },
   });
 }
@@ -41,11 +42,11 @@ function chatCreation(): Route['read'] {
   return (exchange) => ({
     response: (head) =>
       jsonBody((body) => {
-        const report = refusalOf(body, head);
-        if (report) {
+        const refusal = refusalOf(body, head);
+        if (refusal) {
           refused = exchange.newChat();
           refused.send();
-          report(refused);
+          refused.end(refusal);
         } else {
           // The retry's own send then supersedes the refusal.
           refused?.identify(dig(body, 'data', 'id'));

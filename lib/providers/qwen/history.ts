@@ -2,7 +2,7 @@ import { readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
 import type { Exchange, Page, ResponseReader, TurnHandle } from '../types';
 import { failureOf, isQuotaNotice } from './errors';
-import { modeOf, reportEnd } from './mode';
+import { modeOf } from './mode';
 import { mayEndReply } from './stream';
 import type { VideoTasks } from './video';
 
@@ -26,5 +26,5 @@ function reportReply(turn: TurnHandle, reply: unknown): void {
   const mode = modeOf(reply);
   if (dig(reply, 'error')) turn.fail(failureOf(dig(reply, 'error')).reason);
   else if (isQuotaNotice(lastPart)) turn.fail('rate_limit');
-  else if (dig(reply, 'done') === true && mayEndReply(lastPart, mode)) reportEnd(turn, mode);
+  else if (dig(reply, 'done') === true && mayEndReply(lastPart, mode)) turn.end(mode.outcome);
 }

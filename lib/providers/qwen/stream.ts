@@ -3,10 +3,9 @@ import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { BoundedSet } from '../shared/bounded';
 import { dig, isObject, textAt } from '../shared/json';
-import { reportFailure } from '../shared/stream-or-json';
 import type { Connection, TurnHandle } from '../types';
 import { failureOf, isQuotaNotice } from './errors';
-import { type Mode, reportEnd } from './mode';
+import type { Mode } from './mode';
 
 /** Each of these has a `finished` of its own before the answer begins. */
 const PREPARING = new Set<unknown>(['think', 'thinking_summary', 'web_search', 'image_gen_tool']);
@@ -44,12 +43,12 @@ export function readStream(connection: Connection, turn: TurnHandle, mode: Mode)
     if (finished && replyId) unfinished.delete(replyId);
     endsOnClose = finished && unfinished.size <= (replyId ? 0 : 1);
     // The phases of a research have not been recorded, and an answer may be one among them.
-    if (endsOnClose && answering && mode.phase !== 'background') reportEnd(turn, mode);
+    if (endsOnClose && answering && mode.phase !== 'background') turn.end(mode.outcome);
   }
 
   function onFrame(frame: unknown): void {
     const delta = dig(frame, 'choices', 0, 'delta');
-    if (dig(frame, 'error')) reportFailure(turn, failureOf(dig(frame, 'error')));
+    if (dig(frame, 'error')) turn.end(failureOf(dig(frame, 'error')));
     else if (dig(frame, 'response.stopped')) turn.stop();
     else if (dig(frame, 'response.created')) onCreated(dig(frame, 'response.created'));
     else if (isObject(delta)) onDelta(delta, textAt(frame, 'response_id'));
@@ -58,13 +57,13 @@ export function readStream(connection: Connection, turn: TurnHandle, mode: Mode)
 
   const events = sse(({ data }) => {
     if (data.trim() !== '[DONE]') onFrame(parseJson(data));
-    else if (answering) reportEnd(turn, mode);
+    else if (answering) turn.end(mode.outcome);
   });
   return {
     push: (chunk) => events.push(chunk),
     end() {
       events.end();
-      if (endsOnClose) reportEnd(turn, mode);
+      if (endsOnClose) turn.end(mode.outcome);
     },
   };
 }

@@ -16,12 +16,11 @@ export class VideoTasks {
     return taskId;
   }
 
-  start(turn: TurnHandle, reply: unknown): boolean {
+  start(turn: TurnHandle, reply: unknown): void {
     const taskId = this.remember(turn.threadId, reply);
-    if (!taskId) return false;
+    if (!taskId) return;
     turn.alias(taskId);
     turn.handOff(taskId, 'background');
-    return true;
   }
 
   readPoll(exchange: Exchange): ResponseReader | undefined {
