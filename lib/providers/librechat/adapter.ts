@@ -1,6 +1,7 @@
 import { isSuccess } from '../shared/http';
 import { dig, textAt } from '../shared/json';
-import { isStream, RENEWABLE_LOGIN, streamOrJson } from '../shared/stream-or-json';
+import { failed, RENEWABLE_LOGIN } from '../shared/outcome';
+import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, ResponseReader } from '../types';
 import { knownReason } from './errors';
 import { Jobs } from './jobs';
@@ -23,37 +24,29 @@ function readSend(exchange: Exchange, jobs: Jobs): ResponseReader {
   const conversationId = conversationOf(request);
   const turn = conversationId ? exchange.turn(conversationId) : exchange.newChat();
   if (dig(request, 'isTemporary') === true) turn.describe({ temporary: true });
-  const sendId = `sent-${Date.now()}-${Math.random().toString(36).slice(2)}`;
-  turn.alias(sendId);
   turn.send();
   if (conversationId) jobs.streams.set(conversationId, exchange);
-  const reader = streamOrJson(turn, {
-    unauthorized: RENEWABLE_LOGIN,
+  return readSendResponse(turn, {
+    isStream: isStreamType,
     stream: () => readStream(exchange, turn),
-    json(body, head) {
+    statuses: { 401: RENEWABLE_LOGIN },
+    body(body, head) {
       const streamId = isSuccess(head) && textAt(body, 'streamId');
       const reason = knownReason(body);
-      if (streamId) {
-        jobs.sends.set(streamId, sendId);
-        turn.identify(streamId);
-        turn.release();
-      } else if (reason) turn.fail(reason);
-      return Boolean(streamId || reason);
+      if (!streamId) return reason && failed(reason);
+      jobs.sends.set(streamId, turn);
+      turn.identify(streamId);
+      turn.release();
+      return null;
     },
+    closed: () => conversationId && jobs.release(conversationId, exchange),
   });
-  return {
-    ...reader,
-    closed(how) {
-      if (conversationId) jobs.letGo(conversationId, exchange);
-      reader.closed?.(how);
-    },
-  };
 }
 
-/** The job outlives its stream, so no refusal or close of the stream is an outcome. */
+/** The job outlives its stream, so a refused or closed stream says nothing of its outcome. */
 function readJobStream(exchange: Exchange, jobs: Jobs): ResponseReader {
   const [threadId = ''] = exchange.params;
-  const turn = exchange.turn(threadId, jobs.sends.get(threadId));
+  const turn = jobs.sends.get(threadId)?.via(exchange) ?? exchange.turn(threadId);
   let isOver = false;
   const onOver = (): void => {
     isOver = true;
@@ -63,13 +56,13 @@ function readJobStream(exchange: Exchange, jobs: Jobs): ResponseReader {
     response(head) {
       if (head.status === 404) exchange.record(threadId).idle();
       // After a 401 the page renews its token and opens the stream again.
-      if (!isStream(head)) return undefined;
+      if (!isStreamType(head)) return undefined;
       jobs.sends.delete(threadId);
       return readStream(exchange, turn, onOver);
     },
     closed(how) {
       // The page may have opened the next stream before this one closed.
-      if (!jobs.letGo(threadId, exchange)) return turn.release();
+      if (!jobs.release(threadId, exchange)) return turn.release();
       if (isOver || how === 'ended') return;
       if (how === 'aborted') turn.broke('left');
       else turn.broke('network', { graceMs: RECONNECT_GRACE_MS });
@@ -95,7 +88,7 @@ function readAnswer(exchange: Exchange): ResponseReader {
   };
 }
 
-// An installation may stand under a path prefix, so these are anchored at the end only.
+// An installation may be served under a path prefix, so these are anchored at the end only.
 const SEND = /\/api\/(?:agents\/chat\/(?!(?:active|status|stream)$|steer|queued-turns)[^/]+|assistants\/v\d\/chat)$/;
 
 export default {

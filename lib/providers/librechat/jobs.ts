@@ -1,21 +1,21 @@
 import { BoundedMap } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { dig } from '../shared/json';
-import type { Connection, Exchange, ResponseReader } from '../types';
-import { actionIn, promptIdIn, reportAction, reportOutcome } from './state';
+import type { Connection, Exchange, ResponseReader, TurnHandle } from '../types';
+import { actionIn, outcomeOf, promptIdIn, reportAction } from './state';
 
 const MAX_STREAMS = 100;
 
 /** What the page's polls say of the server's jobs. For a chat that is not on screen, they are the only evidence. */
 export class Jobs {
-  /** The open send or stream of each conversation. It knows better than any poll. */
+  /** The open send or stream of each conversation. It takes precedence over the polls. */
   readonly streams = new BoundedMap<string, Connection>(MAX_STREAMS);
   /** Ties the stream that follows a send to it. The prompt's id cannot, as a regenerated reply has the same. */
-  readonly sends = new BoundedMap<string, string>(MAX_STREAMS);
-  private listed = new Set<string>();
+  readonly sends = new BoundedMap<string, TurnHandle>(MAX_STREAMS);
+  #listed = new Set<string>();
 
   /** False if another request has taken the conversation over meanwhile. */
-  letGo(threadId: string, connection: Connection): boolean {
+  release(threadId: string, connection: Connection): boolean {
     return this.streams.get(threadId) === connection && this.streams.delete(threadId);
   }
 
@@ -25,8 +25,9 @@ export class Jobs {
       const turn = exchange.record(threadId, promptIdIn(body));
       // An outcome may be that of the job before, while a send is under way.
       const isFollowed = this.streams.has(threadId);
-      if (!isFollowed && reportOutcome(turn, dig(body, 'status'))) return;
-      if (dig(body, 'active') === true || actionIn(body)) {
+      const outcome = outcomeOf(dig(body, 'status'));
+      if (outcome && !isFollowed) turn.end(outcome);
+      else if (dig(body, 'active') === true || actionIn(body)) {
         turn.busy();
         reportAction(turn, actionIn(body));
       } else if (dig(body, 'active') === false && !isFollowed) turn.idle();
@@ -36,12 +37,12 @@ export class Jobs {
   readActive(exchange: Exchange): ResponseReader {
     return readRecord((body) => {
       const ids = dig(body, 'activeJobIds');
-      if (Array.isArray(ids)) this.onListed(exchange, new Set(ids.filter((id) => typeof id === 'string')));
+      if (Array.isArray(ids)) this.#onListed(exchange, new Set(ids.filter((id) => typeof id === 'string')));
     });
   }
 
-  private onListed(exchange: Exchange, listed: Set<string>): void {
-    for (const threadId of new Set([...this.listed, ...listed])) {
+  #onListed(exchange: Exchange, listed: Set<string>): void {
+    for (const threadId of new Set([...this.#listed, ...listed])) {
       if (this.streams.has(threadId)) continue;
       const turn = exchange.record(threadId);
       // Its progress cannot be seen from here, so its silence means little.
@@ -51,6 +52,6 @@ export class Jobs {
         turn.idle();
       }
     }
-    this.listed = listed;
+    this.#listed = listed;
   }
 }

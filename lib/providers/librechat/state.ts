@@ -1,13 +1,11 @@
-import { dig, numberAt, timeAt } from '../shared/json';
-import type { TurnHandle } from '../types';
+import { dig, lookUp, numberAt, timeAt } from '../shared/json';
+import { COMPLETED, failed, STOPPED } from '../shared/outcome';
+import type { Outcome, TurnHandle } from '../types';
 
-/** Reports a job's status if it is an outcome, and returns whether it was. */
-export function reportOutcome(turn: TurnHandle, status: unknown): boolean {
-  if (status === 'complete') turn.complete();
-  else if (status === 'error') turn.fail('provider');
-  else if (status === 'aborted') turn.stop();
-  else return false;
-  return true;
+const OUTCOMES: Record<string, Outcome> = { complete: COMPLETED, error: failed('provider'), aborted: STOPPED };
+
+export function outcomeOf(jobStatus: unknown): Outcome | undefined {
+  return lookUp(OUTCOMES, jobStatus);
 }
 
 export function reportAction(turn: TurnHandle, action: unknown): void {

@@ -5,7 +5,7 @@ import { sse } from '../../wire/sse';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
 import type { Connection, TurnHandle } from '../types';
 import { knownReason } from './errors';
-import { actionIn, promptIdIn, reportAction, reportOutcome } from './state';
+import { actionIn, outcomeOf, promptIdIn, reportAction } from './state';
 
 const STEP_PHASES: Record<string, Phase> = {
   on_message_delta: 'streaming',
@@ -20,7 +20,7 @@ const PART_PHASES: Record<string, Phase> = { text: 'streaming', think: 'thinking
 const BOOKKEEPING = /^(?:attachment|on_(?:token_usage|context_usage|steer_\w+|run_step_(?:completed|closed)))$/;
 const PLACEHOLDER_TITLE = 'New Chat';
 
-/** Calls `onOver` when the stream has said its last word. */
+/** Calls `onOver` after the stream's terminal frame. */
 export function readStream(connection: Connection, turn: TurnHandle, onOver?: () => void): Sink {
   return sse(({ event, data }) => {
     if (event === 'attachment') return;
@@ -90,5 +90,7 @@ function onFinal(turn: TurnHandle, frame: unknown): void {
 /** Such a frame only tells the page to fetch the state again. */
 function onReconcile(turn: TurnHandle, frame: unknown): void {
   const isReplaced = dig(frame, 'reconcileReason') === 'generation_replaced';
-  if (isReplaced || !reportOutcome(turn, dig(frame, 'terminalStatus'))) turn.idle();
+  const outcome = outcomeOf(dig(frame, 'terminalStatus'));
+  if (outcome && !isReplaced) turn.end(outcome);
+  else turn.idle();
 }

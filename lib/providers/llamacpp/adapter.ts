@@ -6,7 +6,7 @@ import { llamacpp } from './site';
 import { ToolLoops } from './tool-loop';
 
 /** The cache warm-up and the making of a title go to the chat's own address. */
-function isChore(request: unknown): boolean {
+function isHousekeeping(request: unknown): boolean {
   if (dig(request, 'stream') === false || dig(request, 'n_predict') === 0) return true;
   // A user can switch thinking off as well, but a chat's request also asks for timings.
   const isBare = listAt(request, 'messages').length === 1 && dig(request, 'timings_per_token') === undefined;
@@ -19,21 +19,20 @@ const adapter: Adapter = {
   traffic(page): Traffic {
     const loops = new ToolLoops(() => llamacpp.locate(page.url()).threadId);
 
-    /** No request or frame names its chat, so a new turn goes to the one shown, under a name of our own. */
+    /** No request or frame names its chat, so a new turn goes to the one shown. */
     function readChat(exchange: Exchange): ResponseReader | undefined {
       const request = exchange.body.json();
-      if (isChore(request)) return undefined;
+      if (isHousekeeping(request)) return undefined;
       const last = listAt(request, 'messages').at(-1);
-      const loop = dig(last, 'role') === 'tool' ? loops.resume(textAt(last, 'tool_call_id')) : undefined;
-      const turnName = loop?.turnName ?? `turn-${Math.random().toString(36).slice(2)}`;
-      const turn = exchange.turn(loop?.turn.threadId, turnName);
-      if (loop) {
+      const resumed = dig(last, 'role') === 'tool' ? loops.resume(textAt(last, 'tool_call_id')) : undefined;
+      const turn = resumed?.via(exchange) ?? exchange.turn();
+      if (resumed) {
         turn.progress('streaming');
       } else {
         loops.abandon(turn.threadId);
         turn.send();
       }
-      return readCompletion(exchange, turn, (calls) => loops.begin(turn, turnName, calls));
+      return readCompletion(exchange, turn, (calls) => loops.begin(turn, calls));
     }
 
     return {

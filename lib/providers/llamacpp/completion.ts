@@ -1,10 +1,10 @@
 /** One model call, streamed in OpenAI's chunk format. A turn with tools makes several. */
 import type { FailureReason, Phase } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
-import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
-import { isSuccess, reasonForStatus, retryAfter } from '../shared/http';
+import { isSuccess, reasonForStatus } from '../shared/http';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
+import { readSendResponse } from '../shared/send-response';
 import type { Connection, ResponseReader, TurnHandle } from '../types';
 import type { ToolCall } from './tool-loop';
 
@@ -36,9 +36,9 @@ export function readCompletion(
   let finish: string | undefined;
   let isOver = false;
 
-  function fail(reason: FailureReason, resetAt?: number): void {
+  function fail(reason: FailureReason): void {
     isOver = true;
-    turn.fail(reason, { resetAt });
+    turn.fail(reason);
   }
 
   /** The page goes by the calls it got, whatever the finish reason says. */
@@ -50,7 +50,7 @@ export function readCompletion(
     else turn.idle();
   }
 
-  function takeChunk(chunk: unknown): void {
+  function onChunk(chunk: unknown): void {
     const choice = dig(chunk, 'choices', 0);
     const phase = phaseOf(chunk);
     finish ??= textAt(choice, 'finish_reason');
@@ -63,27 +63,23 @@ export function readCompletion(
     else if (!Array.isArray(dig(chunk, 'choices'))) exchange.unrecognised(chunk);
   }
 
-  function take(data: string): void {
+  function onData(data: string): void {
     if (isOver) return;
     const chunk = parseJson(data);
     const error = dig(chunk, 'error');
     if (data.trim() === '[DONE]') conclude();
     // The page ignores an error inside the stream, and shows the reply as if it were whole.
     else if (error) fail(reasonFor(error));
-    else takeChunk(chunk);
+    else onChunk(chunk);
   }
 
-  return {
-    response(head): Sink | undefined {
-      if (isSuccess(head)) return sse(({ data }) => take(data));
-      fail(reasonForStatus(head.status), retryAfter(head));
-      return undefined;
-    },
-    closed(how): void {
-      if (isOver) return;
+  return readSendResponse(turn, {
+    stream: () => sse(({ data }) => onData(data)),
+    closed(how, head): void {
+      if (isOver || (head && !isSuccess(head))) return;
       // Stop sends nothing: the page just drops the request.
       if (how === 'aborted') turn.stop();
       else turn.broke(how === 'failed' ? 'network' : 'closed', { graceMs: BREAK_GRACE_MS });
     },
-  };
+  });
 }

@@ -22,8 +22,6 @@ export interface ToolCall {
 /** A turn between the model's call for tools and its next request. */
 interface Loop {
   turn: TurnHandle;
-  /** The name that the turn goes by in all its requests. */
-  turnName: string;
   calls: ToolCall[];
   /** How many of the calls have been run or refused. */
   done: number;
@@ -31,40 +29,43 @@ interface Loop {
 }
 
 export class ToolLoops {
-  private readonly builtIn = new BoundedSet<string | undefined>(MAX_TOOLS);
-  private loops: Loop[] = [];
-  private steps = 0;
+  readonly #builtIn = new BoundedSet<string | undefined>(MAX_TOOLS);
+  #loops: Loop[] = [];
+  #steps = 0;
+  readonly #shownThread: () => string | null;
 
-  constructor(private readonly shownThread: () => string | null) {}
+  constructor(shownThread: () => string | null) {
+    this.#shownThread = shownThread;
+  }
 
   readToolList(): ResponseReader {
     return readRecord((tools) => {
-      for (const name of listAt(tools).map((tool) => textAt(tool, 'tool'))) if (name) this.builtIn.add(name);
+      for (const name of listAt(tools).map((tool) => textAt(tool, 'tool'))) if (name) this.#builtIn.add(name);
     });
   }
 
-  begin(turn: TurnHandle, turnName: string, calls: ToolCall[]): void {
-    const loop: Loop = { turn, turnName, calls, done: 0 };
-    this.loops = [...this.loops.slice(1 - MAX_LOOPS), loop];
-    turn.handOff(this.nextStep(turnName), 'thinking');
-    this.awaitNext(loop);
+  begin(turn: TurnHandle, calls: ToolCall[]): void {
+    const loop: Loop = { turn, calls, done: 0 };
+    this.#loops = [...this.#loops.slice(1 - MAX_LOOPS), loop];
+    turn.handOff(this.#nextStep(), 'thinking');
+    this.#awaitNext(loop);
   }
 
   /** Ends the loop that a tool's result belongs to, whichever chat is shown by now. */
-  resume(callId: string | undefined): Pick<Loop, 'turn' | 'turnName'> | undefined {
-    const loop = this.find(({ calls }) => calls.length === 0 || calls.some(({ id }) => id === callId));
-    if (loop) this.drop(loop);
-    return loop;
+  resume(callId: string | undefined): TurnHandle | undefined {
+    const loop = this.#find(({ calls }) => calls.length === 0 || calls.some(({ id }) => id === callId));
+    if (loop) this.#drop(loop);
+    return loop?.turn;
   }
 
   /** A new prompt ends whatever its chat was waiting for. */
   abandon(threadId: string | null): void {
-    for (const loop of this.loops) if (loop.turn.threadId === threadId) this.drop(loop);
+    for (const loop of this.#loops) if (loop.turn.threadId === threadId) this.#drop(loop);
   }
 
   /** A loop dies with its page, and nothing is left to answer. */
   withdrawCards(): void {
-    for (const { turn } of this.loops) {
+    for (const { turn } of this.#loops) {
       turn.answer();
       turn.broke('left');
     }
@@ -73,42 +74,42 @@ export class ToolLoops {
   readToolCall(exchange: Exchange): ResponseReader | undefined {
     const name = textAt(exchange.body.json(), 'tool');
     const indexIn = ({ calls, done }: Loop): number => calls.findIndex((call, at) => at >= done && call.name === name);
-    const loop = this.find((candidate) => indexIn(candidate) >= 0);
+    const loop = this.#find((candidate) => indexIn(candidate) >= 0);
     if (!loop) return undefined;
     clearTimeout(loop.timer);
     loop.done = indexIn(loop) + 1;
-    loop.turn.handOff(this.nextStep(loop.turnName), 'thinking');
+    loop.turn.handOff(this.#nextStep(), 'thinking');
     return {
       // The tool runs until its result has arrived, which is of no interest itself.
       response: () => ({ push() {}, end() {} }),
       closed: (how) => {
         // A tool's failure is passed to the model as its result, so only an abort ends the turn.
         if (how === 'aborted') loop.turn.stop();
-        else if (this.loops.includes(loop)) this.awaitNext(loop);
+        else if (this.#loops.includes(loop)) this.#awaitNext(loop);
       },
     };
   }
 
-  private awaitNext(loop: Loop): void {
+  #awaitNext(loop: Loop): void {
     const call = loop.calls[loop.done];
-    const isKnowable = call ? this.builtIn.has(call.name) : loop.done > 0;
-    if (!isKnowable) return;
+    const pauseMeansCard = call ? this.#builtIn.has(call.name) : loop.done > 0;
+    if (!pauseMeansCard) return;
     const reason: AskReason = call ? 'permission' : 'continue';
-    const id = this.nextStep(loop.turnName);
+    const id = this.#nextStep();
     loop.timer = setTimeout(() => loop.turn.ask(reason, { id, closesOnWork: true }), PAUSE_MS);
   }
 
-  private find(matches: (loop: Loop) => boolean): Loop | undefined {
-    const candidates = this.loops.filter(matches);
-    return candidates.find(({ turn }) => turn.threadId === this.shownThread()) ?? candidates.at(-1);
+  #find(matches: (loop: Loop) => boolean): Loop | undefined {
+    const candidates = this.#loops.filter(matches);
+    return candidates.find(({ turn }) => turn.threadId === this.#shownThread()) ?? candidates.at(-1);
   }
 
-  private drop(loop: Loop): void {
+  #drop(loop: Loop): void {
     clearTimeout(loop.timer);
-    this.loops = this.loops.filter((other) => other !== loop);
+    this.#loops = this.#loops.filter((other) => other !== loop);
   }
 
-  private nextStep(turnName: string): string {
-    return `${turnName}.${this.steps++}`;
+  #nextStep(): string {
+    return `step-${this.#steps++}`;
   }
 }

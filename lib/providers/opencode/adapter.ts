@@ -1,11 +1,11 @@
 import type { Adapter, Route, Traffic } from '../types';
-import { readAbort, readPrompt } from './actions';
 import { markers } from './markers';
-import { Records } from './records';
-import { Runs } from './runs';
-import { Sessions } from './sessions';
+import { SessionTree } from './session-tree';
 import { opencode } from './site';
-import { Streams } from './stream';
+import { readAbort, readPrompt } from './v1/actions';
+import { Records } from './v1/records';
+import { Streams } from './v1/stream';
+import { Trackers } from './v1/trackers';
 
 const SESSION = 'session/(ses_\\w+)';
 
@@ -18,15 +18,15 @@ const adapter: Adapter = {
   site: opencode,
   markers,
   traffic(page): Traffic {
-    const sessions = new Sessions(page);
-    const runs = new Runs(sessions);
-    const streams = new Streams(sessions, runs);
-    const records = new Records(sessions, runs);
+    const sessions = new SessionTree(page);
+    const trackers = new Trackers(page, sessions);
+    const streams = new Streams(sessions, trackers);
+    const records = new Records(sessions, trackers);
     return {
       routes: [
         route('GET', 'global/event', (exchange) => streams.read(exchange)),
-        route('POST', `${SESSION}/prompt_async`, (exchange) => readPrompt(exchange, runs, streams)),
-        route('POST', `${SESSION}/abort`, (exchange) => readAbort(exchange, runs)),
+        route('POST', `${SESSION}/prompt_async`, (exchange) => readPrompt(exchange, trackers, streams)),
+        route('POST', `${SESSION}/abort`, (exchange) => readAbort(exchange, trackers)),
         route('GET', 'session/status', (exchange) => records.readStatuses(exchange)),
         route('GET', 'permission', (exchange) => records.readAsks('permission', exchange)),
         route('GET', 'question', (exchange) => records.readAsks('question', exchange)),

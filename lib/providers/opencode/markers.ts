@@ -23,7 +23,7 @@ function read(document: Document): Reading {
   if (has(document, selectors.parentLink)) return { turn: null, running: false, ended: false, composer: false };
   const row = last(document, selectors.row);
   const ask = (['permission', 'question'] as const).find((reason) => has(document, selectors[reason])) ?? null;
-  // An ask is no sign of a run: the server goes on listing one whose run was stopped, and the page draws it.
+  // An ask does not show a running turn: the server still lists the ask of a stopped one, and the page draws it.
   const running = has(document, selectors.stop) || has(document, selectors.working);
   return {
     turn: row?.getAttribute('data-message-id') ?? null,

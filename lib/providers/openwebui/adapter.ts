@@ -1,6 +1,6 @@
 import { isSuccess, whenAccepted } from '../shared/http';
 import { dig, isObject, textAt } from '../shared/json';
-import { streamOrJson } from '../shared/stream-or-json';
+import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, Page, ResponseReader, Traffic } from '../types';
 import { Chats, hasAddress } from './chats';
 import { markers } from './markers';
@@ -17,23 +17,24 @@ function replyIdsOf(request: unknown): string[] {
 }
 
 function traffic(page: Page): Traffic {
-  const chats = new Chats();
+  const chats = new Chats(page);
   const channel = new EventChannel(chats, page);
 
   function readSend(exchange: Exchange): ResponseReader | undefined {
     const request = exchange.body.json();
     const replyIds = replyIdsOf(request);
-    // With a direct connection the page calls the model itself, naming no reply. That is no second turn.
+    // With a direct connection the page calls the model itself, naming no reply. That call is part of the turn already sent.
     if (replyIds.length === 0) return undefined;
-    const { run, turn } = chats.send(exchange, textAt(request, 'chat_id'), replyIds);
-    return streamOrJson(turn, {
+    const tracker = chats.send(exchange, textAt(request, 'chat_id'), replyIds);
+    return readSendResponse(tracker.turn, {
+      isStream: isStreamType,
       stream: () => undefined,
-      json(body, head) {
-        if (!isSuccess(head) || !(dig(body, 'task_ids') ?? dig(body, 'task_id'))) return false;
-        chats.identify(run, textAt(body, 'chat_id'));
-        turn.release();
-        channel.follow(run);
-        return true;
+      body(body, head) {
+        if (!isSuccess(head) || !(dig(body, 'task_ids') ?? dig(body, 'task_id'))) return undefined;
+        chats.identify(tracker, textAt(body, 'chat_id'));
+        tracker.turn.release();
+        channel.follow(tracker);
+        return null;
       },
     });
   }
@@ -48,7 +49,7 @@ function traffic(page: Page): Traffic {
     });
   }
 
-  // An installation may stand under a path prefix, so these are anchored at the end only.
+  // An installation may be served under a path prefix, so these are anchored at the end only.
   return {
     routes: [
       { method: 'POST', path: /\/api\/chat\/completions$/, read: readSend },

@@ -1,7 +1,7 @@
 import type { AskReason } from '../../model/vocabulary';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
 import type { TurnHandle } from '../types';
-import type { Run } from './run';
+import type { TurnTracker } from './tracker';
 
 /** Other events are acknowledged in the same way, but by the page alone. */
 const LIVE_ASKS: Record<string, AskReason> = {
@@ -26,12 +26,12 @@ function waitingCall(output: unknown[]): unknown {
 }
 
 /** Brings a reply's saved ask in line with its output, and returns whether it has one. */
-export function reportSavedAsk(run: Run, turn: TurnHandle, replyId: string, reply: unknown): boolean {
+export function reportSavedAsk(tracker: TurnTracker, turn: TurnHandle, replyId: string, reply: unknown): boolean {
   const call = waitingCall(listAt(reply, 'output'));
   const id = textAt(call, 'call_id');
-  run.closeAsks(turn, (ask) => ask.saved && ask.replyId === replyId && ask.id !== id);
+  tracker.closeAsks(turn, (ask) => ask.saved && ask.replyId === replyId && ask.id !== id);
   if (!id) return false;
-  run.asks.set(id, { id, replyId, saved: true });
+  tracker.asks.set(id, { id, replyId, saved: true });
   turn.ask(dig(call, 'name') === 'ask_user' ? 'question' : 'permission', { id });
   return true;
 }

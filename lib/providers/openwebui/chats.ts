@@ -1,6 +1,6 @@
 import { BoundedMap, BoundedSet } from '../shared/bounded';
-import type { Connection, TurnHandle } from '../types';
-import { Run } from './run';
+import type { Connection, Page } from '../types';
+import { TurnTracker } from './tracker';
 
 const MAX_TRACKED = 1000;
 
@@ -9,53 +9,60 @@ export function hasAddress(chatId: string): boolean {
   return /^[\w-]+$/.test(chatId) && chatId !== 'local';
 }
 
-/** The turns that this tab knows of. Every tab hears the events of all the user's chats. */
+/** The turns that this tab knows of. Every tab receives the events of all the user's chats. */
 export class Chats {
-  private readonly byReply = new BoundedMap<string, Run>(MAX_TRACKED);
-  private readonly byChat = new BoundedMap<string, Run>(MAX_TRACKED);
+  readonly #byReply = new BoundedMap<string, TurnTracker>(MAX_TRACKED);
+  readonly #byChat = new BoundedMap<string, TurnTracker>(MAX_TRACKED);
   /** Chats whose tasks this tab cannot count, until the server says that the last has exited. */
   readonly active = new BoundedSet<string>(MAX_TRACKED);
+  readonly #page: Page;
 
-  send(connection: Connection, chatId: string | undefined, replyIds: string[]): { run: Run; turn: TurnHandle } {
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  send(connection: Connection, chatId: string | undefined, replyIds: string[]): TurnTracker {
     const turn = chatId && hasAddress(chatId) ? connection.turn(chatId, ...replyIds) : connection.newChat(...replyIds);
     turn.send();
-    const run = new Run(turn);
-    for (const replyId of replyIds) this.join(run, replyId);
-    this.identify(run, chatId);
-    return { run, turn };
+    const tracker = new TurnTracker(turn, true);
+    for (const replyId of replyIds) this.#join(tracker, replyId);
+    this.identify(tracker, chatId);
+    return tracker;
   }
 
-  identify(run: Run, chatId: string | undefined): void {
-    if (!chatId || run.chatId === chatId) return;
-    run.identify(chatId, hasAddress(chatId));
-    this.byChat.set(chatId, run);
+  identify(tracker: TurnTracker, chatId: string | undefined): void {
+    if (!chatId || tracker.chatId === chatId) return;
+    tracker.chatId = chatId;
+    if (hasAddress(chatId)) tracker.turn.identify(chatId);
+    else tracker.turn.describe({ temporary: true });
+    this.#byChat.set(chatId, tracker);
   }
 
-  current(chatId: string): Run | undefined {
-    return this.byChat.get(chatId);
+  current(chatId: string): TurnTracker | undefined {
+    return this.#byChat.get(chatId);
   }
 
-  known(chatId: string, replyId: string): Run | undefined {
-    const run = this.byReply.get(replyId);
+  find(chatId: string, replyId: string): TurnTracker | undefined {
+    const tracker = this.#byReply.get(replyId);
     // A cloned chat keeps the ids of its messages.
-    if (!run || (run.chatId ?? chatId) !== chatId) return undefined;
-    this.identify(run, chatId);
-    return run;
+    if (!tracker || (tracker.chatId ?? chatId) !== chatId) return undefined;
+    this.identify(tracker, chatId);
+    return tracker;
   }
 
-  /** The run of a reply that is under way, which another tab or device may have sent. */
-  working(chatId: string, replyId: string): Run | undefined {
-    const known = this.known(chatId, replyId);
-    if (known || !hasAddress(chatId)) return known;
+  /** For a reply under way, which another tab or device may have sent. */
+  findOrCreate(chatId: string, replyId: string): TurnTracker | undefined {
+    const found = this.find(chatId, replyId);
+    if (found || !hasAddress(chatId)) return found;
     const current = this.current(chatId);
-    const run = current?.takesMoreReplies ? current : new Run();
-    this.join(run, replyId);
-    this.identify(run, chatId);
-    return run;
+    const tracker = current?.acceptsReplies ? current : new TurnTracker(this.#page.turn(chatId));
+    this.#join(tracker, replyId);
+    this.identify(tracker, chatId);
+    return tracker;
   }
 
-  private join(run: Run, replyId: string): void {
-    run.add(replyId);
-    this.byReply.set(replyId, run);
+  #join(tracker: TurnTracker, replyId: string): void {
+    tracker.add(replyId);
+    this.#byReply.set(replyId, tracker);
   }
 }

@@ -17,8 +17,8 @@ export function readChat(exchange: Exchange, chats: Chats, page: Page): Response
     if (dig(reply, 'error')) turn.fail('provider');
     else if (dig(reply, 'done') !== true) {
       // Whether it still runs is for the task list to say.
-      const run = chats.working(chatId, replyId);
-      if (run) reportSavedAsk(run, turn, replyId, reply);
+      const tracker = chats.findOrCreate(chatId, replyId);
+      if (tracker) reportSavedAsk(tracker, turn, replyId, reply);
     } else if (!hasUnfinishedSibling(history, reply)) {
       turn.asksListed([]);
       turn.complete();
@@ -40,10 +40,10 @@ export function readTasks(exchange: Exchange, chats: Chats): ResponseReader {
     const tasks = dig(body, 'task_ids');
     if (!Array.isArray(tasks)) return;
     if (tasks.length > 1) chats.active.add(chatId);
-    const run = chats.current(chatId);
-    if (!run?.isOpen) return;
-    const turn = exchange.record(chatId, ...run.replyIds);
+    const tracker = chats.current(chatId);
+    if (!tracker?.isOpen) return;
+    const turn = tracker.turn.recordVia(exchange);
     if (tasks.length > 0) turn.busy();
-    else run.onTasksGone(turn);
+    else tracker.onTasksGone(turn);
   });
 }

@@ -6,7 +6,7 @@ import { dig, textAt } from '../shared/json';
 import type { Connection, Exchange, Page, ResponseReader, SocketReader, TurnHandle } from '../types';
 import type { Chats } from './chats';
 import { type ChatEvent, EventReader } from './events';
-import type { Run } from './run';
+import type { TurnTracker } from './tracker';
 
 /** Socket.IO packets. Those that carry the login token, connect (`40`) and `user-join`, match neither. */
 const EVENT = /^42(\d*)(?=\[\s*"events"\s*,)/;
@@ -16,29 +16,28 @@ const MAX_UNACKNOWLEDGED = 100;
 
 /** The page's Socket.IO connection, over a WebSocket or by long polling. */
 export class EventChannel {
-  private readonly events: EventReader;
-  private readonly unacknowledged = new BoundedMap<string, ChatEvent>(MAX_UNACKNOWLEDGED);
-  private socket: Connection | undefined;
+  readonly #events: EventReader;
+  readonly #unacknowledged = new BoundedMap<string, ChatEvent>(MAX_UNACKNOWLEDGED);
+  #socket: Connection | undefined;
+  readonly #chats: Chats;
 
-  constructor(
-    private readonly chats: Chats,
-    page: Page,
-  ) {
-    this.events = new EventReader(chats, page);
+  constructor(chats: Chats, page: Page) {
+    this.#chats = chats;
+    this.#events = new EventReader(chats, page);
   }
 
-  /** Makes the socket the carrier of a run that has had no event yet, so that its loss is noticed. */
-  follow(run: Run): void {
-    if (this.socket && run.isOpen) run.turnOn(this.socket).busy();
+  /** Has the socket hold a turn before its first event, so that losing the socket is noticed. */
+  follow(tracker: TurnTracker): void {
+    if (this.#socket && tracker.isOpen) tracker.turn.via(this.#socket).busy();
   }
 
   readSocket(socket: Connection): SocketReader {
-    this.socket = socket;
+    this.#socket = socket;
     return {
-      received: (data) => typeof data === 'string' && this.onReceived(socket, data),
-      sent: (data) => typeof data === 'string' && this.onSent(socket, data),
+      received: (data) => typeof data === 'string' && this.#onReceived(socket, data),
+      sent: (data) => typeof data === 'string' && this.#onSent(socket, data),
       closed: () => {
-        if (this.socket === socket) this.socket = undefined;
+        if (this.#socket === socket) this.#socket = undefined;
       },
     };
   }
@@ -46,16 +45,16 @@ export class EventChannel {
   /** Every poll closes, which says nothing about any turn. */
   readPoll(exchange: Exchange): ResponseReader | undefined {
     if (exchange.method === 'POST') {
-      for (const packet of exchange.body.text().split(POLL_SEPARATOR)) this.onSent(exchange, packet)?.release();
+      for (const packet of exchange.body.text().split(POLL_SEPARATOR)) this.#onSent(exchange, packet)?.release();
       return undefined;
     }
     const onBody = (body: string): void => {
-      for (const packet of body.split(POLL_SEPARATOR)) this.onReceived(exchange, packet)?.release();
+      for (const packet of body.split(POLL_SEPARATOR)) this.#onReceived(exchange, packet)?.release();
     };
     return { response: (head) => (isSuccess(head) ? textBody(onBody) : undefined) };
   }
 
-  private onReceived(connection: Connection, packet: string): TurnHandle | undefined {
+  #onReceived(connection: Connection, packet: string): TurnHandle | undefined {
     const [prefix, ackNumber] = EVENT.exec(packet) ?? [];
     if (!prefix) return undefined;
     const envelope = dig(parseJson(packet.slice(prefix.length)), 1);
@@ -65,17 +64,17 @@ export class EventChannel {
     // The numbers start again on each connection, so the time tells two asks of one turn apart.
     const ackId = ackNumber ? `ack-${ackNumber}-${Date.now()}` : undefined;
     const event = { chatId, replyId: textAt(envelope, 'message_id') ?? '', type, ackId, data: undefined };
-    if (ackNumber) this.unacknowledged.set(ackNumber, event);
-    return this.events.read(connection, { ...event, data: dig(envelope, 'data', 'data') });
+    if (ackNumber) this.#unacknowledged.set(ackNumber, event);
+    return this.#events.read(connection, { ...event, data: dig(envelope, 'data', 'data') });
   }
 
-  private onSent(connection: Connection, packet: string): TurnHandle | undefined {
+  #onSent(connection: Connection, packet: string): TurnHandle | undefined {
     const ackNumber = ACK.exec(packet)?.[1] ?? '';
-    const event = this.unacknowledged.get(ackNumber);
-    this.unacknowledged.delete(ackNumber);
-    const run = event && this.chats.known(event.chatId, event.replyId);
-    const turn = run?.turnOn(connection);
-    if (turn) run?.closeAsks(turn, (ask) => ask.id === event?.ackId);
+    const event = this.#unacknowledged.get(ackNumber);
+    this.#unacknowledged.delete(ackNumber);
+    const tracker = event && this.#chats.find(event.chatId, event.replyId);
+    const turn = tracker?.turn.via(connection);
+    if (turn) tracker?.closeAsks(turn, (ask) => ask.id === event?.ackId);
     return turn;
   }
 }

@@ -67,7 +67,7 @@ const scenarios = [
     ],
   }),
   ...storiesOn(PAGE, {
-    'a finished step and a closed stream are no end': [
+    'a finished step and a closed stream do not end the turn': [
       ...begun,
       more([step('on_run_step_completed')], 'close'),
       pastGrace,
@@ -85,7 +85,11 @@ const scenarios = [
       status({ active: false, status: 'complete', resumeState: undefined }),
       running,
     ],
-    'steering and an empty list are no turn': [answered(api('steer', { conversationId: CHAT }), {}), listed(), noTurn],
+    'steering and an empty list start no turn': [
+      answered(api('steer', { conversationId: CHAT }), {}),
+      listed(),
+      noTurn,
+    ],
     'a tool approval waits on an open stream': [
       ...begun,
       asks('tool_approval'),
@@ -118,7 +122,7 @@ const scenarios = [
     ],
     Stop: [...begun, answered(api('abort', { streamId: CHAT }), {}), stopped, end, stopped],
     'a stop made elsewhere': [...begun, more([final({ aborted: true })], 'close'), stopped],
-    'a call to reconcile is no success': [
+    'a reconcile frame is not a completion': [
       ...begun,
       more([frame({ final: true, reconcile: true })], 'close'),
       running,
@@ -165,7 +169,7 @@ const scenarios = [
       pastGrace,
       quietly('unknown', { thread: CHAT, reason: 'detached' }),
     ],
-    'a chat that was left runs while listed, and leaving the list is no success': [
+    'a chat that was left runs while listed, and leaving the list is not a completion': [
       ...begun,
       ...leave,
       listed(CHAT),

@@ -44,14 +44,14 @@ export const scenarios: Scenario[] = [
   story('an output limit', completion(TEXT + ending('length')), SOON, finished),
   story('a queued prompt', completion(ANSWER), completion(TEXT, 'hold'), SOON, running),
   story(
-    'a title and a warm-up are no turns',
+    'a title and a warm-up start no turn',
     completion(ANSWER, 'close', { messages: CHAT.messages, stream: true, ...NO_THINKING }),
     completion('{}', 'close', { ...CHAT, stream: false, n_predict: 0 }),
     noTurn,
   ),
   story('a first prompt with thinking off', completion(ANSWER, 'close', { ...CHAT, ...NO_THINKING }), SOON, finished),
   story(
-    'a long prompt being read is no hang',
+    'a long prompt being read does not stall',
     completion(data({ choices: [{ delta: { content: null } }], prompt_progress: { total: 9000 } }), 'hold'),
     minutes(5),
     running,

@@ -92,7 +92,7 @@ export const asks: Scenario[] = [
     running,
   ),
   story(
-    'after a reload, a sub-agent is heard before its parent is known',
+    'after a reload, a sub-agent sends events before its parent is known',
     inTool(),
     { reload: true },
     connect(child.delta()),
@@ -106,7 +106,7 @@ export const asks: Scenario[] = [
     finished,
   ),
   story(
-    'a session that is never placed counts as a root',
+    'a session that has no record counts as a root',
     connect(child.asked('question', 'que_1')),
     { wait: 4000 },
     needsYou('question', { thread: 'ses_child' }),

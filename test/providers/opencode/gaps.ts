@@ -1,9 +1,7 @@
-import { quietly } from '../../support/story';
-
-/** Stories in which the page misses part of the stream. */
+/** Scenarios in which the page misses part of the stream. */
 
 import type { Scenario, Step } from '../../support/scenario';
-import { blocked, finished, needsYou, noResult, pastGrace, running, stillFinished } from '../../support/story';
+import { blocked, finished, needsYou, noResult, pastGrace, quietly, running, stillFinished } from '../../support/story';
 import { connect, events, get, history, ROOT, session, snapshot, story } from './wire';
 
 const one = session();
@@ -18,7 +16,7 @@ function toldTwice(): Scenario {
   const turn = one.created() + one.start() + one.asked('question', 'que_1');
   const rest = one.of('question.replied', { requestID: 'que_1' }) + one.delta() + one.finish();
   return story(
-    'another document hears the same events later',
+    'another document receives the same events later',
     connect(turn),
     needsYou('question'),
     events(rest),
@@ -61,7 +59,7 @@ export const gaps: Scenario[] = [
     finished,
   ),
   story(
-    'a snapshot speaks only for its folder',
+    'a snapshot covers only its own folder',
     begun(),
     snapshot('/session/status', {}, '/elsewhere'),
     get('/session/status', {}),

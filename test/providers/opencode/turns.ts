@@ -92,7 +92,7 @@ export const turns: Scenario[] = [
     blocked('auth'),
   ),
   story(
-    'an overflow that compaction mends',
+    'an overflow that compaction recovers from',
     begun(),
     events(one.of('session.error', { error: { name: 'ContextOverflowError' } }), two.prompt(), two.reply()),
     { wait: 6000 },
@@ -136,9 +136,9 @@ export const turns: Scenario[] = [
     { wait: 30_000 },
     stalled,
   ),
-  story('a quiet tool is no hang', begun(), events(one.tool('running')), { wait: 300_000 }, running),
+  story('a quiet tool does not stall', begun(), events(one.tool('running')), { wait: 300_000 }, running),
   story(
-    'nor is quiet reasoning',
+    'quiet reasoning does not stall',
     begun(),
     events(one.part({ id: 'prt_thought', type: 'reasoning' }), one.delta(1, 'prt_thought')),
     { wait: 300_000 },

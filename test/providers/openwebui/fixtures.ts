@@ -87,7 +87,7 @@ const scenarios = [
     ],
   }),
   ...storiesOn(PAGE, {
-    'a finished status step is no end': [
+    'a finished status step does not end the turn': [
       ...begun,
       hear(event('status', { done: true, description: SECRET })),
       running,
@@ -125,7 +125,7 @@ const scenarios = [
     ],
     'an end for a turn never seen running is silent': [connect, hear(done), pastHold, noTurn],
     'a queued prompt withholds the end before it': [...begun, hear(done), send({ id: 'a2' }), pastHold, running],
-    'a direct call to the model is no turn': [
+    'a direct call to the model starts no turn': [
       streamed(signedPost('/api/chat/completions', { messages: [SECRET] }), [sseEvent({})], 'close'),
       noTurn,
     ],
@@ -137,14 +137,14 @@ const scenarios = [
       running,
       ...ends,
     ],
-    'a question runs out': [
+    'a question times out': [
       ...begun,
       hear(event('request:user_input', { questions: [SECRET], timeout_ms: 60_000 }, { ack: '1' })),
       needsYou('question'),
       { wait: 61_000 },
       running,
     ],
-    'code that the page runs is no ask': [
+    'code that the page runs raises no ask': [
       ...begun,
       hear(event('execute:python', { code: SECRET }, { ack: '2' })),
       running,
@@ -189,9 +189,9 @@ const scenarios = [
       blocked('provider'),
     ],
     'a refused request': [connect, answered(prompt(), { detail: SECRET }, 401), blocked('auth')],
-    'a task that exits without a word': [...begun, hear(active(false)), pastGrace, noResult],
+    'a task that exits with no result': [...begun, hear(active(false)), pastGrace, noResult],
     'a lost socket, before any event': [connect, send(), { ...hear(), ending: 'close' }, pastGrace, noResult],
-    'heartbeats are no work': [
+    'heartbeats do not prevent a stall': [
       ...begun,
       { wait: 100_000 },
       hear('2'),

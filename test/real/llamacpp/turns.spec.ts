@@ -27,7 +27,7 @@ test("the server's own reply, refusal and absence", async ({ turnwatch, llama, o
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Finished', 'Blocked', 'Blocked']);
 });
 
-test('making a title is no second turn', async ({ turnwatch, tab, model }) => {
+test('making a title starts no second turn', async ({ turnwatch, tab, model }) => {
   await tab.configure({ titleGenerationUseLLM: true });
   const call = (await tab.prompt('hello')).say();
   const { turnId } = await expectOnly(turnwatch, { state: 'running' }, []);
@@ -93,7 +93,7 @@ test('a reload kills the turn, which is not called finished', async ({ turnwatch
   await expectFinally(turnwatch, { state: 'unknown', reason: 'detached' }, []);
 });
 
-test('failures are told, also those that the UI hides', async ({ turnwatch, tab }) => {
+test('failures are reported, also those that the UI hides', async ({ turnwatch, tab }) => {
   (await tab.prompt('an error in the stream')).say().failMidway();
   await expectOnly(turnwatch, { state: 'blocked', reason: 'provider' }, ['Blocked']);
   await expect(tab.page.getByRole('alertdialog')).toHaveCount(0);

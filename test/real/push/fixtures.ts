@@ -12,7 +12,7 @@ export const NTFY = { name: 'ntfy', version: '2.21.0' };
 export const TOPIC = 'chats';
 export const MESSAGES_A_DAY = 3;
 
-/** A private server: only the holder of `token` may publish or read. */
+/** A #server: only the holder of `token` may publish or read. */
 export interface Ntfy {
   program: Program;
   topicUrl: string;
@@ -53,18 +53,18 @@ async function startNtfy(command: string): Promise<Ntfy> {
 
 /** A hidden tab whose agent runs, and then does as the test says. */
 export class Agent {
-  private turn = session();
-  private turns = 1;
+  #turn = session();
+  #turns = 1;
 
   constructor(readonly player: Player) {}
 
   ask(): Promise<void> {
-    return this.player.run([events(this.turn.start(), this.turn.asked('question', 'que_1'))]);
+    return this.player.run([events(this.#turn.start(), this.#turn.asked('question', 'que_1'))]);
   }
 
   async finish(): Promise<void> {
     const { turn } = this;
-    this.turn = session(undefined, ++this.turns);
+    this.#turn = session(undefined, ++this.#turns);
     await this.player.run([events(turn.start(), turn.of('question.replied', { requestID: 'que_1' }), turn.finish())]);
   }
 }

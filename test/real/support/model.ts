@@ -17,10 +17,14 @@ interface Message {
 }
 
 export class ModelCall {
-  constructor(private readonly response: ServerResponse) {}
+  readonly #response: ServerResponse;
+
+  constructor(response: ServerResponse) {
+    this.#response = response;
+  }
 
   say(content = 'Some words.'): this {
-    return this.chunk({ content: `${content} ${SECRET} ` });
+    return this.#chunk({ content: `${content} ${SECRET} ` });
   }
 
   /** A whole answer, or the rest of one. */
@@ -29,7 +33,7 @@ export class ModelCall {
   }
 
   giveTitle(): void {
-    this.chunk({ content: TITLE }).end('stop');
+    this.#chunk({ content: TITLE }).end('stop');
   }
 
   useTools(...tools: Tool[]): void {
@@ -43,89 +47,98 @@ export class ModelCall {
       type: 'function',
       function: { name, arguments: JSON.stringify(input) },
     }));
-    return this.chunk({ tool_calls: calls });
+    return this.#chunk({ tool_calls: calls });
   }
 
   refuse(status: number, headers: Record<string, string> = {}, message = SECRET): void {
-    this.response.writeHead(status, { 'content-type': 'application/json', ...headers });
-    this.response.end(JSON.stringify({ error: { code: status, message } }));
+    this.#response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    this.#response.end(JSON.stringify({ error: { code: status, message } }));
   }
 
   failMidway(): void {
-    this.send({ error: { code: 500, message: SECRET, type: 'server_error' } });
-    this.response.end();
+    this.#send({ error: { code: 500, message: SECRET, type: 'server_error' } });
+    this.#response.end();
   }
 
   /** Closes the stream cleanly, with no finish. */
   cut(): void {
-    this.response.end();
+    this.#response.end();
   }
 
   reset(): void {
-    this.response.destroy();
+    this.#response.destroy();
   }
 
   end(reason: string): void {
-    this.chunk({}, reason);
-    this.response.end('data: [DONE]\n\n');
+    this.#chunk({}, reason);
+    this.#response.end('data: [DONE]\n\n');
   }
 
-  private chunk(delta: object, reason: string | null = null): this {
+  #chunk(delta: object, reason: string | null = null): this {
     const choices = [{ index: 0, delta, finish_reason: reason }];
-    this.send({ id: 'chatcmpl-scripted', object: 'chat.completion.chunk', model: 'scripted', choices });
+    this.#send({ id: 'chatcmpl-scripted', object: 'chat.completion.chunk', model: 'scripted', choices });
     return this;
   }
 
-  private send(event: object): void {
-    if (!this.response.headersSent) this.response.writeHead(200, { 'content-type': 'text/event-stream' });
-    this.response.write(`data: ${JSON.stringify(event)}\n\n`);
+  #send(event: object): void {
+    if (!this.#response.headersSent) this.#response.writeHead(200, { 'content-type': 'text/event-stream' });
+    this.#response.write(`data: ${JSON.stringify(event)}\n\n`);
   }
+}
+
+interface WaitingCall {
+  prompt: string;
+  call: ModelCall;
 }
 
 export class ScriptedModel {
   origin = '';
   /** How many titles it has been asked for. */
   titles = 0;
-  private waiting: { prompt: string; call: ModelCall }[] = [];
-  private readonly server = createServer((incoming, response) => {
-    this.serve(incoming, response).catch(() => response.destroy());
+  #waiting: WaitingCall[] = [];
+  readonly #server = createServer((incoming, response) => {
+    this.#serve(incoming, response).catch(() => response.destroy());
   });
 
   /** With `upstream`, it stands in front of that server, and takes over only its chat completions. */
-  constructor(private readonly upstream?: string) {}
+  readonly #upstream: string | undefined;
+
+  constructor(upstream?: string) {
+    this.#upstream = upstream;
+  }
 
   async start(): Promise<this> {
-    this.origin = await listenOnLoopback(this.server);
+    this.origin = await listenOnLoopback(this.#server);
     return this;
   }
 
   /** Waits for the next call whose newest prompt contains these words. */
   async called(words: string): Promise<ModelCall> {
-    const find = () => this.waiting.find(({ prompt }) => prompt.includes(words));
+    const find = () => this.#waiting.find(({ prompt }) => prompt.includes(words));
     await expect.poll(find, { message: `a model call for "${words}"`, intervals: [50], timeout: 60_000 }).toBeDefined();
-    const found = find() as (typeof this.waiting)[number];
-    this.waiting = this.waiting.filter((other) => other !== found);
+    const found = find() as WaitingCall;
+    this.#waiting = this.#waiting.filter((other) => other !== found);
     return found.call;
   }
 
   hangUp(): void {
-    this.waiting = [];
-    this.server.closeAllConnections();
+    this.#waiting = [];
+    this.#server.closeAllConnections();
   }
 
   close(): void {
     this.hangUp();
-    this.server.close();
+    this.#server.close();
   }
 
-  private async serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+  async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = await buffer(incoming);
-    if (incoming.url?.endsWith('/chat/completions')) this.take(JSON.parse(String(body)).messages, response);
-    else if (this.upstream) forward(this.upstream, incoming, body, response);
+    if (incoming.url?.endsWith('/chat/completions')) this.#take(JSON.parse(String(body)).messages, response);
+    else if (this.#upstream) forward(this.#upstream, incoming, body, response);
     else response.writeHead(404).end();
   }
 
-  private take(messages: Message[], response: ServerResponse): void {
+  #take(messages: Message[], response: ServerResponse): void {
     const call = new ModelCall(response);
     if (/title generator|generate a .*title/i.test(JSON.stringify(messages[0]))) {
       this.titles++;
@@ -133,7 +146,7 @@ export class ScriptedModel {
       return;
     }
     const prompt = JSON.stringify(messages.findLast(({ role }) => role === 'user')?.content);
-    this.waiting.push({ prompt, call });
+    this.#waiting.push({ prompt, call });
   }
 }
 

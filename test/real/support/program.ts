@@ -25,15 +25,15 @@ export async function listenOnLoopback(server: Server): Promise<string> {
 }
 
 export class Program {
-  private child: ChildProcess | undefined;
-  private readonly launch: Launch;
+  #child: ChildProcess | undefined;
+  readonly #launch: Launch;
 
   private constructor(
     readonly origin: string,
     readonly home: string,
     describe: (port: string, home: string) => Launch,
   ) {
-    this.launch = describe(new URL(origin).port, home);
+    this.#launch = describe(new URL(origin).port, home);
   }
 
   /** Reserves a port and a home. Nothing runs until `start`. */
@@ -44,16 +44,16 @@ export class Program {
     return new Program(origin, await realpath(await mkdtemp(join(tmpdir(), 'turnwatch-real-'))), describe);
   }
 
-  private get isRunning(): boolean {
-    return this.child?.exitCode === null && this.child.signalCode === null;
+  get #isRunning(): boolean {
+    return this.#child?.exitCode === null && this.#child.signalCode === null;
   }
 
   /** Does nothing if it runs already. After `kill`, it comes back on the same port with the same data. */
   async start(): Promise<void> {
-    if (this.isRunning) return;
-    const { command, args, env } = this.launch;
+    if (this.#isRunning) return;
+    const { command, args, env } = this.#launch;
     const child = spawn(command, args, { cwd: this.home, env: { ...env, HOME: this.home } });
-    this.child = child;
+    this.#child = child;
     let log = '';
     for (const output of [child.stdout, child.stderr]) {
       output.on('data', (text) => {
@@ -61,15 +61,15 @@ export class Program {
       });
     }
     await once(child, 'spawn');
-    await expect.poll(async () => !this.isRunning || (await this.isHealthy()), { timeout: 60_000 }).toBe(true);
-    if (!this.isRunning) throw new Error(`${command} exited at once:\n${log}`);
+    await expect.poll(async () => !this.#isRunning || (await this.#isHealthy()), { timeout: 60_000 }).toBe(true);
+    if (!this.#isRunning) throw new Error(`${command} exited at once:\n${log}`);
   }
 
   /** As in a crash: it gets no chance to tell its clients. */
   async kill(): Promise<void> {
-    if (!this.child || !this.isRunning) return;
-    this.child.kill('SIGKILL');
-    await once(this.child, 'exit');
+    if (!this.#child || !this.#isRunning) return;
+    this.#child.kill('SIGKILL');
+    await once(this.#child, 'exit');
   }
 
   async remove(): Promise<void> {
@@ -78,8 +78,8 @@ export class Program {
   }
 
   /** A request made while a server starts may never be answered. */
-  private isHealthy(): Promise<boolean> {
-    return fetch(this.origin + this.launch.healthPath, { signal: AbortSignal.timeout(2000) }).then(
+  #isHealthy(): Promise<boolean> {
+    return fetch(this.origin + this.#launch.healthPath, { signal: AbortSignal.timeout(2000) }).then(
       (response) => response.ok,
       () => false,
     );

@@ -4,18 +4,24 @@ import type { ModelCall, ScriptedModel } from './model';
 
 /** One tab of a real chat UI. The user comes to it for each act and leaves again, so that alerts are due. */
 export abstract class ChatTab {
+  readonly #turnwatch: Turnwatch;
+  readonly #model: ScriptedModel;
+
   constructor(
     readonly page: Page,
-    private readonly turnwatch: Turnwatch,
-    private readonly model: ScriptedModel,
-  ) {}
+    turnwatch: Turnwatch,
+    model: ScriptedModel,
+  ) {
+    this.#turnwatch = turnwatch;
+    this.#model = model;
+  }
 
   protected abstract submit(text: string): Promise<void>;
 
   async visit(act: (page: Page) => Promise<unknown>): Promise<void> {
-    await this.turnwatch.show(this.page);
+    await this.#turnwatch.show(this.page);
     await act(this.page);
-    await this.turnwatch.hide(this.page);
+    await this.#turnwatch.hide(this.page);
   }
 
   send(text: string): Promise<void> {
@@ -25,7 +31,7 @@ export abstract class ChatTab {
   /** Sends a prompt, and returns the call that the model gets for it. */
   async prompt(text: string): Promise<ModelCall> {
     await this.send(text);
-    return this.model.called(text);
+    return this.#model.called(text);
   }
 
   click(name: string): Promise<void> {

@@ -1,24 +1,22 @@
-import type { AskReason, FailureReason } from '../../model/vocabulary';
-
-/** How a model call, or a whole run, came out. */
-export type Outcome = 'completed' | 'stopped' | FailureReason;
+import type { AskReason } from '../../../model/vocabulary';
+import type { Outcome } from '../../types';
 
 export interface Reply {
   id: string;
   promptId: string | undefined;
-  /** The model call is over. The run may well go on. */
-  settled: boolean;
+  /** The model call is over. The turn may go on. */
+  finished: boolean;
   /** Absent when the reply alone does not say, as after a call for tools. */
   outcome: Outcome | undefined;
-  /** Settled with no finish reason and no error: a shell command, or a retry that was stopped. */
-  blank: boolean;
+  /** Finished with no finish reason and no error: a shell command, or a retry that was stopped. */
+  noOutcome: boolean;
 }
 
 export interface Work {
   messageId: string | undefined;
   partId: string | undefined;
-  /** A `delta` is of the same nature as its part. A `result` may be a late edit of an old message. */
-  nature: 'delta' | 'step' | 'reasoning' | 'tool' | 'result';
+  /** A `delta` continues its part's activity. A `result` may be a late edit of an old message. */
+  activity: 'delta' | 'step' | 'reasoning' | 'tool' | 'result';
 }
 
 export interface Ask {
@@ -28,7 +26,7 @@ export interface Ask {
 }
 
 /** What an event says about one session, without any of its text. */
-export type Fact =
+export type SessionEvent =
   | { kind: 'prompt'; id: string }
   | { kind: 'busy' }
   | { kind: 'retry'; limited: boolean; resetAt: number | undefined }
@@ -36,8 +34,8 @@ export type Fact =
   | ({ kind: 'work' } & Work)
   | ({ kind: 'ask' } & Ask)
   | { kind: 'answer'; id: string; refused: boolean }
-  | { kind: 'error'; outcome: Exclude<Outcome, 'completed'> }
+  | { kind: 'error'; outcome: Outcome }
   | { kind: 'idle' }
   | { kind: 'deleted' };
 
-export type FactOf<Kind extends Fact['kind']> = Extract<Fact, { kind: Kind }>;
+export type EventOf<Kind extends SessionEvent['kind']> = Extract<SessionEvent, { kind: Kind }>;

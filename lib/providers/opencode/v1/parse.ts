@@ -1,36 +1,38 @@
-/** Turns OpenCode's objects, which are the same on its stream and in its records, into facts. */
-import type { AskReason } from '../../model/vocabulary';
-import { reasonForStatus } from '../shared/http';
-import { dig, isObject, lookUp, numberAt, textAt } from '../shared/json';
-import type { Fact, FactOf, Outcome, Work } from './facts';
+/** Parses OpenCode 1's objects, which are the same on its stream and in its records. */
+import type { AskReason } from '../../../model/vocabulary';
+import { reasonForStatus } from '../../shared/http';
+import { dig, isObject, lookUp, numberAt, textAt } from '../../shared/json';
+import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
+import type { Outcome } from '../../types';
+import type { EventOf, SessionEvent, Work } from './events';
 
 /** Its own back-off stays far below this, so a longer wait is one that the model's provider imposed. */
 const MAX_ORDINARY_RETRY_MS = 5 * 60_000;
 const LIMITS = new Set<unknown>(['free_tier_limit', 'account_rate_limit']);
 
-const ERRORS: Record<string, FactOf<'error'>['outcome']> = {
-  MessageAbortedError: 'stopped',
-  ProviderAuthError: 'auth',
-  ContentFilterError: 'policy',
-  ContextOverflowError: 'execution',
-  MessageOutputLengthError: 'execution',
-  StructuredOutputError: 'execution',
+const ERRORS: Record<string, Outcome> = {
+  MessageAbortedError: STOPPED,
+  ProviderAuthError: failed('auth'),
+  ContentFilterError: failed('policy'),
+  ContextOverflowError: failed('execution'),
+  MessageOutputLengthError: failed('execution'),
+  StructuredOutputError: failed('execution'),
 };
 
 const FINISHES: Record<string, Outcome> = {
-  stop: 'completed',
-  length: 'completed',
-  'content-filter': 'policy',
-  error: 'provider',
+  stop: COMPLETED,
+  length: COMPLETED,
+  'content-filter': failed('policy'),
+  error: failed('provider'),
 };
 
-export function parseError(error: unknown): FactOf<'error'> {
+export function parseError(error: unknown): EventOf<'error'> {
   const status = numberAt(error, 'data', 'statusCode');
   const byStatus = status !== undefined && status >= 400 ? reasonForStatus(status) : 'provider';
-  return { kind: 'error', outcome: lookUp(ERRORS, dig(error, 'name')) ?? byStatus };
+  return { kind: 'error', outcome: lookUp(ERRORS, dig(error, 'name')) ?? failed(byStatus) };
 }
 
-export function parseStatus(status: unknown): FactOf<'busy' | 'idle' | 'retry'> | undefined {
+export function parseStatus(status: unknown): EventOf<'busy' | 'idle' | 'retry'> | undefined {
   const type = dig(status, 'type');
   if (type === 'busy' || type === 'idle') return { kind: type };
   if (type !== 'retry') return undefined;
@@ -41,7 +43,7 @@ export function parseStatus(status: unknown): FactOf<'busy' | 'idle' | 'retry'> 
   return { kind: 'retry', limited, resetAt: isFarOff ? next : undefined };
 }
 
-export function parseMessage(info: unknown): FactOf<'prompt' | 'reply'> | undefined {
+export function parseMessage(info: unknown): EventOf<'prompt' | 'reply'> | undefined {
   const id = textAt(info, 'id');
   const role = dig(info, 'role');
   if (!id) return undefined;
@@ -51,12 +53,12 @@ export function parseMessage(info: unknown): FactOf<'prompt' | 'reply'> | undefi
   const error = dig(info, 'error');
   const finish = textAt(info, 'finish');
   const outcome = isObject(error) ? parseError(error).outcome : lookUp(FINISHES, finish);
-  const settled = Boolean(outcome || finish || dig(info, 'time', 'completed'));
-  const blank = settled && !outcome && !finish;
-  return { kind: 'reply', id, promptId: textAt(info, 'parentID'), settled, outcome, blank };
+  const finished = Boolean(outcome || finish || dig(info, 'time', 'completed'));
+  const noOutcome = finished && !outcome && !finish;
+  return { kind: 'reply', id, promptId: textAt(info, 'parentID'), finished, outcome, noOutcome };
 }
 
-function natureOf(part: unknown): Work['nature'] | undefined {
+function activityOf(part: unknown): Work['activity'] | undefined {
   switch (dig(part, 'type')) {
     case 'step-start':
       return 'step';
@@ -72,21 +74,21 @@ function natureOf(part: unknown): Work['nature'] | undefined {
   }
 }
 
-export function parsePart(part: unknown): Fact | undefined {
-  const nature = natureOf(part);
-  return nature && { kind: 'work', nature, messageId: textAt(part, 'messageID'), partId: textAt(part, 'id') };
+export function parsePart(part: unknown): SessionEvent | undefined {
+  const activity = activityOf(part);
+  return activity && { kind: 'work', activity, messageId: textAt(part, 'messageID'), partId: textAt(part, 'id') };
 }
 
-export function parseDelta(delta: unknown): Fact {
-  return { kind: 'work', nature: 'delta', messageId: textAt(delta, 'messageID'), partId: textAt(delta, 'partID') };
+export function parseDelta(delta: unknown): SessionEvent {
+  return { kind: 'work', activity: 'delta', messageId: textAt(delta, 'messageID'), partId: textAt(delta, 'partID') };
 }
 
-export function parseAsk(reason: AskReason, ask: unknown): FactOf<'ask'> | undefined {
+export function parseAsk(reason: AskReason, ask: unknown): EventOf<'ask'> | undefined {
   const id = textAt(ask, 'id');
   return id ? { kind: 'ask', id, reason, messageId: textAt(ask, 'tool', 'messageID') } : undefined;
 }
 
-export function parseAnswer(answer: unknown, refused: boolean): Fact | undefined {
+export function parseAnswer(answer: unknown, refused: boolean): SessionEvent | undefined {
   const id = textAt(answer, 'requestID');
   return id ? { kind: 'answer', id, refused } : undefined;
 }
