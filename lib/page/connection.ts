@@ -1,9 +1,10 @@
 import { MAX_SHAPES, MAX_THREADS_PER_TAB } from '../messages/limits';
-import { type EvidenceSignal, isProvisional } from '../messages/signals';
+import { isProvisional } from '../messages/signals';
 import type { BreakCause } from '../model/observation';
 import type { Connection, MaybeId, ThreadDetails, TurnHandle } from '../providers/types';
 import { LimitError } from '../wire/limits';
 import { toId } from './ids';
+import type { Outbox } from './outbox';
 import { shapeOf } from './shape';
 import type { PageThreads, ThreadRef } from './threads';
 import { PageTurn } from './turn-handle';
@@ -11,10 +12,10 @@ import { PageTurn } from './turn-handle';
 /** What connections and turn handles need of their page. */
 export interface PageContext {
   threads: PageThreads;
+  outbox: Outbox;
   /** The connections that are open and have held a turn. */
   holders: Set<PageConnection>;
-  report(signal: EvidenceSignal): void;
-  describe(thread: string, details: ThreadDetails): void;
+  describe(thread: string, details: ThreadDetails & { documentTitle?: string }): void;
 }
 
 /** One request or socket that an adapter reads. It knows which turns would be lost if it closed. */

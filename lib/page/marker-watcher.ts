@@ -11,7 +11,7 @@ const SETTLE_MS = 400;
 /** Buttons appear before the answer is over, and errors after it. */
 const END_SETTLE_MS = 3000;
 
-function sameLook(a: Reading, b: Reading): boolean {
+function sameReading(a: Reading, b: Reading): boolean {
   return (
     a.running === b.running &&
     a.ended === b.ended &&
@@ -26,82 +26,84 @@ function isOver({ ended, failure, stopped }: Reading): boolean {
 }
 
 export class MarkerWatcher {
-  private latest: { reading: Reading; since: number } | null = null;
+  #latest: { reading: Reading; since: number } | null = null;
   /** `closing`: the running marker went, and an end marker may yet come. */
-  private stage: 'quiet' | 'running' | 'closing' = 'quiet';
+  #stage: 'idle' | 'running' | 'closing' = 'idle';
   /** The newest reply, if it was already over before the current turn began: its markers are not this turn's. */
-  private leftover: { turn: Reading['turn'] } | null = null;
-  private isActive = false;
-  private asked: Reading['ask'] = null;
-  private hasFailed = false;
+  #leftover: { turn: Reading['turn'] } | null = null;
+  #isActive = false;
+  #asked: Reading['ask'] = null;
+  #hasFailed = false;
+  readonly #report: (evidence: Evidence) => void;
+  readonly #trustedFrom: number;
 
   /** Readings before `trustedFrom` may still be of the thread that was shown before. */
-  constructor(
-    private readonly report: (evidence: Evidence) => void,
-    private readonly trustedFrom: number,
-  ) {}
-
-  get isRunning(): boolean {
-    return this.stage === 'running';
+  constructor(report: (evidence: Evidence) => void, trustedFrom: number) {
+    this.#report = report;
+    this.#trustedFrom = trustedFrom;
   }
 
-  /** The wire has begun a turn on this thread, so that a failure drawn from now on is news. */
+  get isRunning(): boolean {
+    return this.#stage === 'running';
+  }
+
+  /** The wire has begun a turn on this thread, so that a failure drawn from now on counts. */
   noteTurn(): void {
-    if (this.stage !== 'running') this.beginTurn();
+    if (this.#stage !== 'running') this.#beginTurn();
   }
 
   /** The thread is no longer shown. That answers no ask. */
   leave(): void {
-    if (this.stage === 'running') this.report({ kind: 'break', cause: 'left' });
+    if (this.#stage === 'running') this.#report({ kind: 'break', cause: 'left' });
   }
 
   /** Returns how soon to look again even if nothing changes, or null when there is no need. */
   look(reading: Reading, now: number, prompted: boolean): number | null {
-    if (now < this.trustedFrom) return this.trustedFrom - now;
-    const wasQuiet = this.stage !== 'running' && !this.latest?.reading.running;
-    if (reading.running && wasQuiet && this.stage === 'quiet') this.beginTurn();
-    const since = this.latest && sameLook(this.latest.reading, reading) ? this.latest.since : now;
-    this.latest = { reading, since };
-    if (this.leftover && (reading.turn !== this.leftover.turn || !isOver(reading))) this.leftover = null;
+    if (now < this.#trustedFrom) return this.#trustedFrom - now;
+    const wasIdle = this.#stage !== 'running' && !this.#latest?.reading.running;
+    if (reading.running && wasIdle && this.#stage === 'idle') this.#beginTurn();
+    const since = this.#latest && sameReading(this.#latest.reading, reading) ? this.#latest.since : now;
+    this.#latest = { reading, since };
+    if (this.#leftover && (reading.turn !== this.#leftover.turn || !isOver(reading))) this.#leftover = null;
     if (now - since < SETTLE_MS) return SETTLE_MS - (now - since);
 
-    if (reading.running && this.stage !== 'running') {
-      this.stage = 'running';
-      this.report({ kind: 'marker_on', prompted });
+    if (reading.running && this.#stage !== 'running') {
+      this.#stage = 'running';
+      this.#report({ kind: 'marker_on', prompted });
     }
-    this.reportAsk(reading);
-    this.reportFailure(reading);
-    if (reading.running || reading.ask || this.stage === 'quiet') return null;
+    this.#reportAsk(reading);
+    this.#reportFailure(reading);
+    if (reading.running || reading.ask || this.#stage === 'idle') return null;
     if (now - since < END_SETTLE_MS) return END_SETTLE_MS - (now - since);
-    this.reportEnd(reading);
+    this.#reportEnd(reading);
     return null;
   }
 
-  private beginTurn(): void {
-    const before = this.latest?.reading;
-    this.leftover = before && isOver(before) ? { turn: before.turn } : null;
-    this.isActive = true;
-    this.hasFailed = false;
+  #beginTurn(): void {
+    const before = this.#latest?.reading;
+    this.#leftover = before && isOver(before) ? { turn: before.turn } : null;
+    this.#isActive = true;
+    this.#hasFailed = false;
   }
 
-  private reportAsk({ ask = null }: Reading): void {
-    if (ask === this.asked) return;
-    if (this.asked) this.report({ kind: 'answer' });
-    if (ask) this.report({ kind: 'ask', reason: ask });
-    this.asked = ask;
+  #reportAsk({ ask = null }: Reading): void {
+    if (ask === this.#asked) return;
+    if (this.#asked) this.#report({ kind: 'answer' });
+    if (ask) this.#report({ kind: 'ask', reason: ask });
+    this.#asked = ask;
   }
 
-  private reportFailure({ failure }: Reading): void {
-    if (!failure || !this.isActive || this.hasFailed || this.leftover) return;
-    this.hasFailed = true;
-    this.report({ kind: 'fail', reason: failure });
+  #reportFailure({ failure }: Reading): void {
+    if (!failure || !this.#isActive || this.#hasFailed || this.#leftover) return;
+    this.#hasFailed = true;
+    this.#report({ kind: 'fail', reason: failure });
   }
 
-  private reportEnd(reading: Reading): void {
-    const isOwn = this.leftover === null;
-    if (isOwn && reading.stopped) this.report({ kind: 'stop' });
+  #reportEnd(reading: Reading): void {
+    const isOwn = this.#leftover === null;
+    if (isOwn && reading.stopped) this.#report({ kind: 'stop' });
     const ended = isOwn && reading.ended && !reading.failure && !reading.stopped;
-    if (ended || this.stage === 'running') this.report({ kind: 'marker_off', ended });
-    this.stage = isOwn && isOver(reading) ? 'quiet' : 'closing';
+    if (ended || this.#stage === 'running') this.#report({ kind: 'marker_off', ended });
+    this.#stage = isOwn && isOver(reading) ? 'idle' : 'closing';
   }
 }

@@ -198,7 +198,7 @@ export class PageTurn implements TurnHandle {
       Object.assign(signal, { requestedAt: connection?.requestedAt, occurredAt: this.#occurredAt });
     if (evidence.kind === 'break' && connection?.shapes.size) signal.shapes = [...connection.shapes];
     if (evidence.kind === 'send') this.#page.threads.noteSend(this.#turn.thread);
-    this.#page.report(signal);
+    this.#page.outbox.report(signal);
   }
 
   #signalIds(): string[] {

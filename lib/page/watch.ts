@@ -1,21 +1,14 @@
 /** The entry of every provider's page script, which runs in the page's own world. */
 import { PAGE_EVENTS, type PageBatch } from '../messages/signals';
 import type { Adapter } from '../providers/types';
-import { listen, tell } from './events';
-import { PageSession } from './session';
+import { listen, onPost, post } from './events';
+import { PageWatcher } from './page-watcher';
+import { safely } from './safely';
+import type { Screen } from './screen';
 import { installTap } from './tap/install';
-import { withoutMark } from './title-mark';
+import { withoutPrefix } from './title-prefix';
 
 const LOOK_AFTER_CHANGE_MS = 500;
-
-/** A fault of ours must not show as an error of the page's. */
-function quietly<Arguments extends unknown[]>(action: (...values: Arguments) => void): (...values: Arguments) => void {
-  return (...values) => {
-    try {
-      action(...values);
-    } catch {}
-  };
-}
 
 /**
  * Looks at the page a moment after it changes. The observer is off in between, so a stream of changes costs the page
@@ -46,56 +39,57 @@ function lookOnChange(look: (changed: boolean) => void): (delay: number) => void
   return lookIn;
 }
 
-function watchUser(session: PageSession, stopControl: string | undefined): void {
-  const onGesture = quietly((event: Event) => {
+function watchUser(screen: Screen, stopControl: string | undefined): void {
+  const onGesture = (event: Event): void => {
     if (!event.isTrusted || (event instanceof KeyboardEvent && event.key !== 'Enter')) return;
     const isStop = event.type === 'click' && stopControl && (event.target as Element).closest(stopControl);
-    if (isStop) session.noteStop();
-    else session.noteGesture();
-  });
-  for (const type of ['click', 'keydown', 'popstate'])
-    addEventListener(type, onGesture, { capture: true, passive: true });
+    if (isStop) screen.noteStop();
+    else screen.noteGesture();
+  };
+  for (const type of ['click', 'keydown', 'popstate']) listen(window, type, onGesture);
 }
 
 function start(adapter: Adapter): void {
   const { site, markers } = adapter;
   const name = JSON.stringify(site.id);
-  // After an update, the page script of the earlier version is still here, with the page's open streams in hand.
-  if (!tell(PAGE_EVENTS.pageStarted, site.id)) return;
-  listen(PAGE_EVENTS.pageStarted, (text, event) => text === name && event.preventDefault());
+  // After an update, the page script of the earlier version is still here, and still reads the page's open streams.
+  if (!post(PAGE_EVENTS.pageStarted, site.id)) return;
+  onPost(PAGE_EVENTS.pageStarted, (text, event) => text === name && event.preventDefault());
 
   let isOurs = true;
-  const session: PageSession = new PageSession(adapter, {
+  const watcher = new PageWatcher(adapter, {
     url: () => new URL(location.href),
-    title: () => withoutMark(document.title),
+    title: () => withoutPrefix(document.title),
     read: () => (document.body && markers ? markers.read(document) : null),
-    emit: quietly((signals) => tell(PAGE_EVENTS.signals, { provider: site.id, signals } satisfies PageBatch)),
+    emit: (signals) => safely(() => post(PAGE_EVENTS.signals, { provider: site.id, signals } satisfies PageBatch)),
     lookAgainIn: (delay) => lookIn(delay),
     late: document.readyState !== 'loading',
   });
-  const lookIn = lookOnChange(quietly((changed) => session.isMuted || session.look(changed)));
-  const resume = quietly(() => {
-    session.isMuted = !isOurs;
-    session.announce();
+  const { screen, outbox } = watcher;
+  const lookIn = lookOnChange((changed) => safely(() => screen.look(changed)));
+  const resume = (): void => {
+    outbox.isMuted = !isOurs;
+    watcher.announce();
     lookIn(0);
-  });
-  installTap(session.traffic);
-  watchUser(session, markers?.stopControl);
+  };
+  installTap(watcher.traffic);
+  watchUser(screen, markers?.stopControl);
 
-  const checkAddress = quietly(() => session.checkAddress());
-  (globalThis as { navigation?: EventTarget }).navigation?.addEventListener('currententrychange', checkAddress);
-  addEventListener('hashchange', checkAddress);
-  const unload = quietly(() => session.unload());
-  addEventListener('pagehide', (event) => event.isTrusted && unload());
-  document.addEventListener('resume', () => session.isMuted || resume());
-  addEventListener('pageshow', (event) => event.persisted && resume());
-  listen(PAGE_EVENTS.relayStarted, resume);
-  listen(PAGE_EVENTS.provider, (text) => {
+  const { navigation } = globalThis as { navigation?: EventTarget };
+  if (navigation) listen(navigation, 'currententrychange', () => screen.checkAddress());
+  listen(window, 'hashchange', () => screen.checkAddress());
+  listen(window, 'pagehide', (event) => event.isTrusted && watcher.unload());
+  listen(document, 'resume', () => outbox.isMuted || resume());
+  listen<PageTransitionEvent>(window, 'pageshow', (event) => event.persisted && resume());
+  onPost(PAGE_EVENTS.relayStarted, resume);
+  onPost(PAGE_EVENTS.provider, (text) => {
     if (isOurs === (text === name)) return;
     isOurs = text === name;
     resume();
   });
-  session.announce();
+  watcher.announce();
 }
 
-export const watchPage: (adapter: Adapter) => void = quietly(start);
+export function watchPage(adapter: Adapter): void {
+  safely(() => start(adapter));
+}

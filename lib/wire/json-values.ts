@@ -20,84 +20,87 @@ export function jsonValues(depth: number, onValue: OnValue, onClosed?: () => voi
 }
 
 class Scanner {
-  private readonly value = new TextBuffer('body');
-  private readonly stringStop = /["\\]/g;
+  readonly #value = new TextBuffer('body');
+  readonly #stringStop = /["\\]/g;
   /** For each open bracket, the index of its current member. */
-  private readonly path: number[] = [];
-  private inString = false;
-  private escaped = false;
+  readonly #path: number[] = [];
+  #inString = false;
+  #escaped = false;
   /** The last character outside a string that was not white space. */
-  private previous = '';
+  #previous = '';
   /** Where the part of the current chunk starts that is not in `value` yet. */
-  private from = 0;
+  #from = 0;
+  readonly #depth: number;
+  readonly #onValue: OnValue;
+  readonly #onClosed: (() => void) | undefined;
 
-  constructor(
-    private readonly depth: number,
-    private readonly onValue: OnValue,
-    private readonly onClosed?: () => void,
-  ) {}
+  constructor(depth: number, onValue: OnValue, onClosed?: () => void) {
+    this.#depth = depth;
+    this.#onValue = onValue;
+    this.#onClosed = onClosed;
+  }
 
   scan(text: string): void {
-    this.from = 0;
+    this.#from = 0;
     let at = 0;
     while (at < text.length) {
-      if (this.inString) at = this.skipString(text, at);
-      else this.readStructure(text, at++);
+      if (this.#inString) at = this.#skipString(text, at);
+      else this.#readStructure(text, at++);
     }
-    if (this.inValue()) this.value.add(text.slice(this.from));
+    if (this.#inValue()) this.#value.add(text.slice(this.#from));
   }
 
-  private inValue(): boolean {
-    return this.path.length > this.depth;
+  #inValue(): boolean {
+    return this.#path.length > this.#depth;
   }
 
-  private skipString(text: string, at: number): number {
-    if (this.escaped) {
-      this.escaped = false;
+  #skipString(text: string, at: number): number {
+    if (this.#escaped) {
+      this.#escaped = false;
       return at + 1;
     }
-    this.stringStop.lastIndex = at;
-    if (!this.stringStop.test(text)) return text.length;
-    const next = this.stringStop.lastIndex;
-    if (text[next - 1] === '"') this.inString = false;
-    else this.escaped = true;
+    this.#stringStop.lastIndex = at;
+    if (!this.#stringStop.test(text)) return text.length;
+    const next = this.#stringStop.lastIndex;
+    if (text[next - 1] === '"') this.#inString = false;
+    else this.#escaped = true;
     return next;
   }
 
-  private readStructure(text: string, at: number): void {
+  #readStructure(text: string, at: number): void {
     const char = text.charAt(at);
     if (char <= ' ') return;
-    if (char === '[' || char === '{') this.open(at);
+    if (char === '[' || char === '{') this.#open(at);
     // Outside every bracket there are only prefixes and separators.
-    else if (this.path.length === 0) return;
-    else if (char === '"') this.inString = true;
-    else if (char === ',') this.nextMember(text, at);
-    else if (char === ']' || char === '}') this.close(text, at);
-    this.previous = char;
+    else if (this.#path.length === 0) return;
+    else if (char === '"') this.#inString = true;
+    else if (char === ',') this.#nextMember(text, at);
+    else if (char === ']' || char === '}') this.#close(text, at);
+    this.#previous = char;
   }
 
-  private open(at: number): void {
-    if (this.path.length === this.depth) this.from = at;
-    enforce('nesting', this.path.push(0));
+  #open(at: number): void {
+    if (this.#path.length === this.#depth) this.#from = at;
+    enforce('nesting', this.#path.push(0));
   }
 
-  private nextMember(text: string, at: number): void {
-    if (this.previous === ',' || this.previous === '[') this.fillSlot(text, at);
-    this.path.push((this.path.pop() ?? 0) + 1);
+  #nextMember(text: string, at: number): void {
+    if (this.#previous === ',' || this.#previous === '[') this.#fillSlot(text, at);
+    this.#path.push((this.#path.pop() ?? 0) + 1);
   }
 
-  private close(text: string, at: number): void {
-    if (this.previous === ',') this.fillSlot(text, at);
-    this.path.pop();
-    if (this.path.length === this.depth) {
-      this.onValue(parseJson(this.value.take(text.slice(this.from, at + 1))), [...this.path]);
+  #close(text: string, at: number): void {
+    if (this.#previous === ',') this.#fillSlot(text, at);
+    this.#path.pop();
+    if (this.#path.length === this.#depth) {
+      this.#onValue(parseJson(this.#value.take(text.slice(this.#from, at + 1))), [...this.#path]);
     }
-    if (this.path.length === 0) this.onClosed?.();
+    if (this.#path.length === 0) this.#onClosed?.();
   }
 
-  private fillSlot(text: string, at: number): void {
-    if (!this.inValue()) return;
-    this.value.add(`${text.slice(this.from, at)}null`);
-    this.from = at;
+  #fillSlot(text: string, at: number): void {
+    if (!this.#inValue()) return;
+    this.#value.add(`${text.slice(this.#from, at)}null`);
+    this.#from = at;
   }
 }

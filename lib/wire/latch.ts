@@ -6,16 +6,16 @@ import type { Sink } from './sink';
  * a value, so every later call throws too.
  */
 export function latch(framer: Sink): Sink {
-  let state: Sink | { what: string; most: number } = framer;
+  let state: Sink | { what: string; max: number } = framer;
 
   function feed(chunk?: Uint8Array | string): void {
-    if ('most' in state) throw new LimitError(state.what, state.most);
+    if ('max' in state) throw new LimitError(state.what, state.max);
     try {
       if (chunk === undefined) state.end();
       else state.push(chunk);
     } catch (error) {
       // The error itself is not kept, as its stack trace refers to the framer.
-      if (error instanceof LimitError) state = { what: error.what, most: error.most };
+      if (error instanceof LimitError) state = { what: error.what, max: error.max };
       throw error;
     }
   }

@@ -26,9 +26,9 @@ export class LimitError extends Error {
 
   constructor(
     readonly what: string,
-    readonly most: number,
+    readonly max: number,
   ) {
-    super(`Over the limit of ${most} for: ${what}`);
+    super(`Over the limit of ${max} for: ${what}`);
   }
 }
 

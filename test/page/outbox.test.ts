@@ -8,10 +8,11 @@ afterEach(() => vi.useRealTimers());
 /** Reports each in turn, that far apart, and returns the kinds in each batch that has left by then. */
 async function batches(evidence, interval = 10) {
   const left = [];
-  const outbox = new Outbox(
-    (signals) => left.push(signals.map(({ kind }) => kind).join()),
-    () => [],
-  );
+  const outbox = new Outbox({
+    emit: (signals) => left.push(signals.flatMap(({ kind }) => (kind === 'describe' ? [] : kind)).join()),
+    description: (thread) => ({ kind: 'describe', thread }),
+    reported() {},
+  });
   for (const each of evidence) {
     outbox.report({ ...each, thread: 'a', at: Date.now() });
     await vi.advanceTimersByTimeAsync(interval);
@@ -32,7 +33,7 @@ it('lets work out at once where it may revoke an ask', async () => {
   expect(await batches([send(), ask(), progress()])).toEqual(['send', 'ask', 'progress']);
 });
 
-it('does not tell the same history twice, unless something has happened since', async () => {
+it('does not send the same history twice, unless something has happened since', async () => {
   const history = complete(RECORD);
   expect(await batches([history, history, send(), history], 2000)).toEqual(['complete', 'send', 'complete']);
   expect(await batches([listed([]), listed([]), ask(), listed([])])).toEqual(['asks_listed', 'ask', 'asks_listed']);

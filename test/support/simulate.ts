@@ -3,7 +3,7 @@ import { JSDOM } from 'jsdom';
 import { expect, vi } from 'vitest';
 import type { Signal } from '../../lib/messages/signals';
 import type { Row } from '../../lib/messages/views';
-import { PageSession } from '../../lib/page/session';
+import { PageWatcher } from '../../lib/page/page-watcher';
 import type { RequestListener, SocketListener } from '../../lib/page/tap/types';
 import type { Adapter, Closure } from '../../lib/providers/types';
 import { Background, useFakeClock } from './background';
@@ -31,7 +31,7 @@ let parser: DOMParser | undefined;
 
 export class SimulatedTab {
   readonly signals: Signal[] = [];
-  private session!: PageSession;
+  private watcher!: PageWatcher;
   private relay!: ReturnType<Background['tab']>;
   private document: Document | null = null;
   private held: Held[] = [];
@@ -67,7 +67,7 @@ export class SimulatedTab {
 
   private load(): void {
     const relay = this.background.tab(this.tabId, this.url.origin);
-    const session: PageSession = new PageSession(this.adapter, {
+    const watcher: PageWatcher = new PageWatcher(this.adapter, {
       url: () => this.url,
       title: () => this.document?.title ?? '',
       read: () => (this.document && this.adapter.markers?.read(this.document)) ?? null,
@@ -75,32 +75,32 @@ export class SimulatedTab {
         this.signals.push(...signals);
         void relay.send(signals);
       },
-      lookAgainIn: (delay) => void setTimeout(() => session.isMuted || session.look(false), delay),
+      lookAgainIn: (delay) => void setTimeout(() => watcher.screen.look(false), delay),
       late: false,
     });
-    Object.assign(this, { session, relay, document: null, held: [], sockets: new Map() });
-    session.announce();
+    Object.assign(this, { watcher, relay, document: null, held: [], sockets: new Map() });
+    watcher.announce();
   }
 
   private reload(): void {
-    this.session.unload();
+    this.watcher.unload();
     void this.relay.send([], { trouble: 'left' });
     this.load();
   }
 
   private navigate(address: string): void {
     this.url = new URL(address, this.url);
-    this.session.checkAddress();
+    this.watcher.screen.checkAddress();
   }
 
   private draw(html: string): void {
     parser ??= new new JSDOM().window.DOMParser();
     this.document = (parser as DOMParser).parseFromString(html, 'text/html');
-    this.session.look(true);
+    this.watcher.screen.look(true);
   }
 
   private request({ http, response, ending, name }: HttpStep): void {
-    const listener = this.session.traffic.request(http.method, new URL(http.url, this.url));
+    const listener = this.watcher.traffic.request(http.method, new URL(http.url, this.url));
     listener?.body(http.body ?? null);
     const contentType = (response?.contentType.split(';')[0] ?? '').trim().toLowerCase();
     const headers = new Headers({ ...response?.headers, 'content-type': response?.contentType ?? '' });
@@ -125,7 +125,7 @@ export class SimulatedTab {
   }
 
   private socket({ socket: { url, frames }, ending = 'hold' }: SocketStep): void {
-    if (!this.sockets.has(url)) this.sockets.set(url, this.session.traffic.socket(new URL(url, this.url)));
+    if (!this.sockets.has(url)) this.sockets.set(url, this.watcher.traffic.socket(new URL(url, this.url)));
     const listener = this.sockets.get(url);
     for (const { dir, data } of frames) listener?.[dir === 'in' ? 'received' : 'sent'](data);
     if (ending === 'hold') return;

@@ -1,14 +1,14 @@
 /** The relay runs in the extension's own world of a tab, between the page script and the background. */
 import { browser } from 'wxt/browser';
 import { PAGE_EVENTS, type TabConfig } from '../../messages/signals';
-import { listen, tell } from '../events';
-import { RelayClient } from './courier';
+import { listen, onPost, post } from '../events';
 import { InputWatcher } from './input';
-import { TabMark } from './tab-mark';
+import { RelayClient } from './relay-client';
+import { TabIndicator } from './tab-indicator';
 import { stayAwake } from './wake-lock';
 
 /** Every injection into one document shares this world, so a second finds the first. */
-const world = globalThis as { greetFromRelay?: () => boolean };
+const world = globalThis as { reconnectRelay?: () => boolean };
 
 /** An update or a removal cuts a running relay off from the extension. */
 function isOrphaned(): boolean {
@@ -16,74 +16,74 @@ function isOrphaned(): boolean {
 }
 
 function onTrusted(type: string, action: (event: Event) => void, signal: AbortSignal): void {
-  addEventListener(type, (event) => event.isTrusted && action(event), { signal });
+  listen(window, type, (event) => event.isTrusted && action(event), signal);
 }
 
 export function startRelay(): void {
-  if (world.greetFromRelay?.()) return;
-  const life = new AbortController();
-  const { signal } = life;
-  const tabMark = new TabMark();
-  const input = new InputWatcher(() => courier.report(), signal);
+  if (world.reconnectRelay?.()) return;
+  const lifetime = new AbortController();
+  const { signal } = lifetime;
+  const indicator = new TabIndicator();
+  const input = new InputWatcher(() => client.sendStatus(), signal);
   // A computer with no network at all can still run a site on loopback, so only a change counts as an outage.
   let wentOffline = false;
   let sendsTitles = true;
 
-  const courier = new RelayClient({
+  const client = new RelayClient({
     send: async (message) => {
-      if (isOrphaned()) letGo();
+      if (isOrphaned()) releaseTab();
       return browser.runtime.sendMessage(message);
     },
     status: () => ({ inputAt: input.take(), online: navigator.onLine || !wentOffline }),
-    obey(orders) {
-      tell(PAGE_EVENTS.provider, orders.provider);
-      if (orders.titles && !sendsTitles) tell(PAGE_EVENTS.relayStarted);
-      sendsTitles = orders.titles;
-      stayAwake(orders.stayAwake);
-      tabMark.show(orders.mark);
-      input.want(orders.reportInput);
+    applyConfig(config) {
+      post(PAGE_EVENTS.provider, config.provider);
+      if (config.titles && !sendsTitles) post(PAGE_EVENTS.relayStarted);
+      sendsTitles = config.titles;
+      stayAwake(config.stayAwake);
+      indicator.show(config.mark);
+      input.setWanted(config.reportInput);
     },
   });
 
-  function letGo(): void {
+  function releaseTab(): void {
     stayAwake(false);
-    tabMark.show(null);
+    indicator.show(null);
   }
 
   function handOver(): void {
-    life.abort();
-    letGo();
-    for (const { provider, signal } of courier.handOver()) tell(PAGE_EVENTS.signals, { provider, signals: [signal] });
+    lifetime.abort();
+    releaseTab();
+    for (const { provider, signal } of client.handOver()) post(PAGE_EVENTS.signals, { provider, signals: [signal] });
   }
 
-  function greet(): void {
+  function connect(): void {
     // A prerendered page is not in a tab yet, and may never be.
-    if (!(document as { prerendering?: boolean }).prerendering) courier.greet();
+    if (!(document as { prerendering?: boolean }).prerendering) client.connect();
   }
 
-  world.greetFromRelay = () => {
-    if (!isOrphaned()) greet();
+  world.reconnectRelay = () => {
+    if (!isOrphaned()) connect();
     return !isOrphaned();
   };
-  browser.runtime.onMessage.addListener((orders: TabConfig, _sender, respond) => {
-    courier.receive(orders);
+  browser.runtime.onMessage.addListener((config: TabConfig, _sender, respond) => {
+    client.receive(config);
     respond(true);
   });
-  listen(PAGE_EVENTS.signals, (text) => courier.accept(text), signal);
-  listen(PAGE_EVENTS.relayStarted, () => isOrphaned() && handOver(), signal);
-  document.addEventListener('prerenderingchange', greet, { signal });
-  onTrusted('pagehide', () => courier.leave(), signal);
-  onTrusted('pageshow', (event) => (event as PageTransitionEvent).persisted && greet(), signal);
+  onPost(PAGE_EVENTS.signals, (text) => client.accept(text), signal);
+  onPost(PAGE_EVENTS.relayStarted, () => isOrphaned() && handOver(), signal);
+  listen(document, 'prerenderingchange', connect, signal);
+  onTrusted('pagehide', () => client.leave(), signal);
+  onTrusted('pageshow', (event) => (event as PageTransitionEvent).persisted && connect(), signal);
   for (const type of ['online', 'offline']) {
     onTrusted(
       type,
       () => {
         wentOffline = type === 'offline';
-        courier.report();
+        client.sendStatus();
       },
       signal,
     );
   }
-  greet();
-  tell(PAGE_EVENTS.relayStarted);
+  connect();
+  post(PAGE_EVENTS.relayStarted);
 }

@@ -3,10 +3,10 @@
  * gets each byte from whichever branch reads it first, and the body is aborted once the page has cancelled them all.
  */
 import type { Closure } from '../../providers/types';
-import { listen } from './listen';
+import { listen } from '../events';
 import { clearTimer, setTimer } from './natives';
 import { ignore } from './patch';
-import type { Report } from './report';
+import type { TappedRequest } from './tapped-request';
 
 /** A body that the page has left alone for this long counts as dropped. */
 const ABANDONED_AFTER_MS = 10_000;
@@ -21,7 +21,7 @@ export function knownBranch(handle: object | null): Branch | undefined {
 
 export function watchedBranch(handle: object | null): Branch | undefined {
   const branch = knownBranch(handle);
-  return branch?.body.report.wanted ? branch : undefined;
+  return branch?.body.tapped.wanted ? branch : undefined;
 }
 
 export function isAbortError(error: unknown): boolean {
@@ -38,32 +38,34 @@ export class WatchedBody {
   readonly branches = new Set<Branch>();
   /** Set while the tap reads a branch of its own, which must never keep the connection open. */
   stopReadingAhead: (() => void) | undefined;
-  private delivered = 0;
-  private timer: ReturnType<typeof setTimer> | undefined;
-  private readonly stopListening: () => void;
+  #delivered = 0;
+  #timer: ReturnType<typeof setTimer> | undefined;
+  readonly #stopListening: () => void;
+  readonly #signal: AbortSignal | undefined;
 
   constructor(
-    readonly report: Report,
-    private readonly signal: AbortSignal | undefined,
+    readonly tapped: TappedRequest,
+    signal: AbortSignal | undefined,
   ) {
+    this.#signal = signal;
     // Reads that settled before the abort come first.
     const onAbort = (): void => queueMicrotask(() => this.close('aborted'));
-    this.stopListening = signal ? listen(signal, 'abort', onAbort) : ignore;
+    this.#stopListening = signal ? listen(signal, 'abort', onAbort) : ignore;
     if (signal?.aborted) onAbort();
     this.expectReader();
   }
 
   /** Takes bytes that start at `offset` in the body. */
   deliver(bytes: Uint8Array, offset: number): void {
-    const known = this.delivered - offset;
+    const known = this.#delivered - offset;
     if (known >= bytes.length) return;
-    this.delivered = offset + bytes.length;
-    this.report.chunk(known > 0 ? bytes.subarray(known) : bytes);
-    if (!this.report.wanted) this.letGo();
+    this.#delivered = offset + bytes.length;
+    this.tapped.chunk(known > 0 ? bytes.subarray(known) : bytes);
+    if (!this.tapped.wanted) this.#stopWatching();
   }
 
   closureOf(error: unknown): Closure {
-    return closureOf(error, this.signal);
+    return closureOf(error, this.#signal);
   }
 
   fail(error: unknown): void {
@@ -71,22 +73,22 @@ export class WatchedBody {
   }
 
   close(how: Closure): void {
-    this.report.closed(how);
-    this.letGo();
+    this.tapped.closed(how);
+    this.#stopWatching();
   }
 
   expectReader(): void {
-    clearTimer(this.timer);
-    if (!this.report.wanted) return;
-    this.timer = setTimer(() => {
+    clearTimer(this.#timer);
+    if (!this.tapped.wanted) return;
+    this.#timer = setTimer(() => {
       if (this.stopReadingAhead) this.expectReader();
       else if (![...this.branches].some((branch) => branch.reading)) this.close('aborted');
     }, ABANDONED_AFTER_MS);
   }
 
-  private letGo(): void {
-    clearTimer(this.timer);
-    this.stopListening();
+  #stopWatching(): void {
+    clearTimer(this.#timer);
+    this.#stopListening();
     this.stopReadingAhead?.();
   }
 }
@@ -99,12 +101,14 @@ export class Branch {
   reading = false;
   /** Read through a `PassThrough`, which starts later than the browser's own reading would. */
   passedThrough = false;
+  #offset: number;
 
   constructor(
     readonly body: WatchedBody,
     stream: ReadableStream,
-    private offset = 0,
+    offset = 0,
   ) {
+    this.#offset = offset;
     body.branches.add(this);
     this.readBy(stream);
   }
@@ -139,7 +143,7 @@ export class Branch {
 
   split(streams: (ReadableStream | null)[]): void {
     this.body.branches.delete(this);
-    for (const stream of streams) if (stream) new Branch(this.body, stream, this.offset);
+    for (const stream of streams) if (stream) new Branch(this.body, stream, this.#offset);
   }
 
   readonly take = (result: ReadResult): ReadResult => {
@@ -147,8 +151,8 @@ export class Branch {
     if (value?.byteLength) {
       const bytes =
         value instanceof Uint8Array ? value : new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-      this.body.deliver(bytes, this.offset);
-      this.offset += bytes.length;
+      this.body.deliver(bytes, this.#offset);
+      this.#offset += bytes.length;
     }
     if (done) this.ended();
     return result;

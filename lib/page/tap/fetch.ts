@@ -1,16 +1,17 @@
+import { safely } from '../safely';
 import { Branch, closureOf, WatchedBody } from './body';
 import { responseHead } from './head';
-import { quietly, wrapMethod } from './patch';
+import { wrapMethod } from './patch';
 import { payloadOf, payloadOfRequest } from './payload';
 import { tapPipes } from './pipes';
 import { readAheadIfNeeded } from './read-ahead';
 import { tapReaders } from './readers';
-import { type Report, startReport } from './report';
 import { tapResponses } from './responses';
+import { type TappedRequest, tapRequest } from './tapped-request';
 import type { TrafficListener } from './types';
 
 interface WantedFetch {
-  report: Report;
+  tapped: TappedRequest;
   signal: AbortSignal | undefined;
 }
 
@@ -20,7 +21,7 @@ export function tapFetch(traffic: TrafficListener): void {
   tapReaders();
   tapPipes();
   wrapMethod<unknown, Promise<Response>>(globalThis, 'fetch', (native, self, args) => {
-    const wanted = quietly(() => start(traffic, args[0], args[1] as RequestInit | undefined));
+    const wanted = safely(() => start(traffic, args[0], args[1] as RequestInit | undefined));
     const fetched = Reflect.apply(native, self, args);
     return wanted ? watchFetch(fetched, wanted) : fetched;
   });
@@ -28,38 +29,38 @@ export function tapFetch(traffic: TrafficListener): void {
 
 function start(traffic: TrafficListener, input: unknown, init: RequestInit | undefined): WantedFetch | undefined {
   const request = input instanceof Request ? input : undefined;
-  const report = startReport(traffic, init?.method ?? request?.method ?? 'GET', request?.url ?? String(input), () => {
+  const tapped = tapRequest(traffic, init?.method ?? request?.method ?? 'GET', request?.url ?? String(input), () => {
     const body = init?.body ?? null;
     return body === null && request ? payloadOfRequest(request) : payloadOf(body);
   });
-  if (!report) return undefined;
+  if (!tapped) return undefined;
   const signal = init?.signal === undefined ? request?.signal : init.signal;
-  return { report, signal: signal ?? undefined };
+  return { tapped, signal: signal ?? undefined };
 }
 
 /** The page gets a new promise, so that a rejection which it ignores stays unhandled. */
 function watchFetch(fetched: Promise<Response>, wanted: WantedFetch): Promise<Response> {
   return fetched.then(
     (response) => {
-      quietly(() => watchResponse(response, wanted));
+      safely(() => watchResponse(response, wanted));
       return response;
     },
     (error: unknown) => {
-      wanted.report.closed(closureOf(error, wanted.signal));
+      wanted.tapped.closed(closureOf(error, wanted.signal));
       throw error;
     },
   );
 }
 
-function watchResponse(response: Response, { report, signal }: WantedFetch): void {
+function watchResponse(response: Response, { tapped, signal }: WantedFetch): void {
   const head = responseHead(response.status, (name) => response.headers.get(name));
-  report.response(head);
-  if (!report.wanted) return;
+  tapped.response(head);
+  if (!tapped.wanted) return;
   const stream = response.body;
   if (!stream) {
-    report.closed('ended');
+    tapped.closed('ended');
     return;
   }
-  new Branch(new WatchedBody(report, signal), stream);
+  new Branch(new WatchedBody(tapped, signal), stream);
   readAheadIfNeeded(response, head);
 }

@@ -1,7 +1,7 @@
+import { listen } from '../events';
+import { safely } from '../safely';
 import { tapEventSource } from './event-source';
 import { tapFetch } from './fetch';
-import { listen } from './listen';
-import { quietly } from './patch';
 import type { TrafficListener } from './types';
 import { tapWebSocket } from './websocket';
 import { tapXhr } from './xhr';
@@ -18,7 +18,7 @@ function firstToWant(newer: TrafficListener, older: TrafficListener): TrafficLis
 }
 
 /**
- * Tells `listener` of the page's traffic. A tap that is already in the page takes the listener on instead, since the
+ * Passes the page's traffic to `listener`. A tap that is already in the page adopts the listener instead, since the
  * page may hold its wrappers. Each connection goes to the newest listener that wants it, and stays there.
  */
 export function installTap(listener: TrafficListener): void {
@@ -34,5 +34,5 @@ export function installTap(listener: TrafficListener): void {
     request: (method, url) => current.request(method, url),
     socket: (url) => current.socket(url),
   };
-  for (const tap of [tapFetch, tapXhr, tapWebSocket, tapEventSource]) quietly(() => tap(traffic));
+  for (const tap of [tapFetch, tapXhr, tapWebSocket, tapEventSource]) safely(() => tap(traffic));
 }

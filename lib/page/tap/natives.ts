@@ -3,7 +3,6 @@
 export const setTimer = setTimeout.bind(globalThis);
 export const clearTimer = clearTimeout.bind(globalThis);
 
-export const { addEventListener, removeEventListener } = EventTarget.prototype;
 export const { getReader, pipeTo } = ReadableStream.prototype;
 export const { read, cancel, releaseLock } = ReadableStreamDefaultReader.prototype;
 export const { clone } = Response.prototype;

@@ -10,14 +10,13 @@ export class PassThrough {
   readonly stream: ReadableStream<Uint8Array>;
   /** What the source failed with, which may be any value. */
   failure: { error: unknown } | undefined;
-  private readonly reader: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #branch: Branch;
 
-  constructor(
-    private readonly branch: Branch,
-    source: ReadableStream,
-  ) {
+  constructor(branch: Branch, source: ReadableStream) {
+    this.#branch = branch;
     const reader = readerOf(source);
-    this.reader = reader;
+    this.#reader = reader;
     followReader(branch, reader);
     branch.passedThrough = true;
     branch.reading = true;
@@ -50,7 +49,7 @@ export class PassThrough {
 
   /** Unlocks the source, as a pipe does when it is over. */
   release(): void {
-    this.branch.releasedBy(this.reader);
-    releaseLock.call(this.reader);
+    this.#branch.releasedBy(this.#reader);
+    releaseLock.call(this.#reader);
   }
 }

@@ -1,18 +1,10 @@
 /** Wrappers are proxies, which keep a function's name, length and statics, and print as native code. */
+import { safely } from '../safely';
 
 export type Native<Result = unknown> = (...args: unknown[]) => Result;
 
 /** Stands in for a call. It must call `native` itself, and throw only what that throws. */
 export type Trap<Self, Result> = (native: Native<Result>, self: Self, args: unknown[]) => Result;
-
-/** Runs our own work, whose faults must not reach the page. */
-export function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 export function ignore(): void {}
 
@@ -29,29 +21,29 @@ export function wrapGetter<Self, Result>(owner: object, name: string, trap: Trap
   if (native) Reflect.defineProperty(owner, name, { get: new Proxy(native, { apply: trap }) });
 }
 
-/** Looks on after each call that did not throw. */
+/** Calls `observe` after each call that did not throw. */
 export function afterMethod<Self, Result>(
   owner: object,
   name: PropertyKey,
-  look: (self: Self, args: unknown[], result: Result) => void,
+  observe: (self: Self, args: unknown[], result: Result) => void,
 ): void {
   wrapMethod<Self, Result>(owner, name, (native, self, args) => {
     const result = Reflect.apply(native, self, args);
-    quietly(() => look(self, args, result));
+    safely(() => observe(self, args, result));
     return result;
   });
 }
 
-/** Looks on at each new instance of a global class, subclasses included. */
+/** Calls `observe` with each new instance of a global class, subclasses included. */
 export function afterConstructor<Instance extends object>(
   name: string,
-  look: (instance: Instance, args: unknown[]) => void,
+  observe: (instance: Instance, args: unknown[]) => void,
 ): void {
   const native: new (...args: unknown[]) => Instance = Reflect.get(globalThis, name);
   const wrapper: typeof native = new Proxy(native, {
     construct(target, args, subclass): Instance {
       const instance: Instance = Reflect.construct(target, args, subclass === wrapper ? target : subclass);
-      quietly(() => look(instance, args));
+      safely(() => observe(instance, args));
       return instance;
     },
   });

@@ -1,15 +1,16 @@
+import { safely } from '../safely';
 import { watchedBranch } from './body';
 import { pipeTo } from './natives';
 import { PassThrough } from './pass-through';
-import { ignore, quietly, wrapMethod } from './patch';
+import { ignore, wrapMethod } from './patch';
 
 export function tapPipes(): void {
   const streams = ReadableStream.prototype;
   wrapMethod<ReadableStream, Promise<void>>(streams, 'pipeTo', (native, source, args) => {
-    return quietly(() => watchedPipe(source, args[0], args[1])) ?? Reflect.apply(native, source, args);
+    return safely(() => watchedPipe(source, args[0], args[1])) ?? Reflect.apply(native, source, args);
   });
   wrapMethod<ReadableStream, ReadableStream>(streams, 'pipeThrough', (native, source, args) => {
-    return quietly(() => watchedPipeThrough(source, args[0], args[1])) ?? Reflect.apply(native, source, args);
+    return safely(() => watchedPipeThrough(source, args[0], args[1])) ?? Reflect.apply(native, source, args);
   });
 }
 
@@ -20,14 +21,14 @@ function watchedPipeThrough(source: ReadableStream, pair: unknown, options: unkn
   return piped?.catch(ignore) && readable;
 }
 
-/** Undefined where the stream is not watched or the call is wrong, which the browser must refuse in its own words. */
+/** Undefined where the stream is not watched or the call is wrong, which the browser must refuse with its own error. */
 function watchedPipe(source: ReadableStream, target: unknown, options: unknown): Promise<void> | undefined {
   const branch = watchedBranch(source);
   if (!branch || source.locked || !(target instanceof WritableStream) || target.locked || !isPipeOptions(options)) {
     return undefined;
   }
-  const passage = new PassThrough(branch, source);
-  return pipeTo.call(passage.stream, target, options).finally(() => passage.release());
+  const passThrough = new PassThrough(branch, source);
+  return pipeTo.call(passThrough.stream, target, options).finally(() => passThrough.release());
 }
 
 function isPipeOptions(options: unknown): options is StreamPipeOptions | undefined {

@@ -1,7 +1,8 @@
 import type { ResponseHead } from '../../providers/types';
+import { safely } from '../safely';
 import { type WatchedBody, watchedBranch } from './body';
 import { bodyOf, cancel, clone, read, readerOf, setTimer } from './natives';
-import { ignore, quietly } from './patch';
+import { ignore } from './patch';
 
 /** The most that is made to wait in the page's own branch. */
 const MAX_BYTES = 1024 * 1024;
@@ -14,7 +15,7 @@ const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
  * one at once, and any other that is no stream once the page has left it untouched.
  */
 export function readAheadIfNeeded(response: Response, head: ResponseHead): void {
-  const start = (): void => quietly(() => readAhead(response));
+  const start = (): void => safely(() => readAhead(response));
   const isStream = STREAM_TYPE.test(head.contentType);
   const isSmall = Number(head.header('content-length') ?? Infinity) <= SMALL_BYTES;
   if (head.status >= 400 || (isSmall && !isStream)) start();

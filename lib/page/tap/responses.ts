@@ -1,7 +1,8 @@
+import { safely } from '../safely';
 import { isAbortError, knownBranch, watchedBranch } from './body';
 import { bodyOf, NativeResponse } from './natives';
 import { PassThrough } from './pass-through';
-import { type Native, quietly, wrapGetter, wrapMethod } from './patch';
+import { type Native, wrapGetter, wrapMethod } from './patch';
 
 const WHOLE_READS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
 
@@ -21,15 +22,15 @@ export function tapResponses(): void {
   });
 
   wrapMethod<Response, Response>(responses, 'clone', (native, response, args) => {
-    const branch = quietly(() => watchedBranch(bodyOf(response)));
+    const branch = safely(() => watchedBranch(bodyOf(response)));
     const copy = Reflect.apply(native, response, args);
-    quietly(() => branch?.split([bodyOf(response), bodyOf(copy)]));
+    safely(() => branch?.split([bodyOf(response), bodyOf(copy)]));
     return copy;
   });
 
   for (const name of WHOLE_READS) {
     wrapMethod<Response, Promise<unknown>>(responses, name, (native, response, args) => {
-      return quietly(() => watchedRead(native, response)) ?? Reflect.apply(native, response, args);
+      return safely(() => watchedRead(native, response)) ?? Reflect.apply(native, response, args);
     });
   }
 }
@@ -39,13 +40,13 @@ function watchedRead(native: Native<Promise<unknown>>, response: Response): Prom
   const source = bodyOf(response);
   const branch = watchedBranch(source);
   if (!source || !branch || source.locked || response.bodyUsed) return undefined;
-  const passage = new PassThrough(branch, source);
-  const standIn = new NativeResponse(passage.stream, { headers: response.headers });
+  const passThrough = new PassThrough(branch, source);
+  const standIn = new NativeResponse(passThrough.stream, { headers: response.headers });
   return native.call(standIn).catch((error: unknown) => {
     // A response that the page built fails as the stand-in does. One from `fetch` tells an abort from a network error,
     // where the stand-in calls every failure a network error in Chromium, and an abort in Firefox.
-    if (!passage.failure || response.type === 'default') throw error;
-    const aborted = branch.body.closureOf(passage.failure.error) === 'aborted';
-    throw aborted === isAbortError(error) ? error : passage.failure.error;
+    if (!passThrough.failure || response.type === 'default') throw error;
+    const aborted = branch.body.closureOf(passThrough.failure.error) === 'aborted';
+    throw aborted === isAbortError(error) ? error : passThrough.failure.error;
   });
 }

@@ -1,6 +1,6 @@
 import type { Closure, ResponseHead } from '../../providers/types';
 
-/** What the tap tells about a page's traffic. No method here throws. */
+/** Receives a page's traffic from the tap. No method here throws. */
 export interface TrafficListener {
   /** Undefined when nobody wants the request, which must then be left untouched. */
   request(method: string, url: URL): RequestListener | undefined;

@@ -1,6 +1,7 @@
 import type { Closure } from '../../providers/types';
-import { listen } from './listen';
-import { afterConstructor, afterMethod, quietly, wrapMethod } from './patch';
+import { listen } from '../events';
+import { safely } from '../safely';
+import { afterConstructor, afterMethod, wrapMethod } from './patch';
 import { payloadOf } from './payload';
 import { Sequence } from './sequence';
 import type { SocketListener, TrafficListener } from './types';
@@ -10,7 +11,7 @@ export function tapWebSocket(traffic: TrafficListener): void {
   /** Undefined for a socket that nobody wants. */
   const watches = new WeakMap<WebSocket, SocketWatch | undefined>();
 
-  /** A socket that is older than the tap is met when it next sends. */
+  /** A socket that is older than the tap is found when it next sends. */
   function watchOf(socket: WebSocket): SocketWatch | undefined {
     if (!watches.has(socket)) {
       const listener = traffic.socket(new URL(socket.url));
@@ -24,33 +25,32 @@ export function tapWebSocket(traffic: TrafficListener): void {
     if (socket.readyState === socket.OPEN) watchOf(socket)?.frame('sent', data);
   });
   wrapMethod<WebSocket, void>(sockets, 'close', (native, socket, args) => {
-    const wasLive = quietly(() => socket.readyState <= socket.OPEN);
+    const wasLive = safely(() => socket.readyState <= socket.OPEN);
     Reflect.apply(native, socket, args);
     if (wasLive) watches.get(socket)?.close('aborted');
   });
 }
 
 class SocketWatch {
-  private readonly sequence = new Sequence();
-  private open = true;
+  readonly #sequence = new Sequence();
+  #open = true;
+  readonly #listener: SocketListener;
 
-  constructor(
-    socket: WebSocket,
-    private readonly listener: SocketListener,
-  ) {
+  constructor(socket: WebSocket, listener: SocketListener) {
+    this.#listener = listener;
     listen<MessageEvent>(socket, 'message', ({ data }) => this.frame('received', data));
     listen<CloseEvent>(socket, 'close', ({ wasClean }) => this.close(wasClean ? 'ended' : 'failed'));
   }
 
   frame(direction: 'sent' | 'received', frame: unknown): void {
-    if (!this.open) return;
-    this.sequence.add(payloadOf(frame), (data) => {
-      if (data !== null) this.listener[direction](data);
+    if (!this.#open) return;
+    this.#sequence.add(payloadOf(frame), (data) => {
+      if (data !== null) this.#listener[direction](data);
     });
   }
 
   close(how: Closure): void {
-    if (this.open) this.sequence.add(null, () => this.listener.closed(how));
-    this.open = false;
+    if (this.#open) this.#sequence.add(null, () => this.#listener.closed(how));
+    this.#open = false;
   }
 }

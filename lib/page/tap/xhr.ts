@@ -1,9 +1,10 @@
 import type { Closure } from '../../providers/types';
+import { listen } from '../events';
+import { safely } from '../safely';
 import { responseHead } from './head';
-import { listen } from './listen';
-import { quietly, wrapMethod } from './patch';
+import { wrapMethod } from './patch';
 import { type Payload, payloadOf } from './payload';
-import { type Report, startReport } from './report';
+import { type TappedRequest, tapRequest } from './tapped-request';
 import type { TrafficListener } from './types';
 
 export function tapXhr(traffic: TrafficListener): void {
@@ -16,26 +17,26 @@ export function tapXhr(traffic: TrafficListener): void {
     if (!target || xhr.readyState !== xhr.OPENED) return undefined;
     opened.delete(xhr);
     const sendsBody = !/^(GET|HEAD)$/i.test(target.method);
-    const report = startReport(traffic, target.method, target.url, () => (sendsBody ? payloadOf(body) : null));
-    const watch = report && new XhrWatch(xhr, report);
+    const tapped = tapRequest(traffic, target.method, target.url, () => (sendsBody ? payloadOf(body) : null));
+    const watch = tapped && new XhrWatch(xhr, tapped);
     if (watch) watches.set(xhr, watch);
     return watch;
   }
 
   // Both wipe the response, perhaps from a handler of the page's that runs before ours.
   wrapMethod<XMLHttpRequest, void>(requests, 'open', (native, xhr, args) => {
-    quietly(() => watches.get(xhr)?.drop());
+    safely(() => watches.get(xhr)?.drop());
     // Noted first, as the page may send from the event that `open` fires.
-    quietly(() => opened.set(xhr, { method: String(args[0]), url: String(args[1]) }));
+    safely(() => opened.set(xhr, { method: String(args[0]), url: String(args[1]) }));
     return Reflect.apply(native, xhr, args);
   });
   wrapMethod<XMLHttpRequest, void>(requests, 'abort', (native, xhr, args) => {
-    quietly(() => watches.get(xhr)?.drop());
+    safely(() => watches.get(xhr)?.drop());
     return Reflect.apply(native, xhr, args);
   });
 
   wrapMethod<XMLHttpRequest, void>(requests, 'send', (native, xhr, args) => {
-    const watch = quietly(() => start(xhr, args[0]));
+    const watch = safely(() => start(xhr, args[0]));
     try {
       return Reflect.apply(native, xhr, args);
     } catch (error) {
@@ -48,21 +49,22 @@ export function tapXhr(traffic: TrafficListener): void {
 
 /** One send of an XHR, which the page may use again. */
 class XhrWatch {
-  private readonly unlisten: (() => void)[];
-  private hasHead = false;
-  private textRead = 0;
+  readonly #unlisten: (() => void)[];
+  #hasHead = false;
+  #textRead = 0;
+  readonly #xhr: XMLHttpRequest;
+  readonly #tapped: TappedRequest;
 
-  constructor(
-    private readonly xhr: XMLHttpRequest,
-    private readonly report: Report,
-  ) {
+  constructor(xhr: XMLHttpRequest, tapped: TappedRequest) {
+    this.#xhr = xhr;
+    this.#tapped = tapped;
     // A page that sends again from its handler is still given the last send's `error` or `abort`.
     const closeAs = (how: Closure) => (): void => {
       if (xhr.readyState === xhr.DONE) this.close(how);
     };
-    this.unlisten = [
-      listen(xhr, 'readystatechange', () => this.catchUp()),
-      listen(xhr, 'progress', () => this.catchUp()),
+    this.#unlisten = [
+      listen(xhr, 'readystatechange', () => this.#catchUp()),
+      listen(xhr, 'progress', () => this.#catchUp()),
       listen(xhr, 'abort', closeAs('aborted')),
       listen(xhr, 'error', closeAs('failed')),
       listen(xhr, 'timeout', closeAs('failed')),
@@ -71,36 +73,37 @@ class XhrWatch {
 
   /** The page lets go of the request. If that is already done and did not end, it failed. */
   drop(): void {
-    this.catchUp();
-    this.close(this.xhr.readyState === this.xhr.DONE ? 'failed' : 'aborted');
+    this.#catchUp();
+    this.close(this.#xhr.readyState === this.#xhr.DONE ? 'failed' : 'aborted');
   }
 
   close(how: Closure): void {
-    this.report.closed(how);
-    for (const unlisten of this.unlisten) unlisten();
+    this.#tapped.closed(how);
+    for (const unlisten of this.#unlisten) unlisten();
   }
 
-  private catchUp(): void {
-    const { xhr, report } = this;
-    if (!report.wanted || xhr.status === 0) return;
-    if (!this.hasHead) {
-      this.hasHead = true;
-      report.response(responseHead(xhr.status, headersOf(xhr)));
+  #catchUp(): void {
+    const xhr = this.#xhr;
+    const tapped = this.#tapped;
+    if (!tapped.wanted || xhr.status === 0) return;
+    if (!this.#hasHead) {
+      this.#hasHead = true;
+      tapped.response(responseHead(xhr.status, headersOf(xhr)));
     }
     const done = xhr.readyState === xhr.DONE;
-    if (!report.wanted) return;
-    if (xhr.responseType === '' || xhr.responseType === 'text') this.readNewText();
-    else if (done) report.chunk(wholeResponse(xhr));
+    if (!tapped.wanted) return;
+    if (xhr.responseType === '' || xhr.responseType === 'text') this.#readNewText();
+    else if (done) tapped.chunk(wholeResponse(xhr));
     if (done) this.close('ended');
   }
 
-  private readNewText(): void {
-    const text = this.xhr.responseText;
-    if (text.length <= this.textRead) return;
+  #readNewText(): void {
+    const text = this.#xhr.responseText;
+    if (text.length <= this.#textRead) return;
     // A bare slice would keep this whole copy of the growing text alive for as long as the listener holds it.
-    const added = structuredClone(text.slice(this.textRead));
-    this.textRead = text.length;
-    this.report.chunk(added);
+    const added = structuredClone(text.slice(this.#textRead));
+    this.#textRead = text.length;
+    this.#tapped.chunk(added);
   }
 }
 

@@ -4,7 +4,7 @@ import type { State } from '../../model/vocabulary';
 const SIZE = 32;
 
 /** Each glyph is a path within a disc of radius 10 about the origin. */
-const LOOKS: Record<State, { color: string; glyph: string }> = {
+const STYLES: Record<State, { color: string; glyph: string }> = {
   inactive: { color: '#5b6472', glyph: '' },
   running: { color: '#2563eb', glyph: 'M0-5V0L4 3' },
   waiting_for_user: { color: '#b45309', glyph: 'M0-5V1M0 5V5.1' },
@@ -23,18 +23,18 @@ async function cachedImage(address: string): Promise<HTMLImageElement> {
   return image;
 }
 
-/** A data URL. Where the site's icon cannot be had, the mark takes its whole place. */
-export async function markedIcon(address: string, state: State): Promise<string> {
+/** A data URL. Where the site's icon cannot be had, the state takes its whole place. */
+export async function iconWithState(address: string, state: State): Promise<string> {
   const icon = await cachedImage(address).catch(() => null);
   const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
-  const pen = canvas.getContext('2d');
-  if (!pen) return address;
-  if (icon) pen.drawImage(icon, 0, 0, SIZE, SIZE);
+  const context = canvas.getContext('2d');
+  if (!context) return address;
+  if (icon) context.drawImage(icon, 0, 0, SIZE, SIZE);
   const radius = icon ? 10 : SIZE / 2;
-  pen.setTransform(radius / 10, 0, 0, radius / 10, SIZE - radius, SIZE - radius);
-  Object.assign(pen, { fillStyle: LOOKS[state].color, strokeStyle: '#fff', lineWidth: 2.8, lineCap: 'round' });
-  pen.arc(0, 0, 10, 0, 2 * Math.PI);
-  pen.fill();
-  pen.stroke(new Path2D(LOOKS[state].glyph));
+  context.setTransform(radius / 10, 0, 0, radius / 10, SIZE - radius, SIZE - radius);
+  Object.assign(context, { fillStyle: STYLES[state].color, strokeStyle: '#fff', lineWidth: 2.8, lineCap: 'round' });
+  context.arc(0, 0, 10, 0, 2 * Math.PI);
+  context.fill();
+  context.stroke(new Path2D(STYLES[state].glyph));
   return canvas.toDataURL();
 }

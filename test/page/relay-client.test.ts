@@ -1,55 +1,55 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { MAX_BATCH_CHARACTERS, SIGNAL_BURST } from '../../lib/messages/limits';
-import { RelayClient } from '../../lib/page/relay/courier';
+import { RelayClient } from '../../lib/page/relay/relay-client';
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-const ORDERS = { provider: 'site', titles: true };
+const CONFIG = { provider: 'site', titles: true };
 
-/** A courier whose background answers only when told to. */
+/** A client whose background answers only when told to. */
 function setUp() {
   const sent = [];
   const answers = [];
-  const courier = new RelayClient({
+  const client = new RelayClient({
     send: (message) => new Promise((resolve, reject) => sent.push(message) && answers.push({ resolve, reject })),
     status: () => ({ inputAt: null, online: true }),
-    obey() {},
+    applyConfig() {},
   });
-  courier.greet();
+  client.connect();
   const settle = () => vi.advanceTimersByTimeAsync(0);
   return {
-    courier,
+    client,
     sent,
-    say: (signals, provider = 'site') => courier.accept(JSON.stringify({ provider, signals })),
-    acknowledge: (orders = ORDERS) => settle(answers.shift().resolve(orders)),
+    post: (signals, provider = 'site') => client.accept(JSON.stringify({ provider, signals })),
+    acknowledge: (config = CONFIG) => settle(answers.shift().resolve(config)),
     die: () => settle(answers.shift().reject(new Error('the worker died'))),
     isWaiting: () => answers.length > 0,
   };
 }
 
-it('sends nothing of the page’s until it knows its orders, and then no title if they are off', async () => {
-  const { sent, say, acknowledge } = setUp();
-  say([{ kind: 'describe', title: 'Private' }]);
-  say([{ kind: 'send' }], 'another');
-  await acknowledge({ ...ORDERS, titles: false });
+it('sends nothing of the page’s until it knows its config, and then no title if titles are off', async () => {
+  const { sent, post, acknowledge } = setUp();
+  post([{ kind: 'describe', title: 'Private' }]);
+  post([{ kind: 'send' }], 'another');
+  await acknowledge({ ...CONFIG, titles: false });
   expect(sent.map(({ signals }) => signals)).toEqual([[], [{ kind: 'describe' }]]);
 });
 
 it('says no more on a site that is not watched', async () => {
-  const { courier, sent, say, acknowledge } = setUp();
-  say([{ kind: 'send' }]);
+  const { client, sent, post, acknowledge } = setUp();
+  post([{ kind: 'send' }]);
   await acknowledge({ provider: null });
-  say([{ kind: 'complete' }]);
-  courier.leave();
+  post([{ kind: 'complete' }]);
+  client.leave();
   expect(sent).toHaveLength(1);
 });
 
 it('sends a batch again under its number until it is acknowledged, and keeps the order', async () => {
-  const { sent, say, acknowledge, die } = setUp();
+  const { sent, post, acknowledge, die } = setUp();
   await acknowledge();
-  say([1]);
-  say([2]);
+  post([1]);
+  post([2]);
   await die();
   await die();
   await vi.advanceTimersByTimeAsync(250);
@@ -63,33 +63,33 @@ it('sends a batch again under its number until it is acknowledged, and keeps the
 });
 
 it('does not wait for an acknowledgement when the page unloads', async () => {
-  const { courier, sent, say, acknowledge } = setUp();
+  const { client, sent, post, acknowledge } = setUp();
   await acknowledge();
-  say([1]);
-  say([2]);
-  courier.leave();
+  post([1]);
+  post([2]);
+  client.leave();
   expect(sent.at(-1)).toMatchObject({ signals: [2], trouble: 'left' });
 });
 
 it('speaks again after the back/forward cache, though its last words got no answer', async () => {
-  const { courier, sent, acknowledge } = setUp();
+  const { client, sent, acknowledge } = setUp();
   await acknowledge();
-  courier.leave();
-  courier.greet();
+  client.leave();
+  client.connect();
   expect(sent.map(({ trouble }) => trouble)).toEqual([undefined, 'left', undefined]);
 });
 
 it('hands over all that was not acknowledged', async () => {
-  const { courier, say, acknowledge } = setUp();
+  const { client, post, acknowledge } = setUp();
   await acknowledge();
-  say([1]);
-  say([2]);
-  expect(courier.handOver().map(({ signal }) => signal)).toEqual([1, 2]);
+  post([1]);
+  post([2]);
+  expect(client.handOver().map(({ signal }) => signal)).toEqual([1, 2]);
 });
 
 it('drops a flood, and says so after what it kept', async () => {
-  const { sent, say, acknowledge, isWaiting } = setUp();
-  for (let batch = 0; batch < 100; batch++) say(Array(500).fill(0));
+  const { sent, post, acknowledge, isWaiting } = setUp();
+  for (let batch = 0; batch < 100; batch++) post(Array(500).fill(0));
   while (isWaiting()) await acknowledge();
   expect(sent.flatMap(({ signals }) => signals).length).toBeLessThanOrEqual(SIGNAL_BURST);
   expect(sent.map(({ trouble }) => trouble).filter(Boolean)).toEqual([sent.at(-1).trouble]);
@@ -97,9 +97,9 @@ it('drops a flood, and says so after what it kept', async () => {
 });
 
 it('passes over what is no batch, and refuses one that is too long', async () => {
-  const { courier, sent, say, acknowledge } = setUp();
+  const { client, sent, post, acknowledge } = setUp();
   await acknowledge();
-  for (const text of ['', 'null', '7', '{"signals":{}}', '[']) courier.accept(text);
-  say(['x'.repeat(MAX_BATCH_CHARACTERS)]);
+  for (const text of ['', 'null', '7', '{"signals":{}}', '[']) client.accept(text);
+  post(['x'.repeat(MAX_BATCH_CHARACTERS)]);
   expect(sent.slice(1)).toMatchObject([{ signals: [], trouble: 'over_limit' }]);
 });
