@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { OUT_DIR } from './scripts/build-folder';
 
+/** The browser tests that `npm test` has time for. Every other one is in the project `extended`, which CI runs. */
+const CORE = '**/test/browser/{accessibility,chatgpt,demo,plain-turns,popup,privacy,selectors,tap,transitions}.spec.ts';
+
 export default defineConfig({
   globalSetup: './test/browser/support/build.ts',
   outputDir: join(OUT_DIR, 'test-results'),
@@ -12,7 +15,8 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    { name: 'browser', testDir: 'test', testMatch: '**/test/{browser,demo,release}/**/*.spec.ts' },
+    { name: 'core', testDir: 'test/browser', testMatch: CORE },
+    { name: 'extended', testDir: 'test', testMatch: '**/test/{browser,release}/**/*.spec.ts', testIgnore: CORE },
     { name: 'soak', testDir: 'test/soak', timeout: 30 * 60_000, fullyParallel: true },
     { name: 'desktop', testDir: 'test/desktop' },
     { name: 'captures', testDir: 'test/captures' },

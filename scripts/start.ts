@@ -42,5 +42,5 @@ export default async function start(args: string[]): Promise<void> {
   if (!hasDisplay()) return console.log('There is no display, so no browser was opened.');
   if (!values.demo) return openBrowser();
   ensureBrowser();
-  await (await import('../test/demo/demo')).runDemo();
+  await (await import('./demo/demo')).runDemo();
 }

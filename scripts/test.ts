@@ -7,5 +7,5 @@ export default function test(args: string[]): void {
   parseArgs({ args });
   for (const script of ['lint', 'typecheck', 'test:unit']) npm('run', script);
   ensureBrowser();
-  npm('run', 'test:browser');
+  npm('exec', '--no', '--', 'playwright', 'test', '--project=core');
 }

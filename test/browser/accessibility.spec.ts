@@ -1,7 +1,7 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { InboxPage } from '../ui/inbox-page';
-import { MIXED, Scene } from '../ui/scene';
+import { MIXED, showMixed } from '../ui/scene';
 import { expect, test } from './support/fixtures';
 
 async function expectAccessible(page: Page, view: string) {
@@ -19,7 +19,7 @@ test('the inbox has no accessibility violation in any view', async ({ stage, tur
   await expect(inbox.page.getByText('No chats open')).toBeVisible();
   await expectAccessible(inbox.page, 'empty');
 
-  await new Scene(stage).mixed();
+  await showMixed(stage);
   await turnwatch.show(inbox.page);
   await expect(inbox.titles).toHaveCount(MIXED.length);
   await expectAccessible(inbox.page, 'list');

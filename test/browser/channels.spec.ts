@@ -1,8 +1,8 @@
 import type { CDPSession } from '@playwright/test';
 import { test } from '../ui/loopback';
-import { Scene } from '../ui/scene';
 import { recordSounds } from '../ui/sounds';
 import { pushToWebhook } from '../ui/webhook';
+import { chatsOn } from './support/chats';
 import { expect } from './support/fixtures';
 
 /** The worker shares its process, and so its time zone, with the extension's pages. */
@@ -16,14 +16,14 @@ async function setLocalHour(extensionPage: CDPSession, hour: number) {
 test('with alerts off, every channel is silent and the badge still counts', async ({ stage, turnwatch, serve }) => {
   const sounds = await recordSounds(turnwatch);
   const pushes = await pushToWebhook(turnwatch, serve);
-  const scene = new Scene(stage);
+  const chats = chatsOn(stage);
   await turnwatch.updateSettings({ alerts: { enabled: false } });
-  await scene.finished('Unannounced');
+  await chats.finished({ title: 'Unannounced' });
   await turnwatch.expectBadge('1');
 
   // Whatever the first thread had sent would arrive before what this one sends.
   await turnwatch.updateSettings({ alerts: { enabled: true } });
-  (await scene.start('Announced')).turn.fail('provider');
+  (await chats.start({ title: 'Announced' })).turn.fail('provider');
   await expect.poll(() => pushes).toMatchObject([{ body: { kind: 'blocked' } }]);
   await expect.poll(() => sounds).toHaveLength(1);
   await turnwatch.expectAlerts(['Blocked']);
@@ -31,16 +31,16 @@ test('with alerts off, every channel is silent and the badge still counts', asyn
 
 test('a hidden tab’s news sounds from outside the page, each kind its own way', async ({ stage, turnwatch }) => {
   const sounds = await recordSounds(turnwatch);
-  const scene = new Scene(stage);
-  await scene.finished('Poem');
+  const chats = chatsOn(stage);
+  await chats.finished({ title: 'Poem' });
   await expect.poll(() => sounds).toMatchObject([{ from: '/offscreen.html' }]);
 
   await turnwatch.updateSettings({ alerts: { volume: 0.3, kinds: { needs_you: 'sound' } } });
-  (await scene.start('Deploy')).turn.ask('question');
+  (await chats.start({ title: 'Deploy' })).turn.ask('question');
   await expect.poll(() => sounds).toHaveLength(2);
   await turnwatch.updateSettings({ alerts: { providers: { claude: 'notification' } } });
-  await scene.finished('Mute by provider', 'claude');
-  (await scene.start('Report')).turn.fail('provider');
+  await chats.finished({ title: 'Mute by provider', on: 'claude' });
+  (await chats.start({ title: 'Report' })).turn.fail('provider');
   await turnwatch.expectAlerts(['Finished', 'Finished', 'Blocked']);
   await expect.poll(() => sounds).toHaveLength(3);
   expect(new Set(sounds.map(({ pitches }) => String(pitches))).size).toBe(3);
@@ -51,9 +51,9 @@ test('a question left unseen is pushed once, and one seen first is not', async (
   const afterMs = 4000;
   const pushes = await pushToWebhook(turnwatch, serve, { afterMs });
   await turnwatch.updateSettings({ profileName: 'Work', push: { token: 'tk_secret' } });
-  const scene = new Scene(stage);
-  const seen = await scene.start('Seen');
-  const unseen = await scene.start('Private plan');
+  const chats = chatsOn(stage);
+  const seen = await chats.start({ title: 'Seen' });
+  const unseen = await chats.start({ title: 'Private plan' });
   seen.turn.ask('question');
   await turnwatch.expectRow({ title: 'Seen', state: 'waiting_for_user' });
   await turnwatch.show(seen.page);
@@ -74,7 +74,7 @@ test('a refused push waits for Retry-After, and its retry outlives the worker', 
   const answers = [{ status: 429, headers: { 'retry-after': '6' } }];
   const pushes = await pushToWebhook(turnwatch, serve, { answers });
   const failure = async () => (await turnwatch.snapshot()).pushFailure;
-  await new Scene(stage).finished('Poem');
+  await chatsOn(stage).finished({ title: 'Poem' });
   await expect.poll(failure).toMatchObject({ status: 429 });
   await turnwatch.killWorker();
 
@@ -89,15 +89,15 @@ test('quiet hours silence the night, lose nothing, and end with no burst', async
   const sounds = await recordSounds(turnwatch);
   const pushes = await pushToWebhook(turnwatch, serve);
   const clock = await turnwatch.context.newCDPSession(await turnwatch.control());
-  const scene = new Scene(stage);
+  const chats = chatsOn(stage);
   await turnwatch.updateSettings({ alerts: { quietHours: { enabled: true, from: '22:00', to: '06:00' } } });
   await setLocalHour(clock, 3);
-  await scene.finished('Night');
+  await chats.finished({ title: 'Night' });
   await turnwatch.expectBadge('1');
 
   await setLocalHour(clock, 6);
   await turnwatch.killWorker();
-  (await scene.start('Morning')).turn.ask('question');
+  (await chats.start({ title: 'Morning' })).turn.ask('question');
   await expect.poll(() => pushes).toMatchObject([{ body: { kind: 'needs_you' } }]);
   await expect.poll(() => sounds).toHaveLength(1);
   await turnwatch.expectAlerts(['Needs you']);

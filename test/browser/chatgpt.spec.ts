@@ -36,9 +36,7 @@ async function openChat({ turnwatch, server }: Stage, options?: Partial<ChatOpti
   };
 }
 
-test('report 28: a chat on a provisional address is one row under the server’s id, with one alert', async ({
-  stage,
-}) => {
+test('a chat on a provisional address is one row under the server’s id, with one alert', async ({ stage }) => {
   const { turnwatch, page, send, expectAlerts } = await openChat(stage);
   const turn = await send('Why are there tides');
   await turnwatch.expectRow({ state: 'running' });
@@ -54,7 +52,7 @@ test('report 28: a chat on a provisional address is one row under the server’s
   await turnwatch.expectBadge('1');
 });
 
-test('report 1: a hidden tab that draws nothing finishes, and catching up adds nothing', async ({ stage }) => {
+test('a hidden tab that draws nothing finishes, and catching up adds nothing', async ({ stage }) => {
   const { turnwatch, page, send, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   await freezeDom(page);
@@ -68,7 +66,7 @@ test('report 1: a hidden tab that draws nothing finishes, and catching up adds n
   await expectAlerts('Finished');
 });
 
-test('report 2: a turn that moves to the socket alerts at its real end', async ({ stage }) => {
+test('a turn that moves to the socket alerts at its real end', async ({ stage }) => {
   const { turnwatch, send, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.handOff();
@@ -80,7 +78,7 @@ test('report 2: a turn that moves to the socket alerts at its real end', async (
   await expectAlerts('Finished');
 });
 
-test('reports 6 and 7: a pause with no controls, then fifteen tool steps, give one alert', async ({ stage }) => {
+test('a pause with no controls, then fifteen tool steps, give one alert', async ({ stage }) => {
   const { turnwatch, page, send, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.text('One sentence.');
@@ -100,7 +98,7 @@ test('reports 6 and 7: a pause with no controls, then fifteen tool steps, give o
   await expectAlerts('Finished');
 });
 
-test('report 11: thinking with no text outlasts the silence allowed to a stream', async ({ stage }) => {
+test('thinking with no text outlasts the silence allowed to a stream', async ({ stage }) => {
   const { turnwatch, send, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.think();
@@ -116,7 +114,7 @@ test('report 11: thinking with no text outlasts the silence allowed to a stream'
   await turnwatch.updateSettings({ stallAfterMs: { streaming: 120_000 } });
 });
 
-test('report 9: Stop ends a turn quietly, before and after the chat has its address', async ({ stage }) => {
+test('Stop ends a turn quietly, before and after the chat has its address', async ({ stage }) => {
   const { turnwatch, page, send, press, drawn, expectAlerts } = await openChat(stage);
   const early = await send();
   early.think();
@@ -138,7 +136,7 @@ test('report 9: Stop ends a turn quietly, before and after the chat has its addr
   await expectAlerts();
 });
 
-test('report 10: a limit blocks, as a status or inside a 200, and a regenerate recovers', async ({ stage }) => {
+test('a limit blocks, as a status or inside a 200, and a regenerate recovers', async ({ stage }) => {
   const { turnwatch, site, send, press, expectAlerts } = await openChat(stage);
   const first = await send();
   first.text('Some words');
@@ -154,7 +152,7 @@ test('report 10: a limit blocks, as a status or inside a 200, and a regenerate r
   await expectAlerts('Blocked', 'Blocked', 'Finished');
 });
 
-test('report 12: after a turn that resumed, read-aloud and a reload change nothing', async ({ stage }) => {
+test('after a turn that resumed, read-aloud and a reload change nothing', async ({ stage }) => {
   const { turnwatch, page, send, press, drawn, expectAlerts } = await openChat(stage);
   const turn = await send();
   turn.text('Before');
@@ -186,7 +184,7 @@ test('one tab carries two chats, and each ends on its own', async ({ stage }) =>
   await expectAlerts('Finished');
 });
 
-test('report 16: with every selector renamed, a permission is no completion and runs on', async ({ stage }) => {
+test('with every selector renamed, a permission is no completion and runs on', async ({ stage }) => {
   const { turnwatch, site, send, press, expectAlerts } = await openChat(stage, { renamedSelectors: true });
   (await send()).ask('permission');
   await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'permission' });
@@ -197,7 +195,7 @@ test('report 16: with every selector renamed, a permission is no completion and 
   await expectAlerts('Needs you', 'Finished');
 });
 
-test('reports 15 and 27: markers follow a turn in ko, zh and fr, beside an empty alert region', async ({ stage }) => {
+test('markers follow a turn in ko, zh and fr, beside an empty alert region', async ({ stage }) => {
   const { turnwatch, server } = stage;
   const site = new ChatGptStandIn();
   server.mount(site);
@@ -218,7 +216,7 @@ test('reports 15 and 27: markers follow a turn in ko, zh and fr, beside an empty
   await turnwatch.expectAlerts([...earlier, 'Finished', 'Finished', 'Finished']);
 });
 
-test('report 16: with neither wire nor selectors known, it says that it cannot tell', async ({ stage }) => {
+test('with neither wire nor selectors known, it says that it cannot tell', async ({ stage }) => {
   const options = { renamedSelectors: true, unrecognisedWire: true };
   const { turnwatch, send, drawn, expectAlerts } = await openChat(stage, options);
   (await send()).finish();

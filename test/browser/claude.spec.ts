@@ -1,13 +1,13 @@
-/** Claude's chat by its composer. Claude Code, and the finer points of each transport, are played as scenarios. */
+/** Claude's chat by its composer. The classic chat, Claude Code and the finer points are played as scenarios. */
 import type { ChatOptions } from '../standins/chat/site';
 import { press, startTurn } from '../standins/chat/user';
-import { ClaudeStandIn, type Transport } from '../standins/claude/site';
+import { ClaudeStandIn } from '../standins/claude/site';
 import { expect, test } from './support/fixtures';
 import type { Stage } from './support/player';
 
 /** Sends a prompt in a new chat, and goes to another tab. */
-async function sendAndLeave({ turnwatch, server }: Stage, transport: Transport, options?: Partial<ChatOptions>) {
-  const site = new ClaudeStandIn(transport);
+async function sendAndLeave({ turnwatch, server }: Stage, options?: Partial<ChatOptions>) {
+  const site = new ClaudeStandIn();
   site.configure(options);
   server.mount(site);
   const page = await turnwatch.open(site.url);
@@ -18,65 +18,58 @@ async function sendAndLeave({ turnwatch, server }: Stage, transport: Transport, 
   return { site, page, turn };
 }
 
-for (const transport of ['sse', 'rpc'] as const) {
-  test.describe(`Claude over ${transport}`, () => {
-    test('asks for approval, asks a question and finishes, with one alert each', async ({ stage, turnwatch }) => {
-      const { site, page, turn } = await sendAndLeave(stage, transport);
-      turn.tool();
-      turn.ask('permission');
-      await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'permission' });
-      await turnwatch.expectAlerts(['Needs you']);
+test('asks for approval, asks a question and finishes, with one alert each', async ({ stage, turnwatch }) => {
+  const { site, page, turn } = await sendAndLeave(stage);
+  turn.tool();
+  turn.ask('permission');
+  await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'permission' });
+  await turnwatch.expectAlerts(['Needs you']);
 
-      const [allowed] = await Promise.all([site.nextTurn(), press(page, 'allow')]);
-      await turnwatch.expectRow({ state: 'running' });
-      allowed.ask('question');
-      await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'question' });
-      await turnwatch.expectAlerts(['Needs you', 'Needs you']);
+  const [allowed] = await Promise.all([site.nextTurn(), press(page, 'allow')]);
+  await turnwatch.expectRow({ state: 'running' });
+  allowed.ask('question');
+  await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'question' });
+  await turnwatch.expectAlerts(['Needs you', 'Needs you']);
 
-      const [answered] = await Promise.all([site.nextTurn(), press(page, 'reply-option')]);
-      await turnwatch.expectRow({ state: 'running' });
-      answered.text('go north.');
-      answered.finish();
-      await turnwatch.expectRow({ state: 'completed', confidence: 'explicit', title: 'Plan a trip' });
-      await turnwatch.expectAlerts(['Needs you', 'Needs you', 'Finished']);
-      expect(await turnwatch.rows()).toHaveLength(1);
-    });
+  const [answered] = await Promise.all([site.nextTurn(), press(page, 'reply-option')]);
+  await turnwatch.expectRow({ state: 'running' });
+  answered.text('go north.');
+  answered.finish();
+  await turnwatch.expectRow({ state: 'completed', confidence: 'explicit', title: 'Plan a trip' });
+  await turnwatch.expectAlerts(['Needs you', 'Needs you', 'Finished']);
+  expect(await turnwatch.rows()).toHaveLength(1);
+});
 
-    test('reports 9 and 10: is silent on Stop, and blocked by a limit until its reset', async ({
-      stage,
-      turnwatch,
-    }) => {
-      const { site, page } = await sendAndLeave(stage, transport);
-      await press(page, 'stop');
-      await turnwatch.expectRow({ state: 'inactive', reason: 'stopped' });
+test('is silent on Stop, and blocked by a limit until its reset', async ({ stage, turnwatch }) => {
+  const { site, page } = await sendAndLeave(stage);
+  await press(page, 'stop');
+  await turnwatch.expectRow({ state: 'inactive', reason: 'stopped' });
 
-      const turn = await startTurn(site, page);
-      turn.text('Then, ');
-      turn.fail('rate_limit');
-      await turnwatch.expectRow({ state: 'blocked', reason: 'rate_limit', resetAt: turn.resetsAt * 1000 });
-      await turnwatch.expectAlerts(['Blocked']);
-    });
+  const turn = await startTurn(site, page);
+  turn.text('Then, ');
+  turn.fail('rate_limit');
+  await turnwatch.expectRow({ state: 'blocked', reason: 'rate_limit', resetAt: turn.resetsAt * 1000 });
+  await turnwatch.expectAlerts(['Blocked']);
+});
 
-    test('report 2: follows a turn across a closed connection and a reload', async ({ stage, turnwatch }) => {
-      const { page, turn } = await sendAndLeave(stage, transport);
-      const reconnected = () => page.waitForResponse(/completion_status|StreamTimeline/);
-      await Promise.all([reconnected(), turn.handOff()]);
-      await Promise.all([reconnected(), page.reload()]);
-      await turnwatch.settle(page);
-      await turnwatch.expectRow({ state: 'running' });
+test('follows a turn across a closed connection and a reload', async ({ stage, turnwatch }) => {
+  const { page, turn } = await sendAndLeave(stage);
+  const reconnected = () => page.waitForResponse(/StreamTimeline/);
+  await Promise.all([reconnected(), turn.handOff()]);
+  await Promise.all([reconnected(), page.reload()]);
+  await turnwatch.settle(page);
+  await turnwatch.expectRow({ state: 'running' });
 
-      turn.finish();
-      await turnwatch.expectRow({ state: 'completed' });
-      await Promise.all([page.waitForResponse(/tree=True|StreamTimeline/), page.reload()]);
-      await expect(page.getByText('First,')).toBeAttached();
-      await turnwatch.settle(page);
-      await turnwatch.expectAlerts(['Finished']);
-    });
-  });
-}
+  turn.finish();
+  await turnwatch.expectRow({ state: 'completed' });
+  await Promise.all([reconnected(), page.reload()]);
+  await expect(page.getByText('First,')).toBeAttached();
+  await turnwatch.settle(page);
+  await turnwatch.expectAlerts(['Finished']);
+});
 
-test('report 15: Claude is read by its markers alone, in any language', async ({ stage, turnwatch }) => {
-  const { site, page, turn } = await sendAndLeave(stage, 'rpc', { unrecognisedWire: true, language: 'ko' });
+test('Claude is read by its markers alone, in any language', async ({ stage, turnwatch }) => {
+  const { site, page, turn } = await sendAndLeave(stage, { unrecognisedWire: true, language: 'ko' });
   turn.ask('permission');
   await turnwatch.expectRow({ state: 'waiting_for_user', reason: 'permission', confidence: 'inferred' });
   await turnwatch.expectAlerts(['Needs you']);

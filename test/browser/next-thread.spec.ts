@@ -1,4 +1,4 @@
-import { Scene } from '../ui/scene';
+import { chatsOn } from './support/chats';
 import { expect, test } from './support/fixtures';
 
 // A headless browser keeps the focus in its newest window, so the round ends in the older one, and the test looks at
@@ -13,8 +13,12 @@ const RECORD_FOCUS = `{
 const FRONT_TAB = 'chrome.tabs.query({ active: true, windowId: self.raisedWindow }).then(([tab]) => tab.id)';
 
 test('one shortcut visits each of three waiting threads in two windows', async ({ stage, turnwatch }) => {
-  const scene = new Scene(stage);
-  const threads = [await scene.start('Oldest'), await scene.start('Older'), await scene.start('Newest')];
+  const chats = chatsOn(stage);
+  const threads = [
+    await chats.start({ title: 'Oldest' }),
+    await chats.start({ title: 'Older' }),
+    await chats.start({ title: 'Newest' }),
+  ];
   const tabIds = threads.map(({ page }) => turnwatch.tabId(page));
   await (await turnwatch.control()).evaluate(async (moved) => {
     const second = await chrome.windows.create({ url: 'about:blank' });

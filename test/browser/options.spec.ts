@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, publicSettings } from '../../lib/settings/settings';
-import { Scene } from '../ui/scene';
+import { chatsOn } from './support/chats';
 import { expect, test } from './support/fixtures';
 
 const expectSettings = (turnwatch, wanted) =>
@@ -98,7 +98,7 @@ test('turns push on, tests it, shows its failure and never shows the token', asy
 });
 
 test('deletes all data, after asking', async ({ stage, turnwatch }) => {
-  await (await new Scene(stage).finished('Poem')).page.close();
+  await (await chatsOn(stage).finished({ title: 'Poem' })).page.close();
   await turnwatch.updateSettings({ profileName: 'Work' });
   const turns = async () => (await turnwatch.request({ type: 'history' })).turns;
   const page = await turnwatch.openExtensionPage('options.html');

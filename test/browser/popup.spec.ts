@@ -1,12 +1,14 @@
+import { startTurn } from '../standins/chat/user';
 import { InboxPage } from '../ui/inbox-page';
-import { MIXED, Scene } from '../ui/scene';
+import { MIXED, showCrowd, showMixed } from '../ui/scene';
+import { chatsOn } from './support/chats';
 import { expect, test } from './support/fixtures';
 
 test('says what is watched while empty, then follows a thread live', async ({ stage, turnwatch }) => {
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.page.getByRole('main')).toContainText(/No chats open.*ChatGPT.*Claude/);
 
-  const { turn } = await new Scene(stage).start('Tides');
+  const { turn } = await chatsOn(stage).start({ title: 'Tides' });
   await turnwatch.show(inbox.page);
   await expect(inbox.row('Tides')).toContainText(/Running.*ChatGPT.*\ds/);
   turn.finish();
@@ -16,10 +18,10 @@ test('says what is watched while empty, then follows a thread live', async ({ st
 });
 
 test('lists an ask before a newer finished thread, each named and with its own mark', async ({ stage, turnwatch }) => {
-  const scene = new Scene(stage);
-  (await scene.start('Deploy', 'claude')).turn.ask('permission');
+  const chats = chatsOn(stage);
+  (await chats.start({ title: 'Deploy', on: 'claude' })).turn.ask('permission');
   await turnwatch.expectRow({ state: 'waiting_for_user' });
-  await scene.finished('Poem');
+  await chats.finished({ title: 'Poem' });
 
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.titles).toHaveText(['Deploy', 'Poem']);
@@ -30,7 +32,7 @@ test('lists an ask before a newer finished thread, each named and with its own m
 });
 
 test('shows ten threads in mixed states at a glance, and searches and filters them', async ({ stage, turnwatch }) => {
-  await new Scene(stage).mixed();
+  await showMixed(stage);
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.titles).toHaveCount(10);
   for (const { title, state } of MIXED) {
@@ -52,9 +54,9 @@ test('shows ten threads in mixed states at a glance, and searches and filters th
 });
 
 test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch }) => {
-  const scene = new Scene(stage);
-  (await scene.start('Deploy')).turn.ask('question');
-  await scene.finished('Poem');
+  const chats = chatsOn(stage);
+  (await chats.start({ title: 'Deploy' })).turn.ask('question');
+  await chats.finished({ title: 'Poem' });
   const inbox = await InboxPage.open(turnwatch);
   await turnwatch.expectBadge('2');
 
@@ -87,9 +89,9 @@ test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch })
 });
 
 test('works by keyboard alone', async ({ stage, turnwatch }) => {
-  const scene = new Scene(stage);
-  const { page: older } = await scene.finished('Older');
-  await scene.finished('Newer');
+  const chats = chatsOn(stage);
+  const { page: older } = await chats.finished({ title: 'Older' });
+  await chats.finished({ title: 'Newer' });
   const inbox = await InboxPage.open(turnwatch, 'sidepanel.html');
   const { keyboard } = inbox.page;
   await expect(inbox.titles).toHaveText(['Newer', 'Older']);
@@ -113,9 +115,9 @@ test('works by keyboard alone', async ({ stage, turnwatch }) => {
 });
 
 test('moves no row under the pointer, unless it was left there', async ({ stage, turnwatch }) => {
-  const scene = new Scene(stage);
-  const { turn } = await scene.start('First');
-  const second = await scene.start('Second');
+  const chats = chatsOn(stage);
+  const { turn } = await chats.start({ title: 'First' });
+  const second = await chats.start({ title: 'Second' });
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.titles).toHaveText(['Second', 'First']);
   await inbox.row('Second').hover();
@@ -136,7 +138,7 @@ test('moves no row under the pointer, unless it was left there', async ({ stage,
 });
 
 test('explains a state, and shows the diagnostic report before copying it', async ({ stage, turnwatch }) => {
-  const { turn } = await new Scene(stage).start('Secret plan');
+  const { turn } = await chatsOn(stage).start({ title: 'Secret plan' });
   const inbox = await InboxPage.open(turnwatch);
   await inbox.act('Secret plan', 'Mute');
   await inbox.act('Secret plan', 'Why?');
@@ -157,7 +159,7 @@ test('explains a state, and shows the diagnostic report before copying it', asyn
 });
 
 test('keeps a closed thread in the history, and reopens it', async ({ stage, turnwatch }) => {
-  const { page, turn } = await new Scene(stage).finished('Poem');
+  const { page, turn } = await chatsOn(stage).finished({ title: 'Poem' });
   await page.close();
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.page.getByText('No chats open')).toBeVisible();
@@ -177,7 +179,7 @@ test('lists 200 threads, and keeps any title as text on one line', async ({ stag
     '긴 제목 '.repeat(20).trim(),
     'خطة التسويق 2027!',
   ];
-  await new Scene(stage).crowd([...Array.from({ length: 196 }, (_, index) => `Thread ${index}`), ...awkward]);
+  await showCrowd(stage, [...Array.from({ length: 196 }, (_, index) => `Thread ${index}`), ...awkward]);
   const inbox = await InboxPage.open(turnwatch);
   await inbox.search.fill('running');
   await expect(inbox.titles).toHaveCount(200);
@@ -199,13 +201,19 @@ test('lists 200 threads, and keeps any title as text on one line', async ({ stag
 });
 
 test('says when a site has changed, until its traffic is recognised again', async ({ stage, turnwatch }) => {
-  const scene = new Scene(stage);
-  await scene.drifted();
+  const chats = chatsOn(stage);
+  chats.site.configure({ unrecognisedWire: true });
+  const drifted = await startTurn(chats.site, await turnwatch.open(chats.site.url));
+  drifted.text('Working. ');
+  await turnwatch.expectRow({ state: 'running' });
+  drifted.finish();
+  await turnwatch.expectRow({ state: 'completed' });
+  chats.site.configure();
   const inbox = await InboxPage.open(turnwatch);
   await expect(inbox.notices).toContainText('chatgpt.com may have changed');
   await expect(inbox.page.locator('.row')).toContainText(/Finished.*inferred/);
 
-  await scene.finished('Mended');
+  await chats.finished({ title: 'Mended' });
   await turnwatch.show(inbox.page);
   await expect(inbox.notices).toBeEmpty();
   await expect(inbox.row('Mended')).not.toContainText('inferred');

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { sendHtml } from '../standins/server';
-import { Scene } from '../ui/scene';
+import { showCrowd } from '../ui/scene';
+import { chatsOn } from './support/chats';
 import { expect, test } from './support/fixtures';
 import type { Turnwatch } from './support/turnwatch';
 
@@ -13,7 +14,7 @@ async function shownIcon(turnwatch: Turnwatch, page: Page) {
 }
 
 test('marks the title, follows the page’s own changes, and leaves no trace', async ({ stage, turnwatch }) => {
-  const { page, turn } = await new Scene(stage).start('Tides');
+  const { page, turn } = await chatsOn(stage).start({ title: 'Tides' });
   const own = await page.title();
   await turnwatch.updateSettings({ tabMark: 'title' });
   await expect(page).toHaveTitle(`⏳ ${own}`);
@@ -33,7 +34,6 @@ for (const [name, link] of [
   ['leaves its icon to the browser’s default address', ''],
 ]) {
   test(`marks the icon of a site that ${name}, and gives it back`, async ({ stage, turnwatch, server }) => {
-    const scene = new Scene(stage);
     const svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>';
     server.mount({
       hosts: ['chatgpt.com'],
@@ -42,7 +42,7 @@ for (const [name, link] of [
         response.writeHead(200, { 'content-type': 'image/svg+xml', 'cache-control': 'max-age=600' }).end(svg);
       },
     });
-    const page = await scene.crowd(['Tides']);
+    const page = await showCrowd(stage, ['Tides']);
     const own = `https://chatgpt.com/${link ? 'own.svg' : 'favicon.ico'}`;
     await expect.poll(() => shownIcon(turnwatch, page)).toBe(own);
     const untouched = await head(page);

@@ -1,9 +1,10 @@
 /** The browser harness on Firefox. What goes through the extension's own APIs is inherited; its pages are Puppeteer's. */
-import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import type { Browser, Page } from 'puppeteer-core';
+import { copyWithProbe } from '../../scripts/browser/probe';
 import { FIREFOX_BUILD } from '../../scripts/build-folder';
 import { readScript } from '../browser/support/control-page';
 import { POLLING, Turnwatch } from '../browser/support/turnwatch';
@@ -14,8 +15,6 @@ const EXTENSION = `WebExtensionPolicy.getByID('${ADDON_ID}').extension`;
 
 async function copyWithRecorder(): Promise<string> {
   const copy = await mkdtemp(join(tmpdir(), 'turnwatch-'));
-  await cp(FIREFOX_BUILD, copy, { recursive: true });
-  const background = join(copy, 'background.js');
   // The recorder wraps Chrome's API, which takes a callback. Here the background uses Firefox's, which gives a promise.
   const recorder = `{
     const { create } = browser.notifications;
@@ -23,7 +22,7 @@ async function copyWithRecorder(): Promise<string> {
     ${await readScript('recorder.js')}
     browser.notifications.create = (id, options) => new Promise((done) => chrome.notifications.create(id, options, done));
   }`;
-  await writeFile(background, recorder + (await readFile(background, 'utf8')));
+  await copyWithProbe(FIREFOX_BUILD, copy, recorder);
   await writeFile(join(copy, 'control.html'), '<!doctype html><meta charset="utf-8">');
   return copy;
 }

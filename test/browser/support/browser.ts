@@ -1,8 +1,9 @@
 /** A browser with the built extension, and what a user can do to the browser itself. */
-import { cp, mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type BrowserContext, type CDPSession, expect, type Page } from '@playwright/test';
+import { copyWithProbe } from '../../../scripts/browser/probe';
 import { CHROME_BUILD } from '../../../scripts/build-folder';
 import { type Notification, newTab, openControlPage, type RecorderOrder, readScript } from './control-page';
 import { type Session, type SessionOptions, startSession } from './session';
@@ -10,13 +11,6 @@ import { type Session, type SessionOptions, startSession } from './session';
 export interface BrowserOptions extends SessionOptions {
   /** An unpacked build to run in place of the checkout's. */
   build?: string;
-}
-
-async function copyWithRecorder(build: string, copy: string): Promise<void> {
-  await cp(build, copy, { recursive: true });
-  const worker = join(copy, 'background.js');
-  const sources = [readScript('recorder.js'), readFile(worker, 'utf8')];
-  await writeFile(worker, (await Promise.all(sources)).join('\n'));
 }
 
 const expectVisibility = (page: Page, state: DocumentVisibilityState) =>
@@ -33,7 +27,7 @@ export class ExtensionBrowser {
 
   async launch(): Promise<this> {
     this.home = await realpath(await mkdtemp(join(tmpdir(), 'turnwatch-')));
-    await copyWithRecorder(this.options.build ?? CHROME_BUILD, this.extensionFolder);
+    await copyWithProbe(this.options.build ?? CHROME_BUILD, this.extensionFolder, await readScript('recorder.js'));
     await this.start();
     return this;
   }

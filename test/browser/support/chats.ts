@@ -1,32 +1,49 @@
-/** Chats on a stand-in site, for tests that are about the browser rather than the site. */
+/** Chats on the stand-in sites, for tests that are about the browser or the views rather than a site. */
+import type { Page } from '@playwright/test';
+import type { Row } from '../../../lib/messages/views';
+import type { State } from '../../../lib/model/vocabulary';
+import type { StandInTurn } from '../../standins/chat/turn';
 import { startTurn } from '../../standins/chat/user';
 import { ChatGptStandIn } from '../../standins/chatgpt/site';
+import { ClaudeStandIn } from '../../standins/claude/site';
 import type { Stage } from './player';
 
+interface ChatOptions {
+  on?: 'chatgpt' | 'claude';
+  /** Starts a new chat, with this as its prompt and title. Without it, the turn continues a stored ChatGPT chat. */
+  title?: string;
+  prompt?: string;
+  inFront?: boolean;
+}
+
 export function chatsOn({ turnwatch, server }: Stage) {
-  const site = new ChatGptStandIn();
-  server.mount(site);
+  const sites = { chatgpt: new ChatGptStandIn(), claude: new ClaudeStandIn() };
+  server.mount(sites.chatgpt);
 
   /** Sends a prompt in a tab, and returns once its turn is seen running, with the tab hidden unless `inFront`. */
-  async function send(page, { inFront = false, prompt = 'Hi' } = {}) {
+  async function send(page: Page, { on = 'chatgpt', title, prompt = title ?? 'Hi', inFront }: ChatOptions = {}) {
     await turnwatch.show(page);
-    const turn = await startTurn(site, page, prompt);
+    const turn = await startTurn<StandInTurn>(sites[on], page, prompt);
     turn.text('Working. ');
     const { threadId } = turn;
-    await turnwatch.expectRow({ threadId, state: 'running' });
+    const becomes = (state: State, details?: Partial<Row>) => turnwatch.expectRow({ threadId, state, ...details });
+    await becomes('running', title ? { title } : {});
     if (!inFront) await turnwatch.hide(page);
-    const becomes = (state, details = {}) => turnwatch.expectRow({ threadId, state, ...details });
     return { page, turn, threadId, becomes };
   }
 
-  const start = async (options?) => send(await turnwatch.open(site.preload(2)), options);
+  async function start(options: ChatOptions = {}) {
+    if (options.on === 'claude') server.mount(sites.claude);
+    const url = options.title ? sites[options.on ?? 'chatgpt'].url : sites.chatgpt.preload(2);
+    return send(await turnwatch.open(url), options);
+  }
 
-  async function finished() {
-    const chat = await start();
+  async function finished(options?: ChatOptions) {
+    const chat = await start(options);
     chat.turn.finish();
     await chat.becomes('completed');
     return chat;
   }
 
-  return { site, send, start, finished };
+  return { site: sites.chatgpt, send, start, finished };
 }

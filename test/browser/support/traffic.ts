@@ -1,12 +1,16 @@
 /** Both ends of a scenario's traffic. Each method returns once the page has taken in what was sent. */
 import { EventEmitter, once } from 'node:events';
-import type { Page } from '@playwright/test';
 import type { WebSocket } from 'ws';
 import { reset, type StandIn, type StandInRequest, type StandInResponse, sendHtml } from '../../standins/server';
 import type { Body, Ending, HttpStep, MoreStep, SocketStep } from '../../support/scenario';
 import { readScript } from './control-page';
 
 declare function client(...call: unknown[]): unknown;
+
+/** A tab under any driver. */
+interface Page {
+  evaluate(script: string | ((call: unknown[]) => unknown), call?: unknown[]): Promise<unknown>;
+}
 
 interface Exchange {
   id: number;

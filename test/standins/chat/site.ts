@@ -26,9 +26,6 @@ export abstract class StandInChat<Turn extends StandInTurn = StandInTurn> {
     return new Promise((resolve) => this.drivers.push(resolve));
   }
 
-  /** Stores a finished thread of that many messages, and returns its address. */
-  abstract preload(messages: number): string;
-
   protected begin(turn: Turn) {
     const driver = this.drivers.shift() ?? autoplay;
     void driver(turn);

@@ -20,8 +20,6 @@ export interface StandInTurn {
   handOff(): void;
   /** Ends with an ask. The user's answer arrives as the site's next turn. */
   ask(kind: StandInAsk): void;
-  /** Answers with an error status. Only as the first step. */
-  refuse(kind: StandInFailure): void;
   /** Ends with an error inside a successful response. */
   fail(kind: StandInFailure): void;
   finish(): void;

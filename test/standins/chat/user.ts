@@ -1,5 +1,4 @@
 /** What a user does on any stand-in chat page, by real input, in any language and under any selectors. */
-import type { StandInChat } from './site';
 import type { StandInTurn } from './turn';
 
 /** The part of a page that Playwright and Puppeteer share. */
@@ -32,7 +31,11 @@ export async function press(page: ChatPage, control: Control) {
 }
 
 /** Sends a prompt, and returns the server's side of its turn. */
-export async function startTurn<Turn extends StandInTurn>(site: StandInChat<Turn>, page: ChatPage, prompt = 'Hello') {
+export async function startTurn<Turn extends StandInTurn>(
+  site: { nextTurn(): Promise<Turn> },
+  page: ChatPage,
+  prompt = 'Hello',
+) {
   const turn = site.nextTurn();
   await send(page, prompt);
   return turn;

@@ -27,6 +27,7 @@ export class ChatGptStandIn extends StandInChat<ChatGptTurn> implements StandIn 
   private readonly conversations = new Map<string, Conversation>();
   private readonly sockets = new Set<WebSocket>();
 
+  /** Stores a finished thread of that many messages, and returns its address. */
   preload(messages: number) {
     const conversation = this.create('An earlier chat');
     for (let index = 0; index < messages; index += 2) {

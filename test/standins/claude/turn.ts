@@ -1,134 +1,117 @@
 import type { StandInAsk, StandInFailure, StandInTurn } from '../chat/turn';
-import type { StopReason } from './wire/rpc';
+import type { StandInResponse } from '../server';
+import * as wire from './wire/rpc';
 
 const LIMIT_LASTS_S = 2 * 60 * 60;
 
-export interface Send {
-  threadId: string;
-  prompt: string;
-  promptId: string;
-  replyId: string;
+export interface Chat {
+  id: string;
+  title: string;
+  turns: ClaudeTurn[];
+  /** The open timelines. */
+  streams: Set<StandInResponse>;
 }
 
-/** What the server stores of a turn. */
-export interface TurnRecord {
-  promptId: string;
-  replyId: string;
-  sentText: string;
-  reply: string;
-  stopReason?: StopReason;
-  failure?: StandInFailure;
-  openAsk?: { id: string; kind: StandInAsk };
-  isCut?: boolean;
-  resetsAt?: number;
-}
-
-/** What a turn is on either transport. An approval pauses it, and it goes on as the site's next turn. */
-export abstract class ClaudeTurn implements StandInTurn, TurnRecord {
+/** An ask pauses a turn, which goes on as the site's next turn once it is answered. */
+export class ClaudeTurn implements StandInTurn {
   readonly threadId: string;
-  readonly promptId: string;
-  readonly replyId: string;
-  readonly sentText: string;
-  prompt: string;
-  reply = '';
-  stopReason?: StopReason;
-  failure?: StandInFailure;
-  openAsk: TurnRecord['openAsk'];
-  isCut = false;
   /** When a limit that this turn meets resets, in Unix seconds. */
   readonly resetsAt = Math.floor(Date.now() / 1000) + LIMIT_LASTS_S;
-  private calls = 0;
+  prompt: string;
+  isCut = false;
+  private reply = '';
+  private stopReason?: wire.StopReason;
+  private failure?: StandInFailure;
+  private openAsk?: { id: string; kind: StandInAsk };
 
-  constructor(send: Send) {
-    this.threadId = send.threadId;
-    this.sentText = send.prompt;
-    this.prompt = send.prompt;
-    this.promptId = send.promptId;
-    this.replyId = send.replyId;
+  constructor(
+    private readonly chat: Chat,
+    private readonly sent: { prompt: string; promptId: string; replyId: string },
+  ) {
+    this.threadId = chat.id;
+    this.prompt = sent.prompt;
+    this.write(wire.update(this.state));
   }
 
   get over() {
     return this.stopReason !== undefined || this.openAsk !== undefined || this.isCut;
   }
 
+  get state() {
+    const { stopReason, failure, openAsk } = this;
+    const { prompt, promptId, replyId } = this.sent;
+    const status = failure ? 'error' : stopReason ? 'idle' : openAsk ? 'waiting' : 'running';
+    const resetsAt = failure === 'rate_limit' ? this.resetsAt : undefined;
+    return {
+      chat: wire.chat(status, replyId, { title: this.chat.title, errorClass: failure, resetsAt }),
+      messages: [wire.prompt(promptId), wire.reply(replyId, stopReason, { parentId: promptId, errorClass: failure })],
+      blocks: [wire.blocks.text(promptId, prompt), wire.blocks.text(replyId, this.reply)],
+      asks: openAsk ? [wire.ask(openAsk.id, openAsk.kind, 'Shall I go on?')] : [],
+    };
+  }
+
   text(text: string) {
-    if (this.over) return;
-    this.reply += text;
-    this.sendText(text);
+    if (!this.over) this.reply += text;
+    this.write(wire.append(this.sent.replyId, text));
   }
 
   think() {
-    if (!this.over) this.sendThought();
+    this.write(wire.update({ blocks: [wire.blocks.thinking(this.sent.replyId)] }));
   }
 
   tool() {
-    if (!this.over) this.sendTool(this.nextCallId());
+    const id = crypto.randomUUID();
+    for (const isRunning of [true, false]) this.write(wire.update({ blocks: [wire.blocks.tool(id, isRunning)] }));
   }
 
   keepAlive() {
-    if (!this.over) this.sendKeepAlive();
+    this.write(wire.heartbeat);
   }
 
   handOff() {
-    if (!this.over) this.closeConnection();
+    for (const stream of this.chat.streams) stream.end(wire.trailer);
+    this.chat.streams.clear();
   }
 
   ask(kind: StandInAsk) {
-    if (this.over) return;
-    this.openAsk = { id: this.nextCallId(), kind };
-    this.sendAsk(this.openAsk.id, kind);
+    this.end({ openAsk: { id: crypto.randomUUID(), kind } });
   }
 
-  refuse(kind: StandInFailure) {
-    if (this.end('error', kind)) this.sendRefusal(kind);
-  }
-
-  fail(kind: StandInFailure) {
-    if (this.end('error', kind)) this.sendEnd();
+  fail(failure: StandInFailure) {
+    this.end({ stopReason: 'error', failure });
   }
 
   finish() {
-    if (this.end('end_turn')) this.sendEnd();
+    this.end({ stopReason: 'end_turn' });
   }
 
   cut() {
     if (this.over) return;
     this.isCut = true;
-    this.closeConnection();
+    this.handOff();
   }
 
   /** The user pressed Stop. */
   stop() {
     this.openAsk = undefined;
-    if (this.end('user_canceled')) this.sendEnd();
+    this.end({ stopReason: 'user_canceled' });
   }
 
   /** The user answered the open ask. */
-  resume() {
-    const askId = this.openAsk?.id;
+  resume(askId: string) {
     this.openAsk = undefined;
     // Or else a turn that answers by itself would ask again.
     this.prompt = 'Go on';
-    if (askId) this.sendAnswer(askId);
+    this.write(wire.update({ ...this.state, asks: [wire.answered(askId)] }));
   }
 
-  protected abstract sendText(text: string): void;
-  protected abstract sendThought(): void;
-  protected abstract sendTool(callId: string): void;
-  protected abstract sendKeepAlive(): void;
-  protected abstract sendAsk(id: string, kind: StandInAsk): void;
-  protected abstract sendAnswer(id: string): void;
-  protected abstract sendRefusal(kind: StandInFailure): void;
-  protected abstract sendEnd(): void;
-  protected abstract closeConnection(): void;
-
-  private end(stopReason: StopReason, failure?: StandInFailure) {
-    if (this.over) return false;
-    Object.assign(this, { stopReason, failure });
-    return true;
+  private end(outcome: object) {
+    if (this.over) return;
+    Object.assign(this, outcome);
+    for (const stream of this.chat.streams) stream.write(wire.update(this.state));
   }
 
-  private nextCallId() {
-    return `toolu_${this.replyId}_${++this.calls}`;
+  private write(frame: Uint8Array) {
+    if (!this.over) for (const stream of this.chat.streams) stream.write(frame);
   }
 }

@@ -1,41 +1,31 @@
 import { nameChat, startChat, update } from '/standin/chat/chat.js';
-import { button, element, options, say } from '/standin/chat/dom.js';
+import { button, element, say } from '/standin/chat/dom.js';
 import { rpc } from './rpc.js';
-import { sse } from './sse.js';
 
-const transport = { sse, rpc }[options.transport];
 const testId = (id) => ({ 'data-testid': id });
 
 function send(chat, turn) {
   // The page names a new chat and its messages itself.
   if (!chat.id) nameChat(chat, { id: crypto.randomUUID() });
-  const temporary = new URLSearchParams(location.search).has('incognito');
-  Object.assign(turn, { promptId: crypto.randomUUID(), replyId: crypto.randomUUID(), temporary });
-  void transport.send(chat, turn);
+  Object.assign(turn, { promptId: crypto.randomUUID(), replyId: crypto.randomUUID() });
+  void rpc.send(chat, turn);
 }
 
 function stop(chat) {
   const turn = chat.turns.at(-1);
-  transport.stop(chat, turn);
+  rpc.stop(chat);
   update(chat, Object.assign(turn, { status: 'stopped' }));
 }
 
-function answer(chat, turn, isApproved) {
-  const { ask } = turn;
-  // In the classic chat a question has ended its turn, and the answer is the next message.
-  const isNextMessage = transport === sse && ask.kind === 'question';
-  update(chat, Object.assign(turn, { ask: null, status: isNextMessage ? 'done' : 'running' }));
-  if (!isNextMessage) return transport.answer(chat, ask, isApproved);
-  const next = { prompt: say('reply-option'), reply: '', status: 'running' };
-  chat.turns.push(next);
-  send(chat, next);
-  update(chat, next);
+function answer(chat, turn) {
+  rpc.answer(chat, turn.ask);
+  update(chat, Object.assign(turn, { ask: null, status: 'running' }));
 }
 
 function drawCard(chat, turn) {
   const isQuestion = turn.ask.kind === 'question';
   const choices = isQuestion ? ['reply-option'] : ['allow', 'deny'];
-  const buttons = choices.map((choice) => button(choice, () => answer(chat, turn, choice !== 'deny')));
+  const buttons = choices.map((choice) => button(choice, () => answer(chat, turn)));
   const marker = isQuestion ? 'data-ask-user-input-banner' : 'data-approval-card-root';
   return element('div', { part: 'card', [marker]: '' }, say('asking'), element('div', { part: 'actions' }, ...buttons));
 }
@@ -83,7 +73,7 @@ await startChat({
   newChatPath: '/new',
   threadPath: (id) => `/chat/${id}`,
   threadAt: (path) => /^\/chat\/(.+)/.exec(path)?.[1] ?? null,
-  load: transport.load,
+  load: rpc.load,
   send,
   stop,
   drawTurn,

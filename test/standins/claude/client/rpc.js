@@ -1,6 +1,6 @@
 /** The merged chat's transport. */
 import { appendReply, nameChat, update } from '/standin/chat/chat.js';
-import { address } from './address.js';
+import { options } from '/standin/chat/dom.js';
 import { decode, unframe } from './protobuf.js';
 import { actions, rpcPath, subscription } from './requests.js';
 
@@ -8,7 +8,8 @@ const ENDINGS = { 1: 'done', 10: 'stopped', 11: 'failed' };
 const RATE_LIMIT = 1;
 
 function call(method, contentType, body) {
-  return fetch(address(rpcPath(method)), { method: 'POST', headers: { 'content-type': contentType }, body });
+  const path = (options.unrecognisedWire ? '/moved' : '') + rpcPath(method);
+  return fetch(path, { method: 'POST', headers: { 'content-type': contentType }, body });
 }
 
 const perform = (action) => call('PerformAction', 'application/proto', action);
@@ -76,10 +77,8 @@ export const rpc = {
 
   async send(chat, turn) {
     await perform(actions.warmUp(chat.id, turn));
-    const sent = perform(actions.send(chat.id, turn));
+    void perform(actions.send(chat.id, turn));
     void load(chat);
-    const { ok, status } = await sent;
-    if (!ok) update(chat, Object.assign(turn, { status: status === 429 ? 'limited' : 'failed' }));
   },
 
   stop: (chat) => void perform(actions.stop(chat.id)),

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { OUT_DIR } from '../../../scripts/build-folder';
-import { archiveIn, MAX_PACKAGE_BYTES } from '../../release/packages';
+import { archiveIn, MAX_PACKAGE_BYTES } from '../../../test/release/packages';
+import { OUT_DIR } from '../../build-folder';
 import type { Result } from '../support/bench';
 import { kB } from '../support/figures';
 

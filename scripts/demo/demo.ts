@@ -1,5 +1,5 @@
-import { withTurnwatch } from '../browser/support/fixtures';
-import type { Stage } from '../browser/support/player';
+import { withTurnwatch } from '../../test/browser/support/fixtures';
+import type { Stage } from '../../test/browser/support/player';
 import { tour } from './tour';
 
 const INVITATION = `

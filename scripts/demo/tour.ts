@@ -1,10 +1,10 @@
 /** One thread for each of the seven states, on the stand-in sites, which take their cue from a word in the prompt. */
 import type { Page } from '@playwright/test';
 import type { State } from '../../lib/model/vocabulary';
-import type { Stage } from '../browser/support/player';
-import { part } from '../standins/chat/user';
-import { ChatGptStandIn } from '../standins/chatgpt/site';
-import { ClaudeStandIn } from '../standins/claude/site';
+import type { Stage } from '../../test/browser/support/player';
+import { part } from '../../test/standins/chat/user';
+import { ChatGptStandIn } from '../../test/standins/chatgpt/site';
+import { ClaudeStandIn } from '../../test/standins/claude/site';
 
 export interface Stop {
   provider: 'chatgpt' | 'claude';
@@ -42,7 +42,7 @@ const STOPS: Stop[] = [
 /** Sends each prompt in a hidden tab, and yields once its thread is in its state. */
 export async function* tour({ turnwatch, server }: Stage): AsyncGenerator<Stop> {
   server.mount(new ChatGptStandIn());
-  server.mount(new ClaudeStandIn('rpc'));
+  server.mount(new ClaudeStandIn());
   const newChat = { chatgpt: 'https://chatgpt.com/', claude: 'https://claude.ai/new' };
   await turnwatch.updateSettings(SHORT_CLOCKS);
 

@@ -1,16 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { StandInChat } from '../../standins/chat/site';
-import type { StandInTurn } from '../../standins/chat/turn';
-import { part } from '../../standins/chat/user';
+import type { StandInTurn } from '../../../test/standins/chat/turn';
+import { part } from '../../../test/standins/chat/user';
 import type { Target } from './devtools';
 
 /** Sends a prompt by script, which a hidden tab takes too, and returns the server's side of its turn. */
-export async function startTurn(site: StandInChat, tab: Target): Promise<StandInTurn> {
+export async function startTurn(site: { nextTurn(): Promise<StandInTurn> }, tab: Target): Promise<StandInTurn> {
   await tab.waitFor(part('send'));
   const turn = site.nextTurn();
   await tab.evaluate((selector) => {
-    const field = Object.assign(document.querySelector(selector), { textContent: 'Hello' });
-    field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+    const field = document.querySelector(selector);
+    field?.replaceChildren('Hello');
+    field?.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
   }, part('prompt'));
   return turn;
 }

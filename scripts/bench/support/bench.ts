@@ -1,4 +1,4 @@
-import type { StandInServer } from '../../standins/server';
+import type { StandInServer } from '../../../test/standins/server';
 import { Contestant, type Kind } from './contestant';
 
 /** One line of the table. */
@@ -14,6 +14,9 @@ export interface Result {
 
 export type Row = (bench: Bench) => Promise<Result[]>;
 
+/** One value for each member of a tuple. */
+type Each<Tuple, Value> = { -readonly [Index in keyof Tuple]: Value };
+
 /** What a row measures with. Each row gets browsers of its own. */
 export class Bench {
   private readonly launched: Contestant[] = [];
@@ -23,31 +26,30 @@ export class Bench {
     readonly isQuick: boolean,
   ) {}
 
-  async launch(...kinds: Kind[]): Promise<Contestant[]> {
+  async launch<Kinds extends Kind[]>(...kinds: Kinds): Promise<Each<Kinds, Contestant>> {
     for (const kind of kinds) this.launched.push(await Contestant.launch(kind, this.server.port));
-    return this.launched.slice(-kinds.length);
+    return this.launched.slice(-kinds.length) as Each<Kinds, Contestant>;
   }
 
   /**
    * Samples each subject in turn, starting each round with the next, so that drift in the machine falls on all alike.
    * A first round warms up and is dropped. Gives each subject's samples.
    */
-  async interleave<Subject, Sample>(
-    subjects: Subject[],
+  async interleave<const Subjects extends readonly unknown[], Sample>(
+    subjects: Subjects,
     rounds: number,
-    sample: (subject: Subject) => Promise<Sample>,
-    { warmUp = true } = {},
-  ) {
-    const samples = subjects.map((): Sample[] => []);
+    sample: (subject: Subjects[number]) => Promise<Sample>,
+  ): Promise<Each<Subjects, Sample[]>> {
+    const series = subjects.map((subject) => ({ subject, samples: [] as Sample[] }));
     const kept = this.isQuick ? Math.ceil(rounds / 4) : rounds;
-    for (let round = warmUp ? 0 : 1; round <= kept; round++) {
-      for (let turn = 0; turn < subjects.length; turn++) {
-        const index = (round + turn) % subjects.length;
-        const value = await sample(subjects[index]);
-        if (round > 0) samples[index].push(value);
+    for (let round = 0; round <= kept; round++) {
+      const first = round % series.length;
+      for (const { subject, samples } of [...series.slice(first), ...series.slice(0, first)]) {
+        const value = await sample(subject);
+        if (round > 0) samples.push(value);
       }
     }
-    return samples;
+    return series.map(({ samples }) => samples) as Each<Subjects, Sample[]>;
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { SITES } from '../../../lib/providers/registry';
-import { ChatGptStandIn } from '../../standins/chatgpt/site';
-import { ClaudeStandIn } from '../../standins/claude/site';
+import { ChatGptStandIn } from '../../../test/standins/chatgpt/site';
 import type { Bench, Result } from '../support/bench';
 import { ask } from '../support/contestant';
 import { type Target, until } from '../support/devtools';
@@ -11,11 +10,11 @@ const TABS = 30;
 
 /** Any message would wake the worker, and any timer would run a script. The pages themselves do nothing. */
 export async function idle(bench: Bench): Promise<Result[]> {
-  const chats = [new ChatGptStandIn(), new ClaudeStandIn()];
-  for (const chat of chats) bench.server.mount(chat);
+  const site = new ChatGptStandIn();
+  bench.server.mount(site);
   const [browser] = await bench.launch('turnwatch');
   const addresses = SITES.flatMap(({ hosts }) => hosts.slice(0, 1).map((host) => `https://${host}/`));
-  while (addresses.length < TABS) addresses.push(chats[addresses.length % chats.length].preload(20));
+  while (addresses.length < TABS) addresses.push(site.preload(20));
   const tabs: Target[] = [];
   for (const address of addresses) tabs.push(await browser.open(address));
   const control = await browser.openControl();

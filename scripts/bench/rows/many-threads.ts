@@ -7,35 +7,34 @@ import { until } from '../support/devtools';
 import { atMost, median, spread } from '../support/figures';
 import { ScriptedRelay, turnOn } from '../support/relay';
 
-function compared(measure: string, [few, many]: number[][], limit: number, of: string): Result[] {
+function compared(measure: string, [few, many]: [number[], number[]], limit: number, of: string): Result[] {
   return [{ measure, turnwatch: `${spread(few)} → ${spread(many)}`, ...atMost(median(many) / median(few), limit, of) }];
 }
 
+async function withStoredThreads(bench: Bench, total: number): Promise<{ relay: ScriptedRelay; sent: number }> {
+  const [browser] = await bench.launch('turnwatch');
+  const relay = await ScriptedRelay.open(browser);
+  const { start, end } = turnOn('old', 'turn');
+  await relay.send([...start, ...end]);
+  await relay.control.evaluate(async () =>
+    chrome.tabs.remove(Number((await chrome.tabs.query({ url: 'https://*/*' }))[0]?.id)),
+  );
+  await until(
+    'it to leave the list',
+    async () => (await ask(relay.control, { type: 'snapshot' })).threads.length === 0,
+  );
+  await copyOldThread(relay.control, total);
+  if ((await stored(relay.control)).threads !== total) throw new Error('The threads were not stored');
+  await browser.stopWorker(relay.control);
+  return { relay: await ScriptedRelay.open(browser), sent: 0 };
+}
+
 export async function observation(bench: Bench): Promise<Result[]> {
-  const relays: ScriptedRelay[] = [];
-  for (const total of [50, 5000]) {
-    const [browser] = await bench.launch('turnwatch');
-    const relay = await ScriptedRelay.open(browser);
-    const { start, end } = turnOn('old', 'turn');
-    await relay.send([...start, ...end]);
-    await relay.control.evaluate(async () =>
-      chrome.tabs.remove((await chrome.tabs.query({ url: 'https://*/*' }))[0].id),
-    );
-    await until(
-      'it to leave the list',
-      async () => (await ask(relay.control, { type: 'snapshot' })).threads.length === 0,
-    );
-    await copyOldThread(relay.control, total);
-    if ((await stored(relay.control)).threads !== total) throw new Error('The threads were not stored');
-    await browser.stopWorker(relay.control);
-    relays.push(await ScriptedRelay.open(browser));
-  }
+  const subjects = [await withStoredThreads(bench, 50), await withStoredThreads(bench, 5000)] as const;
   // A stored thread is read and written. Its turn stops at once, since redrawing the badge would hide the difference.
-  const sent = new Map(relays.map((relay) => [relay, 0]));
-  const samples = await bench.interleave(relays, 45, (relay) => {
-    sent.set(relay, sent.get(relay) + 1);
-    const [send] = turnOn(`old-${sent.get(relay)}`, 'next').start;
-    return relay.send([send, { ...send, kind: 'stop' }]);
+  const samples = await bench.interleave(subjects, 45, (subject) => {
+    const send = { ...turnOn(`old-${++subject.sent}`, 'next').start[0] };
+    return subject.relay.send([send, { ...send, kind: 'stop' }]);
   });
   return compared('One observation, with 50 → 5,000 stored threads', samples, 1.5, 'with 50');
 }

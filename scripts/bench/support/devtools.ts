@@ -3,15 +3,17 @@
  * awake, all of which would be measured. This attaches only to what it is asked to, and switches nothing on.
  */
 import { setTimeout as delay } from 'node:timers/promises';
-import type { DevToolsPipe } from '../../../scripts/browser/pipe';
+import type { DevToolsPipe } from '../../browser/pipe';
 
 // biome-ignore lint/suspicious/noExplicitAny: each caller knows the result of its command
 export type Send = (method: string, params?: object, sessionId?: string) => Promise<any>;
 
+type Reply = { id?: number; result?: object; error?: { message: string } };
+
 export function connect(pipe: DevToolsPipe): Send {
-  const pending = new Map<number, (reply: { result?: object; error?: { message: string } }) => void>();
+  const pending = new Map<Reply['id'], (reply: Reply) => void>();
   let lastId = 0;
-  pipe.onmessage = (reply: { id: number }) => {
+  pipe.onmessage = (reply: Reply) => {
     pending.get(reply.id)?.(reply);
     pending.delete(reply.id);
   };
@@ -28,7 +30,11 @@ export function connect(pipe: DevToolsPipe): Send {
     });
 }
 
-export async function until<Value>(what: string, read: () => Promise<Value>, patienceMs = 30_000): Promise<Value> {
+export async function until<Value>(
+  what: string,
+  read: () => Promise<Value | undefined>,
+  patienceMs = 30_000,
+): Promise<Value> {
   for (const deadline = Date.now() + patienceMs; Date.now() < deadline; await delay(50)) {
     const value = await read();
     if (value) return value;
@@ -71,11 +77,11 @@ export class Target {
     return until(selector, () => this.evaluate((selector) => document.querySelector(selector) !== null, selector));
   }
 
-  /** CPU time, so that a busy machine changes it little. In milliseconds: the main thread's, and its scripts' share. */
+  /** Milliseconds of CPU since the first call: the main thread's, and its scripts' share. */
   async cpu(): Promise<{ thread: number; script: number }> {
     await this.send('Performance.enable', { timeDomain: 'threadTicks' });
     const { metrics } = await this.send('Performance.getMetrics');
-    const ms = (wanted: string) => 1000 * metrics.find(({ name }) => name === wanted).value;
+    const ms = (wanted: string) => 1000 * metrics.find(({ name }: { name: string }) => name === wanted).value;
     return { thread: ms('ThreadTime'), script: ms('ScriptDuration') };
   }
 
@@ -83,10 +89,6 @@ export class Target {
   async heap(): Promise<number> {
     await this.send('HeapProfiler.collectGarbage');
     return (await this.send('Runtime.getHeapUsage')).usedSize;
-  }
-
-  async detach(): Promise<void> {
-    await this.browser('Target.detachFromTarget', { sessionId: this.sessionId });
   }
 
   async close(): Promise<void> {

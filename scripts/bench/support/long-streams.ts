@@ -1,6 +1,6 @@
-import * as gemini from '../../providers/gemini/wire';
-import * as claude from '../../standins/claude/wire/rpc';
-import { type Body, type PlainTurn, SECRET } from '../../support/scenario';
+import * as gemini from '../../../test/providers/gemini/wire';
+import * as claude from '../../../test/standins/claude/wire/rpc';
+import { type Body, type PlainTurn, SECRET } from '../../../test/support/scenario';
 
 const PIECE_BYTES = 100_000;
 
@@ -15,12 +15,13 @@ const SPECIAL: Record<string, (n: number) => Body> = {
 /** A turn's events, with its last piece of text repeated for so many pieces of about one size. */
 export function lengthened(provider: string, { name, events }: PlainTurn, pieces: number) {
   const at = events.slice(0, -1).findLastIndex((event) => Buffer.from(event).includes(SECRET));
-  if (at === -1) throw new Error(`${provider}'s turn "${name}" has no text to repeat`);
-  const nth = SPECIAL[`${provider} ${name}`] ?? (() => events[at]);
+  const text = events[at];
+  if (text === undefined) throw new Error(`${provider}'s turn "${name}" has no text to repeat`);
+  const nth = SPECIAL[`${provider} ${name}`] ?? (() => text);
   let count = 0;
   const body = Array.from({ length: pieces }, () => {
     const piece: Body[] = [];
-    for (let size = 0; size < PIECE_BYTES; size += piece.at(-1).length) piece.push(nth(++count));
+    for (let size = 0; size < PIECE_BYTES; size += piece.at(-1)?.length ?? 0) piece.push(nth(++count));
     return piece;
   });
   return { before: events.slice(0, at + 1), body, after: events.slice(at + 1) };

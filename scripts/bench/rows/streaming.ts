@@ -1,6 +1,6 @@
 /** What a reply costs while it streams into a long thread in the front tab. */
-import { part } from '../../standins/chat/user';
-import { ChatGptStandIn } from '../../standins/chatgpt/site';
+import { part } from '../../../test/standins/chat/user';
+import { ChatGptStandIn } from '../../../test/standins/chatgpt/site';
 import type { Bench, Result } from '../support/bench';
 import { startTurn, streamWords } from '../support/chat';
 import { atMost, figure, median, spread } from '../support/figures';
@@ -9,22 +9,20 @@ const MESSAGES = 500;
 const DELTAS = 1000;
 const DELTA_MS = 4;
 
-function countLongTasks(): void {
-  globalThis.longTasks = 0;
-  const count = (list) => (globalThis.longTasks += list.getEntries().length);
-  new PerformanceObserver(count).observe({ type: 'longtask' });
-}
+const COUNT_LONG_TASKS = `globalThis.longTasks = 0;
+  new PerformanceObserver((list) => (longTasks += list.getEntries().length)).observe({ type: 'longtask' })`;
 
 const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 export async function cpu(bench: Bench): Promise<Result[]> {
   const site = new ChatGptStandIn();
   bench.server.mount(site);
-  const samples = await bench.interleave(await bench.launch('none', 'forwarder', 'turnwatch'), 5, async (browser) => {
+  const browsers = await bench.launch('none', 'forwarder', 'turnwatch');
+  const [none, forwarder, turnwatch] = await bench.interleave(browsers, 5, async (browser) => {
     const tab = await browser.open(site.preload(MESSAGES));
     const turn = await startTurn(site, tab);
     await tab.evaluate(nextPaint);
-    await tab.evaluate(countLongTasks);
+    await tab.evaluate(COUNT_LONG_TASKS);
     const before = await tab.cpu();
     await streamWords(turn, DELTAS, DELTA_MS);
     turn.finish();
@@ -32,28 +30,28 @@ export async function cpu(bench: Bench): Promise<Result[]> {
     await tab.evaluate(nextPaint);
     const ms = (await tab.cpu()).thread - before.thread;
     const longTasks = await tab.evaluate('longTasks');
-    const reply = await tab.evaluate((all) => [...document.querySelectorAll(all)].at(-1).textContent, part('reply'));
-    if (!reply.includes(`word${DELTAS}`)) throw new Error('The reply was not drawn');
+    const reply = await tab.evaluate((all) => [...document.querySelectorAll(all)].at(-1)?.textContent, part('reply'));
+    if (!reply?.includes(`word${DELTAS}`)) throw new Error('The reply was not drawn');
     await tab.close();
     return { ms, longTasks };
   });
 
-  const [none, forwarder, turnwatch] = samples.map((each) => each.map(({ ms }) => ms));
-  const long = samples.map((each) => median(each.map(({ longTasks }) => longTasks)));
+  const ms = (samples: typeof none) => samples.map((sample) => sample.ms);
+  const longTasks = (samples: typeof none) => median(samples.map((sample) => sample.longTasks));
   return [
     {
       measure: 'Main-thread CPU, 1,000 deltas into 500 messages',
-      none: spread(none),
-      forwarder: spread(forwarder),
-      turnwatch: spread(turnwatch),
-      ...atMost(median(turnwatch) / median(none), 1.2, 'no extension'),
+      none: spread(ms(none)),
+      forwarder: spread(ms(forwarder)),
+      turnwatch: spread(ms(turnwatch)),
+      ...atMost(median(ms(turnwatch)) / median(ms(none)), 1.2, 'no extension'),
     },
     {
       measure: '… long tasks',
-      none: `${long[0]}`,
-      forwarder: `${long[1]}`,
-      turnwatch: `${long[2]}`,
-      target: { text: 'none added', isMet: long[2] <= long[0] },
+      none: `${longTasks(none)}`,
+      forwarder: `${longTasks(forwarder)}`,
+      turnwatch: `${longTasks(turnwatch)}`,
+      target: { text: 'none added', isMet: longTasks(turnwatch) <= longTasks(none) },
     },
   ];
 }

@@ -1,10 +1,13 @@
 /** `npm run bench -- [--quick] [row…]` prints a Markdown table. `docs/performance.md` has the method. */
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
-import { startServer } from '../standins/server';
+import { startServer } from '../../test/standins/server';
+import { ensureBrowser } from '../browser/install';
+import { npm } from '../npm.js';
 import { idle } from './rows/idle';
 import { asleep, awake } from './rows/latency';
 import { observation, popup } from './rows/many-threads';
+import { load } from './rows/page-load';
 import { scale } from './rows/scale';
 import { size } from './rows/size';
 import { chatter, cpu } from './rows/streaming';
@@ -12,7 +15,7 @@ import { weeks } from './rows/weeks';
 import { Bench, type Result, type Row } from './support/bench';
 import { table } from './support/figures';
 
-const ROWS: Record<string, Row> = { awake, asleep, cpu, chatter, idle, observation, popup, weeks, size, scale };
+const ROWS: Record<string, Row> = { awake, asleep, load, cpu, chatter, idle, observation, popup, weeks, size, scale };
 
 async function withBench<Value>(isQuick: boolean, use: (bench: Bench) => Promise<Value>): Promise<Value> {
   const bench = new Bench(await startServer(), isQuick);
@@ -26,20 +29,27 @@ async function withBench<Value>(isQuick: boolean, use: (bench: Bench) => Promise
 
 async function describeMachine(bench: Bench): Promise<string> {
   const [browser] = await bench.launch('none');
-  const processor = `${availableParallelism()} cores of ${cpus()[0].model}`;
-  return `${await browser.version()}, headless, on ${processor}; load ${loadavg()[0].toFixed(1)} at the start.`;
+  const processor = `${availableParallelism()} cores of ${cpus()[0]?.model}`;
+  return `${await browser.version()}, headless, on ${processor}; load ${loadavg()[0]?.toFixed(1)} at the start.`;
 }
 
-async function main(): Promise<void> {
-  const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
-  const unknown = positionals.find((name) => !Object.hasOwn(ROWS, name));
-  if (unknown) throw new Error(`There is no row "${unknown}". The rows are: ${Object.keys(ROWS).join(', ')}.`);
+function rowNamed(name: string): [name: string, row: Row] {
+  const found = Object.entries(ROWS).find(([each]) => each === name);
+  if (!found) throw new Error(`There is no row "${name}". The rows are: ${Object.keys(ROWS).join(', ')}.`);
+  return found;
+}
+
+export default async function main(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, options: { quick: { type: 'boolean' } }, allowPositionals: true });
+  const rows = positionals.length > 0 ? positionals.map(rowNamed) : Object.entries(ROWS);
+  ensureBrowser();
+  npm('exec', '--no', '--', 'wxt', 'zip');
   const machine = await withBench(true, describeMachine);
   const results: Result[] = [];
-  for (const name of positionals.length > 0 ? positionals : Object.keys(ROWS)) {
+  for (const [name, row] of rows) {
     const start = performance.now();
     try {
-      results.push(...(await withBench(values.quick === true, ROWS[name])));
+      results.push(...(await withBench(values.quick === true, row)));
       console.error(`${name}: ${Math.round((performance.now() - start) / 1000)} s`);
     } catch (error) {
       console.error(`${name} could not be measured:`, error);
@@ -48,8 +58,3 @@ async function main(): Promise<void> {
   }
   console.log(`\n${machine}\n\n${table(results)}`);
 }
-
-await main().catch((error) => {
-  console.error(error.message);
-  process.exitCode = 1;
-});

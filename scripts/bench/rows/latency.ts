@@ -1,11 +1,11 @@
 /** From the server's write of the terminal event to the notification, with the tab hidden. */
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { ChatGptStandIn } from '../../standins/chatgpt/site';
+import { ChatGptStandIn } from '../../../test/standins/chatgpt/site';
 import type { Bench, Result } from '../support/bench';
 import { startTurn } from '../support/chat';
 import type { Contestant } from '../support/contestant';
-import { type Target, until } from '../support/devtools';
+import { until } from '../support/devtools';
 import { atMost, median, spread } from '../support/figures';
 
 /** Past the last batch of progress, and past the burst in which notifications would fold into one. */
@@ -25,10 +25,12 @@ async function latency(bench: Bench, worker: 'awake' | 'asleep', rounds: number)
       response.writeHead(204).end();
     },
   });
-  const subjects: { browser: Contestant; tab: Target }[] = [];
-  for (const browser of await bench.launch('forwarder', 'turnwatch')) {
-    subjects.push({ browser, tab: await browser.open(site.preload(2), { hidden: true }) });
-  }
+  const withTab = async (browser: Contestant) => ({
+    browser,
+    tab: await browser.open(site.preload(2), { hidden: true }),
+  });
+  const [theirs, ours] = await bench.launch('forwarder', 'turnwatch');
+  const subjects = [await withTab(theirs), await withTab(ours)] as const;
 
   const [forwarder, turnwatch] = await bench.interleave(subjects, rounds, async ({ browser, tab }) => {
     const turn = await startTurn(site, tab);
@@ -47,7 +49,8 @@ async function latency(bench: Bench, worker: 'awake' | 'asleep', rounds: number)
   });
 
   const compare = (moment: 'called' | 'raised') => {
-    const [theirs, ours] = [forwarder, turnwatch].map((samples) => samples.map((sample) => sample[moment]));
+    const theirs = forwarder.map((sample) => sample[moment]);
+    const ours = turnwatch.map((sample) => sample[moment]);
     return { forwarder: spread(theirs), turnwatch: spread(ours), ratio: median(ours) / median(theirs) };
   };
   const raised = compare('raised');

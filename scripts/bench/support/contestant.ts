@@ -1,23 +1,22 @@
-import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { requireBrowser } from '../../../scripts/browser/install';
-import { launchBrowser, type RunningBrowser } from '../../../scripts/browser/launch';
-import { CHROME_BUILD } from '../../../scripts/build-folder';
-import { flags } from '../../browser/support/session';
+import type { Answer, Request } from '../../../lib/messages/requests';
+import { flags } from '../../../test/browser/support/session';
+import { requireBrowser } from '../../browser/install';
+import { launchBrowser, type RunningBrowser } from '../../browser/launch';
+import { copyWithProbe } from '../../browser/probe';
+import { CHROME_BUILD } from '../../build-folder';
 import { connect, type Send, Target, until } from './devtools';
 
 export type Kind = 'none' | 'forwarder' | 'turnwatch';
 
 const EXTENSIONS = { forwarder: join(import.meta.dirname, '../forwarder'), turnwatch: CHROME_BUILD };
 
-async function copyWithProbe(kind: keyof typeof EXTENSIONS, copy: string): Promise<string> {
-  await cp(EXTENSIONS[kind], copy, { recursive: true });
+async function install(kind: keyof typeof EXTENSIONS, copy: string): Promise<string> {
+  await copyWithProbe(EXTENSIONS[kind], copy, await readFile(join(import.meta.dirname, 'probe.js'), 'utf8'));
   // The same icon, since the browser decodes it for each notification.
   if (kind === 'forwarder') await cp(join(CHROME_BUILD, 'icons/128.png'), join(copy, 'icon.png'));
-  const background = join(copy, 'background.js');
-  const sources = [join(import.meta.dirname, 'probe.js'), background].map((path) => readFile(path, 'utf8'));
-  await writeFile(background, (await Promise.all(sources)).join('\n'));
   return copy;
 }
 
@@ -35,7 +34,7 @@ export class Contestant {
 
   static async launch(kind: Kind, port: number): Promise<Contestant> {
     const home = await mkdtemp(join(tmpdir(), 'turnwatch-bench-'));
-    const extension = kind === 'none' ? undefined : await copyWithProbe(kind, join(home, 'extension'));
+    const extension = kind === 'none' ? undefined : await install(kind, join(home, 'extension'));
     const options = { executable: requireBrowser(), profile: join(home, 'profile'), extension, args: flags({ port }) };
     const contestant = new Contestant(kind, await launchBrowser(options), home);
     if (kind === 'turnwatch') await contestant.setUpTurnwatch();
@@ -50,12 +49,13 @@ export class Contestant {
     return (await this.send('Browser.getVersion')).product;
   }
 
-  /** `early` runs before the page's own scripts. */
-  async open(url: string, { hidden = false, early = '' } = {}): Promise<Target> {
+  /** `early` runs before the page's own scripts. `timed` starts the tab's CPU clock before the load. */
+  async open(url: string, { hidden = false, early = '', timed = false } = {}): Promise<Target> {
     const { targetId } = await this.send('Target.createTarget', { url: 'about:blank', background: hidden });
     const tab = await Target.attach(this.send, targetId);
     if (early) await tab.send('Page.enable');
     if (early) await tab.send('Page.addScriptToEvaluateOnNewDocument', { source: early });
+    if (timed) await tab.cpu();
     await tab.send('Page.navigate', { url });
     const isLoaded = `location.href !== 'about:blank' && document.readyState === 'complete'`;
     await until(url, () => tab.evaluate(isLoaded).catch(() => false));
@@ -82,7 +82,7 @@ export class Contestant {
     return (await this.find('background.js')) !== undefined;
   }
 
-  /** The worker cannot fall asleep until this is detached. */
+  /** The worker cannot fall asleep from then on. */
   async attachToWorker(): Promise<Target> {
     return Target.attach(this.send, await until('the worker', () => this.find('background.js')));
   }
@@ -103,7 +103,7 @@ export class Contestant {
 
   private async find(file: string): Promise<string | undefined> {
     const { targetInfos } = await this.send('Target.getTargets');
-    return targetInfos.find(({ url }) => url === `${this.origin}/${file}`)?.targetId;
+    return targetInfos.find(({ url }: { url: string }) => url === `${this.origin}/${file}`)?.targetId;
   }
 
   private async setUpTurnwatch(): Promise<void> {
@@ -117,7 +117,7 @@ export class Contestant {
 }
 
 /** A request to Turnwatch, from one of its own pages. */
-export async function ask(control: Target, request: object) {
+export async function ask<Sent extends Request>(control: Target, request: Sent): Promise<Answer<Sent['type']>> {
   const answer = await control.evaluate((request) => chrome.runtime.sendMessage(request), request);
   if (answer.error) throw new Error(answer.error);
   return answer;

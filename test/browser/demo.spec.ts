@@ -1,6 +1,6 @@
 import { STATES } from '../../lib/model/vocabulary';
-import { expect, test } from '../browser/support/fixtures';
-import { tour } from './tour';
+import { tour } from '../../scripts/demo/tour';
+import { expect, test } from './support/fixtures';
 
 test('the demo ends with a thread in each of the seven states', async ({ stage, turnwatch }) => {
   for await (const _ of tour(stage));

@@ -1,10 +1,10 @@
 /** Makes the pictures in docs/images: builds the extension, uses the stand-in sites and photographs each view. */
 import type { Page } from '@playwright/test';
 import sharp from 'sharp';
-import buildExtension from '../browser/support/build';
-import { withTurnwatch } from '../browser/support/fixtures';
-import { InboxPage, POPUP_SIZE } from './inbox-page';
-import { MIXED, Scene } from './scene';
+import buildExtension from '../test/browser/support/build';
+import { withTurnwatch } from '../test/browser/support/fixtures';
+import { InboxPage, POPUP_SIZE } from '../test/ui/inbox-page';
+import { MIXED, showMixed } from '../test/ui/scene';
 
 const SCALE = 2;
 
@@ -19,7 +19,7 @@ async function photograph(page: Page, name: string, colorScheme: 'light' | 'dark
 
 await buildExtension();
 await withTurnwatch({ args: ['--disable-lcd-text', '--hide-scrollbars'] }, async (turnwatch, server) => {
-  await new Scene({ turnwatch, server }).mixed();
+  await showMixed({ turnwatch, server });
   const inbox = await InboxPage.open(turnwatch);
   await inbox.titles.nth(MIXED.length - 1).waitFor();
   await photograph(inbox.page, 'popup', 'light');

@@ -17,8 +17,9 @@ async function advanceTo(end: number): Promise<void> {
     const at = Math.min(alarm?.scheduledTime ?? end, end);
     const shift = at - performance.now();
     Date.now = () => Math.ceil(shift + performance.now());
-    if (at === end) return;
+    if (!alarm || at === end) return;
     await chrome.alarms.clear(alarm.name);
+    // @ts-expect-error: Chromium's events have an undocumented `dispatch`.
     chrome.alarms.onAlarm.dispatch(alarm);
     // Whatever is stored must expire, so another alarm always follows.
     while ((await chrome.alarms.getAll()).length === 0);
@@ -32,7 +33,7 @@ export async function weeks(bench: Bench): Promise<Result[]> {
   const relay = await ScriptedRelay.open(browser);
   const worker = await browser.attachToWorker();
   const began = Date.now();
-  const levels = [];
+  const levels: Record<'threads' | 'turns' | 'bytes' | 'heap', number>[] = [];
 
   for (let sitting = 1; sitting <= WEEKS * sittings; sitting++) {
     for (let turn = 0; turn < TURNS_A_THREAD; turn++) {
@@ -47,11 +48,12 @@ export async function weeks(bench: Bench): Promise<Result[]> {
     if (sitting % sittings === 0) levels.push({ ...(await stored(relay.control)), heap: await worker.heap() });
   }
 
-  const { threads, turns } = levels.at(-1);
+  const { threads = 0, turns = 0 } = levels.at(-1) ?? {};
   if (threads + turns < 0.9 * turnsAWeek) throw new Error(`Only ${threads + turns} turns were stored`);
-  return Object.entries({ heap: "the worker's heap", bytes: 'storage' }).map(([name, label]) => {
+  return (['heap', 'bytes'] as const).map((name) => {
+    const label = name === 'heap' ? "the worker's heap" : 'storage';
     const sizes = levels.map((level) => level[name]);
-    const ratio = sizes.at(-1) / sizes.at(-2);
+    const ratio = Number(sizes.at(-1)) / Number(sizes.at(-2));
     return {
       measure: `${turnsAWeek.toLocaleString('en')} turns a week: ${label} after weeks 1, 2 and 3`,
       turnwatch: `${sizes.map((size) => figure(size / 1e6)).join(' → ')} MB`,

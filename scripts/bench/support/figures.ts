@@ -3,7 +3,7 @@ import type { Result } from './bench';
 function quantile(samples: number[], share: number): number {
   const sorted = samples.toSorted((a, b) => a - b);
   const place = share * (sorted.length - 1);
-  const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+  const [below = Number.NaN, above = Number.NaN] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
   return below + (above - below) * (place % 1);
 }
 

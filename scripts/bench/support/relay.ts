@@ -23,21 +23,21 @@ export class ScriptedRelay {
       online: true,
     };
     return this.control.evaluate(async (message) => {
-      const [{ id: tabId }] = await chrome.tabs.query({ url: 'https://chatgpt.com/*' });
-      const func = async (text) => {
+      const [tab] = await chrome.tabs.query({ url: 'https://chatgpt.com/*' });
+      const func = async (text: string) => {
         const message = JSON.parse(text);
         const start = performance.now();
         const orders = await chrome.runtime.sendMessage(message);
         return orders?.provider && performance.now() - start;
       };
       // As text, since the browser drops nulls from a script's arguments.
-      const [{ result }] = await chrome.scripting.executeScript({
-        target: { tabId },
+      const [injection] = await chrome.scripting.executeScript({
+        target: { tabId: Number(tab?.id) },
         func,
         args: [JSON.stringify(message)],
       });
-      if (!result) throw new Error('The batch was refused');
-      return result;
+      if (!injection?.result) throw new Error('The batch was refused');
+      return injection.result;
     }, message);
   }
 }

@@ -1,3 +1,0 @@
-import { options } from '/standin/chat/dom.js';
-
-export const address = (path) => (options.unrecognisedWire ? `/moved${path}` : path);
