@@ -1,6 +1,4 @@
 import { gzipSync } from 'node:zlib';
-import { approvalBody, chatPath, completionBody } from '../../standins/claude/client/requests.js';
-import * as wire from '../../standins/claude/wire/sse';
 import { type Ending, type PlainTurn, SECRET, type Step } from '../../support/scenario';
 import {
   answered,
@@ -23,9 +21,10 @@ import {
   storiesOn,
   streamed,
 } from '../../support/story';
+import * as wire from './sse-wire';
 import { CHAT, CHAT_PAGE, limited, NEW_PAGE, RESETS_AT } from './steps';
 
-const { block, blocks } = wire;
+const { approvalBody, block, blocks, chatPath, completionBody } = wire;
 const body = (replyId = 'a1', temporary = false) =>
   completionBody({ prompt: SECRET, promptId: 'h1', replyId, temporary });
 const send = (replyId = 'a1', endpoint = '/completion') => post(chatPath(CHAT, endpoint), body(replyId));
@@ -217,6 +216,39 @@ export const sseScenarios = [
       blocked('rate_limit'),
     ],
     'classic: a refusal is blocked': [reply([wire.ending('refusal')], 'close'), blocked('policy')],
+    'classic: an approval, then a question, then an end, alert once each': [
+      reply([...text, block(blocks.approval('t0'))]),
+      needsYou('permission'),
+      answered(post(chatPath(CHAT, '/tool_approval'), approvalBody('t0', true)), {}),
+      running,
+      more([block(blocks.result('t0', SECRET)), ...question.map(block), wire.ending()], 'close'),
+      needsYou('question'),
+      reply(text, 'hold', 'a2'),
+      running,
+      end,
+      finished,
+    ],
+    'classic: the turn after a Stop can meet a limit': [
+      reply(text, 'abort'),
+      answered(post(chatPath(CHAT, '/stop_response'), {}), {}),
+      stopped,
+      reply([...text, wire.cutByQuota(RESETS_AT)], 'close', 'a2'),
+      limited,
+    ],
+    'classic: a turn outlives a closed connection and a reload, and finishes once': [
+      reply(text, 'close'),
+      status(true),
+      { reload: true },
+      history(),
+      status(true),
+      running,
+      status(false),
+      history('end_turn'),
+      finished,
+      { reload: true },
+      history('end_turn'),
+      quietly('completed'),
+    ],
     "classic: an overload that the page's retry overcomes raises no alarm": [
       refused('provider'),
       seconds(25),

@@ -1,5 +1,19 @@
-/** What the classic chat's server sends. */
-import type { StandInFailure } from '../../chat/turn';
+/** The classic chat's requests and events. */
+
+export const chatPath = (chatId, rest = '') => `/api/organizations/org-1/chat_conversations/${chatId}${rest}`;
+
+export function completionBody({ prompt, promptId, replyId, temporary = false }) {
+  return {
+    prompt,
+    turn_message_uuids: { human_message_uuid: promptId, assistant_message_uuid: replyId },
+    create_conversation_params: { name: '', is_temporary: temporary },
+    tools: [{ name: 'ask_user_input_v0' }],
+  };
+}
+
+export function approvalBody(callId, isApproved) {
+  return { tool_use_id: callId, is_approved: isApproved, approval_key: 'key-1', approval_option: 'once' };
+}
 
 export const event = (type: string, fields: object = {}) =>
   `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}  \n\n`;
@@ -50,9 +64,9 @@ export const blocks = {
   }),
 };
 
-export const STATUS_OF: Record<StandInFailure, number> = { rate_limit: 429, auth: 403, provider: 529 };
+export const STATUS_OF = { rate_limit: 429, auth: 403, provider: 529 };
 
-export function errorBody(kind: StandInFailure, message: string, resetsAt?: number) {
+export function errorBody(kind: keyof typeof STATUS_OF, message: string, resetsAt?: number) {
   const errors = {
     rate_limit: { type: 'rate_limit_error', message: JSON.stringify({ type: 'exceeded_limit', resetsAt, message }) },
     auth: { type: 'permission_error', message, details: { error_code: 'account_session_invalid' } },
