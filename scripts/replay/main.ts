@@ -25,8 +25,8 @@ export default function replay([file, ...others]: string[]): void {
   const report = open(file);
   const timeline = timelineOf(report);
   print(`${report.provider}, Turnwatch ${report.versions.extension}, ${report.versions.browser}`);
-  for (const { at, cause, state } of timeline) {
-    print(`${(at / 1000).toFixed(1).padStart(9)} s  ${cause.padEnd(30)}  ${state}`);
+  for (const { at, cause, state, remark } of timeline) {
+    print(`${(at / 1000).toFixed(1).padStart(9)} s  ${cause.padEnd(30)}  ${state}${remark ? ` (${remark})` : ''}`);
   }
   for (const shape of report.unrecognised) print(`Not recognised: ${shape}`);
   const reported = stateOf(report.conclusion);

@@ -1,6 +1,6 @@
 /** Runs a report's observations through today's model. */
 import { conclude } from '../../lib/model/conclude';
-import { reduce } from '../../lib/model/reduce';
+import { applyObservation } from '../../lib/model/reduce';
 import { EMPTY_THREAD } from '../../lib/model/thread';
 import type { ReadReport } from './read';
 
@@ -9,6 +9,8 @@ export interface Moment {
   /** What was seen, or that only time passed. */
   cause: string;
   state: string;
+  /** Why it changed nothing, if so. */
+  remark?: string;
 }
 
 export function stateOf({ state, reason }: { state: string; reason: string | null }): string {
@@ -20,13 +22,18 @@ function causeOf(observation: ReadReport['observations'][number]): string {
   return `${observation.source} ${observation.kind} ${detail}`.trim();
 }
 
+function remarkOn(observation: object, ignored: string | null): string | undefined {
+  if (ignored) return `ignored: ${ignored}`;
+  return 'ignored' in observation ? `counts here, but was ignored: ${observation.ignored}` : undefined;
+}
+
 export function timelineOf({ observations, clocks, madeAt }: ReadReport): Moment[] {
   const moments: Moment[] = [];
   let thread = EMPTY_THREAD;
   let now = 0;
-  const note = (cause: string): void => {
+  const note = (cause: string, remark?: string): void => {
     const state = stateOf(conclude(thread, now, clocks));
-    if (cause !== 'time' || state !== moments.at(-1)?.state) moments.push({ at: now, cause, state });
+    if (cause !== 'time' || state !== moments.at(-1)?.state) moments.push({ at: now, cause, state, remark });
   };
   const passTime = (until: number): void => {
     for (let at = conclude(thread, now, clocks).deadline; at !== null && at <= until; ) {
@@ -38,8 +45,9 @@ export function timelineOf({ observations, clocks, madeAt }: ReadReport): Moment
   };
   for (const observation of observations) {
     passTime(observation.at);
-    thread = reduce(thread, observation);
-    note(causeOf(observation));
+    const { thread: next, ignored } = applyObservation(thread, observation);
+    thread = next;
+    note(causeOf(observation), remarkOn(observation, ignored));
   }
   passTime(madeAt);
   return moments;

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, it, vi } from 'vitest';
 import { readReport } from '../../scripts/replay/read';
 import { timelineOf } from '../../scripts/replay/timeline';
-import { answer, ask, broke, MINUTE, progress, send } from '../model/story';
+import { answer, ask, broke, complete, MINUTE, progress, send } from '../model/story';
 import { Stage } from '../monitor/stage';
 import { useFakeClock } from '../support/background';
 
@@ -34,6 +34,21 @@ it('replays a report as its timeline of states', () => {
     'wire break closed → stalled: silence_timeout',
     'time → unknown: no_result',
   ]);
+});
+
+it('prints an end that was ignored, with the reason', () => {
+  const saved = JSON.parse(report);
+  const [sent, working] = saved.observations;
+  const stray = {
+    ...working,
+    ...complete(),
+    at: working.at,
+    ids: ['stranger'],
+    carrier: 'other',
+    ignored: 'unknown_id',
+  };
+  const { stdout } = run(['-'], JSON.stringify({ ...saved, observations: [sent, working, stray] }));
+  expect(stdout).toMatch(/wire complete +running \(ignored: unknown_id\)/);
 });
 
 it.each(
