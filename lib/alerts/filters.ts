@@ -1,18 +1,18 @@
-/** The user's standing wishes not to be told. */
+/** The settings that withhold an alert. */
 import type { WithheldReason } from '../model/vocabulary';
 import type { Delivery, Settings } from '../settings/settings';
-import type { Ledger, NoticeKind } from './ledger';
+import type { Ledger, RaisedAlertKind } from './ledger';
 
 type Alerts = Settings['alerts'];
 
-export interface Means {
+export interface AlertChannels {
   notification: boolean;
   sound: boolean;
 }
 
-const SOUNDING_KINDS: readonly NoticeKind[] = ['needs_you', 'finished', 'blocked'];
+const SOUNDING_KINDS: readonly RaisedAlertKind[] = ['needs_you', 'finished', 'blocked'];
 
-export function meansFor(kind: NoticeKind, provider: string, alerts: Alerts): Means {
+export function channelsFor(kind: RaisedAlertKind, provider: string, alerts: Alerts): AlertChannels {
   const byKind = kind === 'limit_reset' ? 'notification' : alerts.kinds[kind];
   const allow = (channel: Delivery): boolean =>
     alerts.enabled &&
@@ -27,9 +27,14 @@ export function isQuietHour({ enabled, from, to }: Alerts['quietHours'], now: nu
   return from <= to ? from <= time && time < to : from <= time || time < to;
 }
 
-export function reasonToWithhold(means: Means, ledger: Ledger, alerts: Alerts, now: number): WithheldReason | null {
+export function reasonToWithhold(
+  channels: AlertChannels,
+  ledger: Ledger,
+  alerts: Alerts,
+  now: number,
+): WithheldReason | null {
   if (ledger.muted) return 'muted';
-  if (!means.notification && !means.sound) return 'switched_off';
+  if (!channels.notification && !channels.sound) return 'switched_off';
   if (alerts.pausedUntil !== null && now < alerts.pausedUntil) return 'paused';
   return isQuietHour(alerts.quietHours, now) ? 'quiet_hours' : null;
 }

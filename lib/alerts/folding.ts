@@ -1,27 +1,34 @@
-/** Folds a crowd of like notices into one. Asks and failures never fold: each needs something of the user. */
-import type { Notice, NoticeKind } from './ledger';
+/** Folds a burst of similar alerts into one notification. Asks and failures never fold: each needs something of the user. */
+import type { RaisedAlert, RaisedAlertKind } from './ledger';
 
 const GROUP_PREFIX = 'group:';
 const BURST_MS = 2000;
 const MAX_IN_BURST = 3;
 
-const BY_URGENCY: readonly NoticeKind[] = ['needs_you', 'blocked', 'lost_track', 'stalled', 'finished', 'limit_reset'];
+const BY_URGENCY: readonly RaisedAlertKind[] = [
+  'needs_you',
+  'blocked',
+  'lost_track',
+  'stalled',
+  'finished',
+  'limit_reset',
+];
 
-export function isGroup(noticeId: string): boolean {
-  return noticeId.startsWith(GROUP_PREFIX);
+export function isGroup(notificationId: string): boolean {
+  return notificationId.startsWith(GROUP_PREFIX);
 }
 
-export function byUrgency(a: Notice, b: Notice): number {
+export function byUrgency(a: RaisedAlert, b: RaisedAlert): number {
   return BY_URGENCY.indexOf(a.kind) - BY_URGENCY.indexOf(b.kind);
 }
 
-export function isInBurst(notice: Notice, now: number): boolean {
-  return notice.notification && now - notice.at < BURST_MS;
+export function isInBurst(alert: RaisedAlert, now: number): boolean {
+  return alert.notification && now - alert.at < BURST_MS;
 }
 
-/** `burst` counts the notices raised just before this one. */
-export function fold(notice: Notice, burst: number): Notice {
-  const isOutage = notice.kind === 'lost_track' && notice.reason === 'offline';
-  const isCrowded = (notice.kind === 'finished' || notice.kind === 'limit_reset') && burst >= MAX_IN_BURST;
-  return isOutage || isCrowded ? { ...notice, id: GROUP_PREFIX + notice.kind, sound: false } : notice;
+/** `burst` counts the alerts raised just before this one. */
+export function fold(alert: RaisedAlert, burst: number): RaisedAlert {
+  const isOutage = alert.kind === 'lost_track' && alert.reason === 'offline';
+  const isPastBurstLimit = (alert.kind === 'finished' || alert.kind === 'limit_reset') && burst >= MAX_IN_BURST;
+  return isOutage || isPastBurstLimit ? { ...alert, id: GROUP_PREFIX + alert.kind, sound: false } : alert;
 }

@@ -1,15 +1,15 @@
-/** What is remembered about telling the user of a thread. It is committed with the thread's facts. */
+/** What the user has seen of a thread and been told about it. It is committed with the thread's facts. */
 import type { Conclusion } from '../model/conclude';
 import type { AlertKind, Attention, Reason, WithheldReason } from '../model/vocabulary';
 
-export type NoticeKind = AlertKind | 'limit_reset';
+export type RaisedAlertKind = AlertKind | 'limit_reset';
 
 /** About one event of the current turn. */
-export interface Note {
+export interface LedgerEntry {
   event: string;
   /** When the user was last there to see it. */
   seenAt: number | null;
-  /** Marked unread then: being there earlier no longer counts. */
+  /** When it was marked unread. The user's presence before that does not count as seeing it. */
   unreadAt: number | null;
   dismissed: boolean;
   /** It happened in front of a user who was not away, so its alert waits to see whether they are still there. */
@@ -23,9 +23,9 @@ export interface Note {
 }
 
 /** The thread's one notification. It is committed as pending before it is shown, so that a crash loses nothing. */
-export interface Notice {
+export interface RaisedAlert {
   event: string;
-  kind: NoticeKind;
+  kind: RaisedAlertKind;
   reason: Reason | null;
   at: number;
   notification: boolean;
@@ -36,21 +36,22 @@ export interface Notice {
 }
 
 export interface Ledger {
-  notes: Note[];
-  notice: Notice | null;
+  notes: LedgerEntry[];
+  /** Null once the alert is withdrawn. */
+  notice: RaisedAlert | null;
   muted: boolean;
   snoozedUntil: number | null;
 }
 
 export const EMPTY_LEDGER: Ledger = { notes: [], notice: null, muted: false, snoozedUntil: null };
 
-const MAX_NOTES = 64;
+const MAX_ENTRIES = 64;
 
-export function noteOf(ledger: Ledger, event: string | null): Note | undefined {
-  return ledger.notes.find((note) => note.event === event);
+export function entryFor(ledger: Ledger, event: string | null): LedgerEntry | undefined {
+  return ledger.notes.find((entry) => entry.event === event);
 }
 
-export function blankNote(event: string): Note {
+export function blankEntry(event: string): LedgerEntry {
   return {
     event,
     seenAt: null,
@@ -64,10 +65,10 @@ export function blankNote(event: string): Note {
   };
 }
 
-export function withNote(ledger: Ledger, note: Note): Ledger {
-  if (ledger.notes.includes(note)) return ledger;
-  const others = ledger.notes.filter((other) => other.event !== note.event);
-  return { ...ledger, notes: [...others, note].slice(-MAX_NOTES) };
+export function withEntry(ledger: Ledger, entry: LedgerEntry): Ledger {
+  if (ledger.notes.includes(entry)) return ledger;
+  const others = ledger.notes.filter((other) => other.event !== entry.event);
+  return { ...ledger, notes: [...others, entry].slice(-MAX_ENTRIES) };
 }
 
 export function isSnoozed({ snoozedUntil }: Ledger, now: number): boolean {
@@ -76,31 +77,31 @@ export function isSnoozed({ snoozedUntil }: Ledger, now: number): boolean {
 
 /** An ask wants attention until it is answered or dismissed; anything else, until it is seen. */
 export function attentionOf(conclusion: Conclusion, ledger: Ledger, now: number): Attention {
-  const note = noteOf(ledger, conclusion.event);
-  const isSeen = note !== undefined && note.seenAt !== null && conclusion.state !== 'waiting_for_user';
-  return isSeen || note?.dismissed || isSnoozed(ledger, now) ? 'none' : conclusion.attention;
+  const entry = entryFor(ledger, conclusion.event);
+  const isSeen = entry !== undefined && entry.seenAt !== null && conclusion.state !== 'waiting_for_user';
+  return isSeen || entry?.dismissed || isSnoozed(ledger, now) ? 'none' : conclusion.attention;
 }
 
-export type Mark = 'seen' | 'dismissed' | 'unread';
+export type UserMark = 'seen' | 'dismissed' | 'unread';
 
-/** The user's own word on an event, which also settles its alert. */
-export function mark(ledger: Ledger, event: string | null, as: Mark, now: number): Ledger {
+/** Marking an event also cancels an alert that has not been raised yet. */
+export function withMark(ledger: Ledger, event: string | null, as: UserMark, now: number): Ledger {
   if (event === null) return ledger;
-  const note = noteOf(ledger, event) ?? blankNote(event);
-  const verdict = note.verdict ?? { at: now, withheld: 'seen' };
+  const entry = entryFor(ledger, event) ?? blankEntry(event);
+  const verdict = entry.verdict ?? { at: now, withheld: 'seen' };
   if (as === 'unread') {
-    return withNote(
+    return withEntry(
       { ...ledger, snoozedUntil: null },
-      { ...note, verdict, seenAt: null, unreadAt: now, dismissed: false },
+      { ...entry, verdict, seenAt: null, unreadAt: now, dismissed: false },
     );
   }
-  return withNote(ledger, { ...note, verdict, seenAt: now, dismissed: note.dismissed || as === 'dismissed' });
+  return withEntry(ledger, { ...entry, verdict, seenAt: now, dismissed: entry.dismissed || as === 'dismissed' });
 }
 
 /** What is still unseen or unanswered when the snooze ends is announced afresh. */
-export function snooze(ledger: Ledger, event: string | null, until: number | null): Ledger {
-  const note = noteOf(ledger, event);
+export function withSnooze(ledger: Ledger, event: string | null, until: number | null): Ledger {
+  const entry = entryFor(ledger, event);
   const snoozed = { ...ledger, snoozedUntil: until };
-  if (!note || until === null) return snoozed;
-  return withNote(snoozed, { ...note, verdict: null, inFront: false });
+  if (!entry || until === null) return snoozed;
+  return withEntry(snoozed, { ...entry, verdict: null, inFront: false });
 }

@@ -1,21 +1,39 @@
 /**
  * Decides whether a true state is worth an interruption. It is pure, and changes no state. It holds that:
  * - an event raises one alert; only the user's own snooze or reminder repeats it;
- * - an alert withheld by a standing wish is withheld for good, so that no burst follows a quiet time;
- * - a notice lasts only while its event is true and unseen.
+ * - an alert withheld by a setting is withheld for good, so that no burst follows a quiet time;
+ * - a raised alert lasts only while its event is true and unseen.
  */
 import type { Conclusion } from '../model/conclude';
+import { earliest } from '../model/time';
 import type { WithheldReason } from '../model/vocabulary';
 import type { Settings } from '../settings/settings';
-import { meansFor, reasonToWithhold } from './filters';
-import { blankNote, isSnoozed, type Ledger, type Note, type Notice, type NoticeKind, noteOf, withNote } from './ledger';
+import { channelsFor, reasonToWithhold } from './filters';
+import {
+  blankEntry,
+  entryFor,
+  isSnoozed,
+  type Ledger,
+  type LedgerEntry,
+  type RaisedAlert,
+  type RaisedAlertKind,
+  withEntry,
+} from './ledger';
 
-export interface Situation {
+/** The user at a thread that is in front. */
+export interface Presence {
+  /** When they last brought it forward or gave it any input. */
+  thereAt: number;
+  /** The screen is locked, or they have been idle for minutes. */
+  away: boolean;
+}
+
+export interface AlertContext {
   key: string;
   provider: string;
   incognito: boolean;
-  /** Null unless the thread is shown in the active tab of the focused window. */
-  front: { thereAt: number; away: boolean } | null;
+  /** Null unless the thread is in front. */
+  front: Presence | null;
   settings: Settings;
   now: number;
 }
@@ -27,13 +45,13 @@ export interface Plan {
   /** When to plan again even if nothing happens. */
   wakeAt: number | null;
   /** A push that is due now. Its attempt is counted in the ledger. */
-  push: { kind: NoticeKind; event: string } | null;
+  push: { kind: RaisedAlertKind; event: string } | null;
 }
 
 interface News {
   event: string;
   since: number;
-  alert: { kind: NoticeKind; at: number } | null;
+  alert: { kind: RaisedAlertKind; at: number } | null;
 }
 
 /** A limit that reset longer ago than this, while the browser was closed, is no longer news. */
@@ -43,7 +61,7 @@ const RESET_IS_NEWS_FOR_MS = 60 * 60 * 1000;
 const PUSH_LEASE_MS = 30_000;
 export const MAX_PUSH_ATTEMPTS = 5;
 
-function newsOf(conclusion: Conclusion, { settings, now }: Situation): News | null {
+function newsOf(conclusion: Conclusion, { settings, now }: AlertContext): News | null {
   const { event, since, alert, state, resetAt, turnId } = conclusion;
   if (event !== null) return conclusion.attention === 'none' ? null : { event, since: since ?? now, alert };
   const hasReset = state === 'inactive' && resetAt !== null && now - resetAt < RESET_IS_NEWS_FOR_MS;
@@ -51,96 +69,101 @@ function newsOf(conclusion: Conclusion, { settings, now }: Situation): News | nu
   return { event: `${turnId} reset`, since: resetAt, alert: { kind: 'limit_reset', at: resetAt } };
 }
 
-function firstNote({ event, alert }: News, { settings, incognito, front }: Situation): Note {
+function firstEntry({ event, alert }: News, { settings, incognito, front }: AlertContext): LedgerEntry {
   const pushes = alert !== null && settings.push.channel !== 'off' && !incognito;
   const push = pushes ? { dueAt: alert.at + settings.push.afterMs, attempts: 0 } : null;
-  return { ...blankNote(event), inFront: front !== null, push };
+  return { ...blankEntry(event), inFront: front !== null, push };
 }
 
-function withPresence(note: Note, news: News, { front, now }: Situation): Note {
-  if (front && front.thereAt >= Math.max(news.since, (note.unreadAt ?? 0) + 1) && !front.away) {
-    const seenAt = Math.max(note.seenAt ?? 0, front.thereAt);
-    return seenAt === note.seenAt && note.leftAt === null ? note : { ...note, seenAt, leftAt: null };
+function withPresence(entry: LedgerEntry, news: News, { front, now }: AlertContext): LedgerEntry {
+  if (front && front.thereAt >= Math.max(news.since, (entry.unreadAt ?? 0) + 1) && !front.away) {
+    const seenAt = Math.max(entry.seenAt ?? 0, front.thereAt);
+    return seenAt === entry.seenAt && entry.leftAt === null ? entry : { ...entry, seenAt, leftAt: null };
   }
-  return note.seenAt !== null && note.leftAt === null ? { ...note, leftAt: now } : note;
+  return entry.seenAt !== null && entry.leftAt === null ? { ...entry, leftAt: now } : entry;
 }
 
-/** When an undecided alert is due, and why not before. Never, for one that waits on the user. */
-function timing(note: Note, news: News, ledger: Ledger, situation: Situation): { at: number; why: WithheldReason } {
-  const { notifyAfterMs } = situation.settings;
+/** When an undecided alert is due, and why not before. Infinity if time alone never makes it due. */
+function timing(
+  entry: LedgerEntry,
+  news: News,
+  ledger: Ledger,
+  context: AlertContext,
+): { at: number; why: WithheldReason } {
+  const { notifyAfterMs } = context.settings;
   const never = Number.POSITIVE_INFINITY;
   if (!news.alert) return { at: never, why: 'history' };
-  if (note.dismissed || (note.seenAt !== null && news.alert.kind !== 'needs_you')) return { at: never, why: 'seen' };
-  if (isSnoozed(ledger, situation.now)) return { at: ledger.snoozedUntil ?? never, why: 'snoozed' };
-  // While the user is still there this keeps receding, and each wake checks on them: leaving sends no sure event.
-  if (note.seenAt !== null) return { at: (note.leftAt ?? situation.now) + notifyAfterMs.askLeft, why: 'seen' };
-  if (note.inFront && !situation.front?.away) {
+  if (entry.dismissed || (entry.seenAt !== null && news.alert.kind !== 'needs_you')) return { at: never, why: 'seen' };
+  if (isSnoozed(ledger, context.now)) return { at: ledger.snoozedUntil ?? never, why: 'snoozed' };
+  // Leaving sends no reliable event, so while the user is there each wake checks again and moves this time on.
+  if (entry.seenAt !== null) return { at: (entry.leftAt ?? context.now) + notifyAfterMs.askLeft, why: 'seen' };
+  if (entry.inFront && !context.front?.away) {
     return { at: Math.max(news.alert.at, news.since + notifyAfterMs.inFront), why: 'in_front' };
   }
   return { at: news.alert.at, why: 'held' };
 }
 
-function reminderAt(note: Note, news: News, ledger: Ledger, { settings, front, now }: Situation): number | null {
+function reminderAt(
+  entry: LedgerEntry,
+  news: News,
+  ledger: Ledger,
+  { settings, front, now }: AlertContext,
+): number | null {
   const { remindAfterMs } = settings.alerts;
-  const wasTold = note.verdict !== null && (note.verdict.withheld === null || note.verdict.withheld === 'seen');
-  const isBeingRead = front !== null && !front.away && note.seenAt !== null;
-  const reminds = news.alert?.kind === 'needs_you' && wasTold && !note.reminded && !note.dismissed && !isBeingRead;
+  const wasTold = entry.verdict !== null && (entry.verdict.withheld === null || entry.verdict.withheld === 'seen');
+  const isBeingRead = front !== null && !front.away && entry.seenAt !== null;
+  const reminds = news.alert?.kind === 'needs_you' && wasTold && !entry.reminded && !entry.dismissed && !isBeingRead;
   if (!reminds || remindAfterMs === null || isSnoozed(ledger, now)) return null;
-  return Math.max(note.verdict?.at ?? 0, note.leftAt ?? 0) + remindAfterMs;
+  return Math.max(entry.verdict?.at ?? 0, entry.leftAt ?? 0) + remindAfterMs;
 }
 
-function stillHolds(notice: Notice, note: Note, news: News, ledger: Ledger, now: number): boolean {
+function stillHolds(notice: RaisedAlert, entry: LedgerEntry, news: News, ledger: Ledger, now: number): boolean {
   // With several asks open, answering the newest leaves the notification for the rest.
   const isTrue =
-    notice.event === note.event || (notice.kind === 'needs_you' && noteOf(ledger, notice.event) !== undefined);
-  const isSeen = note.dismissed || (note.seenAt !== null && note.seenAt >= notice.at);
+    notice.event === entry.event || (notice.kind === 'needs_you' && entryFor(ledger, notice.event) !== undefined);
+  const isSeen = entry.dismissed || (entry.seenAt !== null && entry.seenAt >= notice.at);
   return isTrue && notice.kind === news.alert?.kind && !isSeen && !ledger.muted && !isSnoozed(ledger, now);
 }
 
-/** Counts an attempt when a push is due. One that was seen, or that the user's wishes forbid, is dropped. */
-function withPush(note: Note, forbidden: boolean, now: number): { note: Note; isDue: boolean } {
-  const { push } = note;
-  if (!push) return { note, isDue: false };
-  const isOver = note.seenAt !== null || (note.verdict !== null && note.verdict.withheld !== null);
-  if (!isOver && now < push.dueAt) return { note, isDue: false };
-  if (isOver || forbidden || push.attempts >= MAX_PUSH_ATTEMPTS) return { note: { ...note, push: null }, isDue: false };
-  return { note: { ...note, push: { dueAt: now + PUSH_LEASE_MS, attempts: push.attempts + 1 } }, isDue: true };
+/** Counts an attempt when a push is due. One that was seen, or that the settings forbid, is dropped. */
+function withPush(entry: LedgerEntry, forbidden: boolean, now: number): { entry: LedgerEntry; isDue: boolean } {
+  const { push } = entry;
+  if (!push) return { entry, isDue: false };
+  const isOver = entry.seenAt !== null || (entry.verdict !== null && entry.verdict.withheld !== null);
+  if (!isOver && now < push.dueAt) return { entry, isDue: false };
+  if (isOver || forbidden || push.attempts >= MAX_PUSH_ATTEMPTS)
+    return { entry: { ...entry, push: null }, isDue: false };
+  return { entry: { ...entry, push: { dueAt: now + PUSH_LEASE_MS, attempts: push.attempts + 1 } }, isDue: true };
 }
 
-function earliest(now: number, ...times: (number | null | undefined)[]): number | null {
-  const next = Math.min(
-    ...times.map((time) => (typeof time === 'number' && time > now ? time : Number.POSITIVE_INFINITY)),
-  );
-  return Number.isFinite(next) ? next : null;
-}
-
-export function plan(ledger: Ledger, conclusion: Conclusion, situation: Situation): Plan {
-  const { settings, now } = situation;
-  const news = newsOf(conclusion, situation);
+export function plan(ledger: Ledger, conclusion: Conclusion, context: AlertContext): Plan {
+  const { settings, now } = context;
+  const news = newsOf(conclusion, context);
   if (!news) {
     return { ledger: ledger.notice ? { ...ledger, notice: null } : ledger, withheld: null, wakeAt: null, push: null };
   }
-  let note = withPresence(noteOf(ledger, news.event) ?? firstNote(news, situation), news, situation);
-  let notice = ledger.notice && stillHolds(ledger.notice, note, news, ledger, now) ? ledger.notice : null;
+  let entry = withPresence(entryFor(ledger, news.event) ?? firstEntry(news, context), news, context);
+  let notice = ledger.notice && stillHolds(ledger.notice, entry, news, ledger, now) ? ledger.notice : null;
   const kind = news.alert?.kind ?? 'lost_track';
-  const means = meansFor(kind, situation.provider, settings.alerts);
-  const withheld = reasonToWithhold(means, ledger, settings.alerts, now);
+  const channels = channelsFor(kind, context.provider, settings.alerts);
+  const withheld = reasonToWithhold(channels, ledger, settings.alerts, now);
 
-  const due = note.verdict ? null : timing(note, news, ledger, situation);
-  const remindAt = reminderAt(note, news, ledger, situation);
+  const due = entry.verdict ? null : timing(entry, news, ledger, context);
+  const remindAt = reminderAt(entry, news, ledger, context);
   const isDue = due !== null && now >= due.at;
   if (isDue || (remindAt !== null && now >= remindAt)) {
-    note = isDue ? { ...note, verdict: { at: now, withheld } } : { ...note, reminded: true };
+    entry = isDue ? { ...entry, verdict: { at: now, withheld } } : { ...entry, reminded: true };
     const { reason } = conclusion;
-    if (!withheld) notice = { ...means, event: news.event, kind, reason, at: now, id: situation.key, pending: true };
+    if (!withheld) notice = { ...channels, event: news.event, kind, reason, at: now, id: context.key, pending: true };
   }
 
-  const pushing = withPush(note, withheld !== null || isSnoozed(ledger, now) || settings.push.channel === 'off', now);
-  note = pushing.note;
+  const pushing = withPush(entry, withheld !== null || isSnoozed(ledger, now) || settings.push.channel === 'off', now);
+  entry = pushing.entry;
+  const dueTimes = [due?.at, reminderAt(entry, news, ledger, context), entry.push?.dueAt, ledger.snoozedUntil];
   return {
-    ledger: withNote(notice === ledger.notice ? ledger : { ...ledger, notice }, note),
-    withheld: note.verdict ? note.verdict.withheld : (due?.why ?? null),
-    wakeAt: earliest(now, due?.at, reminderAt(note, news, ledger, situation), note.push?.dueAt, ledger.snoozedUntil),
+    ledger: withEntry(notice === ledger.notice ? ledger : { ...ledger, notice }, entry),
+    withheld: entry.verdict ? entry.verdict.withheld : (due?.why ?? null),
+    wakeAt: earliest(...dueTimes.filter((time) => (time ?? 0) > now)),
     push: pushing.isDue ? { kind, event: news.event } : null,
   };
 }

@@ -1,5 +1,5 @@
 import type { Reason } from '../model/vocabulary';
-import type { NoticeKind } from './ledger';
+import type { RaisedAlertKind } from './ledger';
 
 /** Looks a string up in `_locales`. */
 export type Translate = (key: string, ...values: string[]) => string;
@@ -16,25 +16,29 @@ export interface Subject {
   incognito: boolean;
 }
 
-function headline(kind: NoticeKind, reason: Reason | null, translate: Translate): string {
+function headline(kind: RaisedAlertKind, reason: Reason | null, translate: Translate): string {
   const name = translate(`alert_${kind}`);
   return reason === null || kind === 'limit_reset'
     ? name
     : translate('alert_headline', name, translate(`reason_${reason}`));
 }
 
-function signed(title: string, profileName: string, translate: Translate): string {
+function withProfileName(title: string, profileName: string, translate: Translate): string {
   return profileName ? translate('alert_title', title, profileName) : title;
 }
 
 export function wordAlert(
-  { kind, reason }: { kind: NoticeKind; reason: Reason | null },
+  { kind, reason }: { kind: RaisedAlertKind; reason: Reason | null },
   subject: Subject,
   profileName: string,
   translate: Translate,
 ): Wording {
   const where = subject.account ? `${subject.providerName} (${subject.account})` : subject.providerName;
-  const title = signed(translate('alert_title', headline(kind, reason, translate), where), profileName, translate);
+  const title = withProfileName(
+    translate('alert_title', headline(kind, reason, translate), where),
+    profileName,
+    translate,
+  );
   return {
     title,
     body: subject.incognito ? translate('alert_private') : (subject.title ?? translate('alert_untitled')),
@@ -43,7 +47,12 @@ export function wordAlert(
 
 const MAX_NAMED_IN_GROUP = 4;
 
-export function wordGroup(kind: NoticeKind, members: Subject[], profileName: string, translate: Translate): Wording {
+export function wordGroup(
+  kind: RaisedAlertKind,
+  members: Subject[],
+  profileName: string,
+  translate: Translate,
+): Wording {
   const count =
     members.length === 1 ? translate('alert_group_one') : translate('alert_group_many', String(members.length));
   const detail = kind === 'lost_track' ? translate('alert_group_offline') : count;
@@ -51,7 +60,7 @@ export function wordGroup(kind: NoticeKind, members: Subject[], profileName: str
     .slice(0, MAX_NAMED_IN_GROUP)
     .map((each) => (!each.incognito && each.title) || each.providerName);
   return {
-    title: signed(translate('alert_headline', translate(`alert_${kind}`), detail), profileName, translate),
+    title: withProfileName(translate('alert_headline', translate(`alert_${kind}`), detail), profileName, translate),
     body: names.join(', ') + (members.length > names.length ? ', …' : ''),
   };
 }

@@ -1,121 +1,152 @@
 /**
  * The background's one loop. Whatever happens is a step, and steps run one at a time:
  *
- *   change the facts → conclude and plan → commit → notify → commit → badge, tabs and the next wake
+ *   change the facts → conclude and plan → commit → notify → sources, badge and the next wake → commit
  *
  * The worker may die between any two awaits. Nothing is acknowledged before it is committed, and a new worker needs
  * nothing but storage.
  */
-import type { RelayMessage, TabConfig } from '../messages/signals';
-import { advanceClock, noteConnection, resetAlarm } from './gaps';
-import { receive, type Sender } from './intake';
-import { startSession, tabStopped } from './lifecycle';
+import { earliest } from '../model/time';
+import { restoreSettings } from '../settings/patch';
+import type { Settings } from '../settings/settings';
+import { assessStaleThreads } from './assess';
+import { type Alarm, Clock } from './clock';
+import { Ingest } from './ingest';
 import { Notifier } from './notifier';
-import type { Platform } from './platform';
-import { bookPush, pushMessage, sendPush } from './pusher';
-import { NOT_WATCHED, type Overview, ordersFor, orderTabs, overview, scheduleWake } from './reflect';
-import { sweepIfDue } from './retention';
-import { type DuePush, review } from './review';
-import { type Tab, World } from './world';
+import type { Changes, Platform } from './platform';
+import { type DuePush, Pusher } from './pusher';
+import { Retention } from './retention';
+import type { ThreadSource } from './source';
+import { keptValue } from './storage/schema';
+import { type Stored, StoredValues } from './storage/values';
+import { ThreadTable } from './thread-table';
+import { countThreads, Toolbar } from './toolbar';
 
 export class Monitor {
-  private readonly started: Promise<{ world: World; notifier: Notifier }>;
+  /** Values that outlive the browser. */
+  readonly kept = new StoredValues();
+  /** Values that last until the browser or the extension restarts. */
+  readonly session = new StoredValues();
+  readonly settings: Stored<Settings> = this.kept.define('settings', restoreSettings);
+  readonly sources: ThreadSource[] = [];
+  readonly threads: ThreadTable;
+  readonly clock: Clock;
+  readonly ingest: Ingest;
+  readonly pusher: Pusher;
+  private readonly notifier: Notifier;
+  private readonly toolbar: Toolbar;
+  private readonly retention: Retention;
+  private readonly started: Promise<void>;
   private queue: Promise<unknown> = Promise.resolve();
-  private working = new Set<string>();
-  private reflected = { tally: '', keepsAwake: null as boolean | null };
 
   constructor(readonly platform: Platform) {
+    const { kept, settings } = this;
+    const threads = new ThreadTable(platform.store, () => this.clock.now);
+    const alarm = this.session.defineUnchecked<Alarm | null>('alarm', null);
+    const clock = new Clock(settings, keptValue(kept, 'gaps'), alarm, platform, () => threads.touchAll());
+    this.threads = threads;
+    this.clock = clock;
+    this.ingest = new Ingest(threads, clock, settings);
+    this.pusher = new Pusher(threads, clock, settings, platform, keptValue(kept, 'pushFailure'));
+    this.notifier = new Notifier(threads, clock, settings, platform.channels);
+    this.toolbar = new Toolbar(platform.channels);
+    this.retention = new Retention(threads, clock, platform.store, keptValue(kept, 'sweptAt'));
     this.started = this.start();
   }
 
-  /** Runs a step. `read` sees the world once the step has settled, before any other begins. */
-  step<Changed, Result = Changed>(
-    change: (world: World) => Changed | Promise<Changed>,
-    read?: (world: World, changed: Changed) => Result | Promise<Result>,
-    senderId: number | null = null,
-  ): Promise<Result> {
+  /** Call it straight after the constructor, before anything is awaited. */
+  addSource<Source extends ThreadSource>(source: Source): Source {
+    this.sources.push(source);
+    return source;
+  }
+
+  /** Runs a step. `read` runs once the step has settled, before any other begins. */
+  step<Changed>(change: () => Changed | Promise<Changed>): Promise<Changed>;
+  step<Changed, View>(
+    change: () => Changed | Promise<Changed>,
+    read: (changed: Changed) => View | Promise<View>,
+  ): Promise<View>;
+  step(change: () => unknown, read = (changed: unknown): unknown => changed): Promise<unknown> {
     const result = this.queue.then(async () => {
-      const { world, notifier } = await this.started;
-      advanceClock(world, Date.now());
-      world.hiddenTabId = null;
-      const changed = await change(world);
-      await this.settle(world, notifier, senderId);
+      await this.started;
+      this.advanceClock();
+      const changed = await change();
+      await this.settle();
       try {
-        return await (read ? read(world, changed) : (changed as unknown as Result));
+        return await read(changed);
       } finally {
-        world.threads.release();
+        this.threads.release();
       }
     });
     this.queue = result.catch(() => {});
     return result;
   }
 
-  /** The answer acknowledges the batch. */
-  receive(message: RelayMessage, sender: Sender): Promise<TabConfig> {
-    const orders = (world: World): TabConfig => {
-      const tab = world.session.tabs[sender.tabId];
-      return tab && world.providerAt(sender.origin) ? ordersFor(world, tab, this.working) : NOT_WATCHED;
-    };
-    return this.step((world) => receive(world, message, sender), orders, sender.tabId);
-  }
-
-  /** A deadline has come. A crash sends no event, so this is also when the tabs at work are asked for a sign of life. */
+  /** A deadline has come, or the worker has started. */
   wake(): Promise<void> {
-    return this.step(async (world) => {
-      await sweepIfDue(world);
-      for (const tab of world.openTabs()) if (tab.keptAwake) void this.checkOn(tab);
+    return this.step(async () => {
+      await this.retention.sweepIfDue();
+      for (const source of this.sources) source.onWake?.();
     });
   }
 
-  private async checkOn({ id, document, ordered }: Tab): Promise<void> {
-    if (await this.platform.tabs.order(id, JSON.parse(ordered))) return;
-    await this.step((world) => {
-      if (world.openTabs().some((tab) => tab.document === document)) tabStopped(world, id, 'tab_crashed');
-    });
+  private async start(): Promise<void> {
+    const { live, kept, session } = await this.platform.store.open();
+    this.kept.load(kept);
+    this.session.load(session);
+    this.threads.adopt(live);
+    await this.notifier.start();
+    // The browser empties the session's values whenever it or the extension restarts.
+    if ('alarm' in session) return;
+    this.clock.setOnline(true);
+    this.clock.resetAlarm();
+    for (const source of this.sources) source.onRestart?.();
   }
 
-  private async start(): Promise<{ world: World; notifier: Notifier }> {
-    const world = await World.load(this.platform);
-    const notifier = new Notifier(world);
-    await notifier.start();
-    if (world.isFreshStart) {
-      noteConnection(world, true);
-      resetAlarm(world);
-      startSession(world);
-      void this.platform.hosts.watch(world.kept.sites);
-    }
-    return { world, notifier };
+  private advanceClock(): void {
+    if (!this.clock.advance(Date.now()).wasSetBack) return;
+    this.threads.adopt(this.threads.all());
+    for (const source of this.sources) source.onClockSetBack?.();
   }
 
-  private async settle(world: World, notifier: Notifier, senderId: number | null): Promise<void> {
-    const wasStale = world.threads.stale(world.now).length > 0;
-    const pushes = await review(world);
-    if (world.kept.sweptAt === null && world.threads.standings.size > 0) world.kept.sweptAt = world.now;
-    await notifier.withdraw();
-    const hasCommitted = await world.commit();
-    await notifier.announce();
-    for (const push of pushes) void this.push(world, push);
+  private async settle(): Promise<void> {
+    const { threads, clock, sources } = this;
+    const settings = this.settings.value;
+    const wasStale = threads.stale().length > 0;
+    const pushes = await assessStaleThreads(threads, { clock, settings, sources });
+    this.retention.schedule();
+    await this.notifier.withdraw();
+    const hasCommitted = await this.commit();
+    await this.notifier.announce();
+    for (const push of pushes) void this.push(push);
+    for (const source of sources) source.onSettled?.();
 
-    const all = overview(world);
-    this.working = all.working;
-    orderTabs(world, all.working, senderId);
-    await Promise.all([scheduleWake(world, all), this.reflect(world, all)]);
-    await world.commit();
+    const counts = countThreads(threads.assessments.values());
+    const activity = counts.byState.running ? 'running' : counts.needAttention > 0 ? 'attention' : 'idle';
+    const wakeAt = earliest(
+      this.retention.nextSweepAt,
+      ...[...threads.assessments.values()].map((each) => each.wakeAt),
+    );
+    await Promise.all([clock.scheduleWake(wakeAt, activity), this.toolbar.update(counts, settings.keepComputerAwake)]);
+    await this.commit();
     if (hasCommitted || wasStale) this.platform.announceChange();
   }
 
-  private async reflect(world: World, { tally }: Overview): Promise<void> {
-    const { channels } = this.platform;
-    const before = this.reflected;
-    const keepsAwake = world.settings.keepComputerAwake && Boolean(tally.byState.running);
-    this.reflected = { tally: JSON.stringify(tally), keepsAwake };
-    if (keepsAwake !== before.keepsAwake) channels.keepComputerAwake(keepsAwake);
-    if (this.reflected.tally !== before.tally) await channels.showTally(tally).catch(() => {});
+  /** True when anything was written. */
+  private async commit(): Promise<boolean> {
+    const changes: Changes = {
+      ...this.threads.takeChanges(),
+      kept: this.kept.takeChanges(),
+      session: this.session.takeChanges(),
+    };
+    if (Object.values(changes).every((part) => Object.keys(part).length === 0)) return false;
+    await this.platform.store.commit(changes);
+    return true;
   }
 
   /** Outside the queue, since a server may take its time. */
-  private async push(world: World, due: DuePush): Promise<void> {
-    const result = await sendPush(world, pushMessage(world, due));
-    await this.step(() => bookPush(world, due, result));
+  private async push(due: DuePush): Promise<void> {
+    const result = await this.pusher.send(this.pusher.messageFor(due));
+    await this.step(() => this.pusher.finishAttempt(due, result));
   }
 }

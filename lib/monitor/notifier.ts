@@ -1,16 +1,21 @@
 /**
- * Makes the browser's notifications match the committed notices. The order of a step makes it safe to die anywhere:
- * withdraw, commit as pending, show, commit as sent. A pending notice that the browser lists was shown already.
+ * Makes the browser's notifications match the committed alerts. The order of a step makes it safe to die anywhere:
+ * withdraw, commit as pending, show, commit as sent. A pending alert that the browser lists was shown already.
  */
+import type { Channels } from '../alerts/channels/types';
 import { byUrgency, isGroup, isInBurst } from '../alerts/folding';
-import type { Notice } from '../alerts/ledger';
+import type { RaisedAlert } from '../alerts/ledger';
 import { type Subject, type Wording, wordAlert, wordGroup } from '../alerts/wording';
+import type { Settings } from '../settings/settings';
+import type { Clock } from './clock';
 import { identityOf, type ThreadRecord } from './record';
-import type { World } from './world';
+import type { Stored } from './storage/values';
+import type { ThreadTable } from './thread-table';
 
+/** One of the threads that a notification stands for. */
 interface Member {
   record: ThreadRecord;
-  notice: Notice;
+  alert: RaisedAlert;
 }
 
 /** A system that is slow to take a notification must not hold up every other thread. */
@@ -24,7 +29,7 @@ export function subjectOf(record: ThreadRecord): Subject {
 }
 
 function signature(members: Member[]): string {
-  return members.map(({ record, notice }) => `${record.key} ${notice.event} ${notice.at}`).join();
+  return members.map(({ record, alert }) => `${record.key} ${alert.event} ${alert.at}`).join();
 }
 
 function withinTimeout(showing: Promise<void>): Promise<void> {
@@ -37,19 +42,23 @@ function withinTimeout(showing: Promise<void>): Promise<void> {
 export class Notifier {
   /** What each notification that we have shown stands for. */
   private readonly showing = new Map<string, string>();
-  private readonly refused = new WeakSet<Notice>();
-  private sounded: { kind: Notice['kind']; at: number } | null = null;
+  private readonly refused = new WeakSet<RaisedAlert>();
+  private sounded: { kind: RaisedAlert['kind']; at: number } | null = null;
 
-  constructor(private readonly world: World) {}
+  constructor(
+    private readonly threads: ThreadTable,
+    private readonly clock: Clock,
+    private readonly settings: Stored<Settings>,
+    private readonly channels: Channels,
+  ) {}
 
   /** Picks up where the last worker left off. */
   async start(): Promise<void> {
     const wanted = this.wanted();
-    const pending = [...wanted].filter(([, members]) => members.some(({ notice }) => notice.pending));
-    for (const [id, members] of wanted)
-      this.showing.set(id, signature(members.filter(({ notice }) => !notice.pending)));
+    const pending = [...wanted].filter(([, members]) => members.some(({ alert }) => alert.pending));
+    for (const [id, members] of wanted) this.showing.set(id, signature(members.filter(({ alert }) => !alert.pending)));
     if (pending.length === 0) return;
-    const listed = await this.world.platform.channels.notifications.listed();
+    const listed = await this.channels.notifications.listed();
     for (const [id, members] of pending) if (listed.includes(id) && !isGroup(id)) this.markSent(members);
   }
 
@@ -59,47 +68,45 @@ export class Notifier {
     const wanted = this.wanted();
     const outdated = [...this.showing.keys()].filter((id) => {
       const members = wanted.get(id);
-      return !members || (!isGroup(id) && members.some(({ notice }) => notice.pending && !this.refused.has(notice)));
+      return !members || (!isGroup(id) && members.some(({ alert }) => alert.pending && !this.refused.has(alert)));
     });
     for (const id of outdated) this.showing.delete(id);
-    await Promise.all(outdated.map((id) => this.world.platform.channels.notifications.clear(id)));
+    await Promise.all(outdated.map((id) => this.channels.notifications.clear(id)));
   }
 
   /** After the commit. */
   async announce(): Promise<void> {
-    const pending = this.members().filter(({ notice }) => notice.pending && !this.refused.has(notice));
-    pending.sort((a, b) => byUrgency(a.notice, b.notice));
+    const pending = this.members().filter(({ alert }) => alert.pending && !this.refused.has(alert));
+    pending.sort((a, b) => byUrgency(a.alert, b.alert));
     const wanted = this.wanted();
-    const ids = new Set([...pending.map(({ notice }) => notice.id), ...[...this.showing.keys()].filter(isGroup)]);
+    const ids = new Set([...pending.map(({ alert }) => alert.id), ...[...this.showing.keys()].filter(isGroup)]);
     const shown = [...ids].map((id) => this.show(id, wanted.get(id) ?? []));
-    this.sound(pending.find(({ notice }) => notice.sound)?.notice);
+    this.sound(pending.find(({ alert }) => alert.sound)?.alert);
     await Promise.all(shown);
     this.markSent(pending);
   }
 
   private members(): Member[] {
-    const members: Member[] = [];
-    for (const record of this.world.threads.all()) {
-      if (record.ledger.notice) members.push({ record, notice: record.ledger.notice });
-    }
-    return members;
+    return this.threads
+      .all()
+      .flatMap((record) => (record.ledger.notice ? { record, alert: record.ledger.notice } : []));
   }
 
   private wanted(): Map<string, Member[]> {
     const byId = new Map<string, Member[]>();
-    for (const member of this.members().filter(({ notice }) => notice.notification)) {
-      const { id } = member.notice;
+    for (const member of this.members().filter(({ alert }) => alert.notification)) {
+      const { id } = member.alert;
       if (!byId.get(id)?.push(member)) byId.set(id, [member]);
     }
     return byId;
   }
 
   private word(id: string, first: Member, members: Member[]): Wording {
-    const { profileName } = this.world.settings;
-    const { translate } = this.world.platform.channels;
-    if (!isGroup(id)) return wordAlert(first.notice, subjectOf(first.record), profileName, translate);
+    const { profileName } = this.settings.value;
+    const { translate } = this.channels;
+    if (!isGroup(id)) return wordAlert(first.alert, subjectOf(first.record), profileName, translate);
     return wordGroup(
-      first.notice.kind,
+      first.alert.kind,
       members.map(({ record }) => subjectOf(record)),
       profileName,
       translate,
@@ -108,38 +115,37 @@ export class Notifier {
 
   private async show(id: string, members: Member[]): Promise<void> {
     const [first] = members;
-    const { now, platform, settings } = this.world;
-    const pending = members.filter(({ notice }) => notice.pending);
+    const { now } = this.clock;
+    const pending = members.filter(({ alert }) => alert.pending);
     if (!first || (pending.length === 0 && this.showing.get(id) === signature(members))) return;
     this.showing.set(id, signature(members));
     const wording = this.word(id, first, members);
-    const { notifications } = platform.channels;
+    const { notifications } = this.channels;
     try {
       // A group is announced once a burst. After that, and as its members are seen, only its count changes.
-      const isAnnounced =
-        pending.length === 0 || members.some(({ notice }) => !notice.pending && isInBurst(notice, now));
-      const stayOnScreen = first.notice.kind === 'needs_you' && settings.alerts.keepAskOnScreen;
+      const isAnnounced = pending.length === 0 || members.some(({ alert }) => !alert.pending && isInBurst(alert, now));
+      const stayOnScreen = first.alert.kind === 'needs_you' && this.settings.value.alerts.keepAskOnScreen;
       if (isAnnounced) await notifications.amend(id, wording);
       else await withinTimeout(notifications.show(id, wording, { stayOnScreen }));
     } catch {
       // They stay pending, so the next worker tries again unless the browser lists them by then.
-      for (const { notice } of pending) this.refused.add(notice);
+      for (const { alert } of pending) this.refused.add(alert);
     }
   }
 
-  private sound(notice: Notice | undefined): void {
-    const { now, platform, settings } = this.world;
-    if (!notice || (this.sounded?.kind === notice.kind && Math.abs(now - this.sounded.at) < SOUND_GAP_MS)) return;
-    this.sounded = { kind: notice.kind, at: now };
-    platform.channels.playSound(notice.kind, settings.alerts.volume).catch(() => {});
+  private sound(alert: RaisedAlert | undefined): void {
+    const { now } = this.clock;
+    if (!alert || (this.sounded?.kind === alert.kind && Math.abs(now - this.sounded.at) < SOUND_GAP_MS)) return;
+    this.sounded = { kind: alert.kind, at: now };
+    this.channels.playSound(alert.kind, this.settings.value.alerts.volume).catch(() => {});
   }
 
   /** One that was refused stays pending, but its sound has been played. */
   private markSent(members: Member[]): void {
-    for (const { record, notice: sent } of members) {
-      const notice = this.refused.has(sent) ? { ...sent, sound: false } : { ...sent, pending: false };
-      if (notice.pending) this.refused.add(notice);
-      this.world.threads.put({ ...record, ledger: { ...record.ledger, notice } });
+    for (const { record, alert: sent } of members) {
+      const alert = this.refused.has(sent) ? { ...sent, sound: false } : { ...sent, pending: false };
+      if (alert.pending) this.refused.add(alert);
+      this.threads.put({ ...record, ledger: { ...record.ledger, notice: alert } });
     }
   }
 }

@@ -1,6 +1,5 @@
-/** All that the monitor needs of the browser. `browser/` supplies the real thing, and the tests one in memory. */
+/** All that the monitor needs of the browser. `browser/` supplies the real thing, and the tests a fake. */
 import type { Channels } from '../alerts/channels/types';
-import type { TabConfig } from '../messages/signals';
 import type { PastTurn, ThreadRecord } from './record';
 
 export interface Changes {
@@ -28,45 +27,15 @@ export interface Store {
   clear(): Promise<void>;
 }
 
-export interface BrowserTab {
-  id: number;
-  url: string;
-  incognito: boolean;
-  loading: boolean;
-  discarded: boolean;
-}
-
-export interface Tabs {
-  /** The active tab of the focused window. Null when another application has the focus. */
-  front(): Promise<number | null>;
-  idleState(): Promise<'active' | 'idle' | 'locked'>;
-  /** The tabs whose address we may read. */
-  list(): Promise<BrowserTab[]>;
-  /** False when the tab is gone. */
-  focus(tabId: number): Promise<boolean>;
-  open(url: string, incognito: boolean): Promise<void>;
-  /** False when nothing in the tab answers. It may never settle for a frozen tab. */
-  order(tabId: number, orders: TabConfig): Promise<boolean>;
-  allowDiscard(tabId: number, allowed: boolean): Promise<void>;
-}
-
-export interface WatchedSite {
-  origin: string;
-  provider: string;
-}
-
-export interface Hosts {
+/** By match pattern. */
+export interface HostPermissions {
   isGranted(patterns: string[]): Promise<boolean>;
-  /** Makes the registered scripts match the added sites, and starts watching tabs that are already open. */
-  watch(sites: WatchedSite[]): Promise<void>;
   release(pattern: string): Promise<void>;
-  recognise(tabId: number): Promise<string | null>;
 }
 
 export interface Platform {
   store: Store;
-  tabs: Tabs;
-  hosts: Hosts;
+  permissions: HostPermissions;
   channels: Channels;
   /** Both lead to `Monitor.wake`. The timer is exact but dies with the worker; the alarm is coarse and survives. */
   setTimer(at: number | null): void;

@@ -2,10 +2,10 @@
 import { EMPTY_LEDGER, type Ledger } from '../alerts/ledger';
 import { isProvisional } from '../messages/signals';
 import type { ThreadIdentity } from '../messages/views';
-import type { Observation } from '../model/observation';
 import type { TurnSummary } from '../model/summary';
 import { EMPTY_THREAD, type Thread } from '../model/thread';
 import { siteById } from '../providers/registry';
+import type { LogEntry } from './evidence-log';
 
 /** Whose threads these are. It comes from a message's sender, never from its body. */
 export interface Scope {
@@ -14,10 +14,11 @@ export interface Scope {
   incognito: boolean;
 }
 
+/** A reporter that receives the thread's events. */
 export interface Carrier {
-  tabId: number;
+  /** The reporter's id, under its stored name. */
   document: string;
-  /** The last batch from that document to touch this thread, so that a batch sent again is not applied again. */
+  /** The last batch from that reporter to touch this thread, so that a batch sent again is not applied again. */
   sequence: number;
 }
 
@@ -30,7 +31,7 @@ export interface ThreadRecord extends Scope {
   temporary: boolean;
   facts: Thread;
   /** The latest observations, for "Why?" and the diagnostic report. */
-  log: Observation[];
+  log: LogEntry[];
   /** The outlines of the last traffic that was not recognised. */
   shapes: string[];
   ledger: Ledger;
@@ -53,6 +54,14 @@ export function threadKey({ provider, origin, incognito }: Scope, threadId: stri
   return `${provider} ${origin} ${threadId}${incognito ? ' incognito' : ''}`;
 }
 
+export function isCarriedBy(record: ThreadRecord, reporter: string): boolean {
+  return record.carriedBy.some((carrier) => carrier.document === reporter);
+}
+
+export function carriersExcept(record: ThreadRecord, reporter: string): Carrier[] {
+  return record.carriedBy.filter((carrier) => carrier.document !== reporter);
+}
+
 export function blankRecord({ provider, origin, incognito }: Scope, threadId: string, path: string): ThreadRecord {
   const scope = { provider, origin, incognito };
   return {
@@ -71,19 +80,6 @@ export function blankRecord({ provider, origin, incognito }: Scope, threadId: st
     observedAt: 0,
     live: 1,
   };
-}
-
-const MAX_LOG_LENGTH = 60;
-
-/** A run of like reports of work is kept as its first and its last. */
-export function logged(log: Observation[], observation: Observation): Observation[] {
-  const isLike = (other: Observation | undefined): boolean =>
-    (other?.kind === 'progress' || other?.kind === 'busy') &&
-    other.source === observation.source &&
-    other.ids[0] === observation.ids[0];
-  const [beforeLast, last] = log.slice(-2);
-  const extendsRun = last?.kind === observation.kind && isLike(last) && isLike(beforeLast);
-  return [...(extendsRun ? log.slice(0, -1) : log), observation].slice(-MAX_LOG_LENGTH);
 }
 
 export function identityOf(

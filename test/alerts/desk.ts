@@ -1,5 +1,5 @@
 /** One thread under the alert policy, which is run only when something happens or when it asked to be. */
-import { attentionOf, EMPTY_LEDGER, mark, snooze } from '../../lib/alerts/ledger';
+import { attentionOf, EMPTY_LEDGER, withMark, withSnooze } from '../../lib/alerts/ledger';
 import { plan } from '../../lib/alerts/policy';
 import { conclude } from '../../lib/model/conclude';
 import { reduce } from '../../lib/model/reduce';
@@ -60,12 +60,12 @@ export class Desk {
   }
 
   mark(as) {
-    this.ledger = mark(this.ledger, this.conclusion.event, as, this.now);
+    this.ledger = withMark(this.ledger, this.conclusion.event, as, this.now);
     return this.review();
   }
 
   snooze(duration) {
-    this.ledger = snooze(this.ledger, this.conclusion.event, duration === null ? null : this.now + duration);
+    this.ledger = withSnooze(this.ledger, this.conclusion.event, duration === null ? null : this.now + duration);
     return this.review();
   }
 

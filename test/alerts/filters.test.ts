@@ -6,7 +6,7 @@ import { Desk, T } from './desk';
 
 afterEach(() => vi.unstubAllEnvs());
 
-describe('standing wishes', () => {
+describe('settings that withhold', () => {
   it.each([
     ['both', 'both', true, true],
     ['sound', 'both', false, true],

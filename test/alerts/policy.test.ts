@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { blankNote, EMPTY_LEDGER, withNote } from '../../lib/alerts/ledger';
+import { blankEntry, EMPTY_LEDGER, withEntry } from '../../lib/alerts/ledger';
 import { answer, ask, broke, busy, complete, fail, HOUR, MINUTE, progress, RECORD, send, stop } from '../model/story';
 import { Desk, T } from './desk';
 
@@ -146,12 +146,12 @@ cases('a thread in front', {
   ],
 });
 
-cases('the user’s word', {
+cases('marks, mutes and snoozes', {
   'seen clears attention and the notification': [
     () => new Desk().see(complete()).mark('seen'),
     { attention: 'none', notice: null, plan: { withheld: null } },
   ],
-  'seen leaves an ask wanting an answer': [
+  'seen leaves an ask needAttention an answer': [
     () => inFront().see(ask(A)).leave().mark('seen').wait(HOUR),
     { attention: 'user_action', raised: [], plan: { withheld: 'seen' } },
   ],
@@ -348,9 +348,9 @@ cases('a push', {
   ],
 });
 
-it('keeps one note an event, and the newest 64', () => {
+it('keeps one entry an event, and the newest 64', () => {
   const events = Array.from({ length: 70 }, (_, index) => `event ${index}`);
-  const { notes } = [...events, 'event 69'].map(blankNote).reduce(withNote, EMPTY_LEDGER);
+  const { notes } = [...events, 'event 69'].map(blankEntry).reduce(withEntry, EMPTY_LEDGER);
   expect(notes.map(({ event }) => event)).toEqual(events.slice(6));
 });
 

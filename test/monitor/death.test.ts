@@ -1,8 +1,6 @@
 import { expect, it, vi } from 'vitest';
-import { Monitor } from '../../lib/monitor/monitor';
 import { answer, ask, BEGUN, complete, fail, progress, send } from '../model/story';
-import { useFakeClock } from '../support/background';
-import { about, Stage, view, withFakeClock } from './stage';
+import { about, Background, useFakeClock, view, withFakeClock } from '../support/background';
 
 withFakeClock();
 
@@ -25,7 +23,7 @@ function mortal(platform, chances, onDeath) {
   };
   const { channels, store } = platform;
   const notifications = wrap(channels.notifications, ['show', 'clear']);
-  return { ...platform, store: wrap(store, ['commit']), channels: { ...wrap(channels, ['showTally']), notifications } };
+  return { ...platform, store: wrap(store, ['commit']), channels: { ...wrap(channels, ['showBadge']), notifications } };
 }
 
 const STORY = [
@@ -38,25 +36,25 @@ const STORY = [
 
 async function play(chances) {
   useFakeClock();
-  const stage = new Stage();
-  const tab = await stage.open(1, '~new');
+  const app = new Background();
+  const tab = await app.open(1, '~new');
   let hasDied = false;
   const death = new Promise((resolve) => {
-    stage.monitor = new Monitor(mortal(stage.browser.platform(), chances, () => resolve('died')));
+    app.restartWorker(mortal(app.browser.platform(), chances, () => resolve('died')));
   });
   for (const signals of STORY) {
     vi.advanceTimersByTime(3000);
     const batch = tab.batch(signals());
     if ((await Promise.race([tab.deliver(batch), ...(hasDied ? [] : [death])])) !== 'died') continue;
     hasDied = true;
-    stage.restartWorker();
+    app.restartWorker();
     await tab.deliver(batch);
   }
   return {
     hasDied,
-    titles: stage.titles,
-    badge: stage.badge,
-    showing: [...stage.browser.showing.values()].map(({ title }) => title),
+    titles: app.titles,
+    badge: app.badge,
+    showing: [...app.browser.showing.values()].map(({ title }) => title),
   };
 }
 

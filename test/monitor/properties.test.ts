@@ -19,8 +19,7 @@ import {
   send,
   stop,
 } from '../model/story';
-import { useFakeClock } from '../support/background';
-import { about, Stage, withFakeClock } from './stage';
+import { about, Background, useFakeClock, withFakeClock } from '../support/background';
 
 withFakeClock();
 
@@ -63,10 +62,10 @@ const story = fc.array(
   { minLength: 10, maxLength: 30 },
 );
 
-async function play(events, { only = THREADS, disturb = async (_stage, _resend, _repeat) => {} } = {}) {
+async function play(events, { only = THREADS, disturb = async (_app, _resend, _repeat) => {} } = {}) {
   useFakeClock();
-  const stage = new Stage();
-  const tabs = [await stage.open(0, 'a'), await stage.open(1, 'b')];
+  const app = new Background();
+  const tabs = [await app.open(0, 'a'), await app.open(1, 'b')];
   const turns = { a: 0, b: 0, c: 0 };
   const ends = new Set();
   for (const { tab, thread, evidence, turnsAgo, pause, isChosen } of events) {
@@ -78,19 +77,19 @@ async function play(events, { only = THREADS, disturb = async (_stage, _resend, 
     await tabs[tab].deliver(batch);
     if (isChosen)
       await disturb(
-        stage,
+        app,
         () => tabs[tab].deliver(batch),
         () => tabs[tab].send(signals),
       );
-    for (const row of await stage.rows()) {
+    for (const row of await app.rows()) {
       const turn = `${row.threadId} ${row.turnId}`;
       if (row.threadId === thread && (evidence.kind === 'complete' || evidence.ended)) ends.add(turn);
       if (row.state === 'completed') expect(ends, 'a completion needs a terminal event').toContain(turn);
     }
-    await stage.wait(pause);
+    await app.wait(pause);
   }
   const isAsked = (id) => only.some((thread) => id.endsWith(` ${thread}`));
-  const rows = (await stage.rows()).map(({ key, state, reason, attention, since }) => ({
+  const rows = (await app.rows()).map(({ key, state, reason, attention, since }) => ({
     key,
     state,
     reason,
@@ -99,7 +98,7 @@ async function play(events, { only = THREADS, disturb = async (_stage, _resend, 
   }));
   return {
     rows: rows.filter(({ key }) => isAsked(key)).sort((a, b) => a.key.localeCompare(b.key)),
-    alerts: stage.browser.created,
+    alerts: app.browser.created,
   };
 }
 
@@ -109,7 +108,7 @@ function always(name, check) {
 
 describe('over random stories across threads, tabs and turns', () => {
   always('a restart of the worker at any point changes nothing', async (events) => {
-    expect(await play(events, { disturb: (stage) => stage.restartWorker() })).toEqual(await play(events));
+    expect(await play(events, { disturb: (app) => app.restartWorker() })).toEqual(await play(events));
   });
 
   always('a batch sent again, or its signals said again, change nothing', async (events) => {

@@ -1,33 +1,13 @@
-import { describe, expect, it, vi } from 'vitest';
-import { ask, BEGUN, complete, DONE, HOUR, MINUTE, send } from '../model/story';
-import { Stage, withFakeClock } from './stage';
-import 'fake-indexeddb/auto';
 import { readFileSync } from 'node:fs';
-import { IDBFactory } from 'fake-indexeddb';
 import { openDB } from 'idb';
-import { afterEach, beforeEach } from 'vitest';
+import { afterEach, describe, expect, it, vi } from 'vitest';
 import { DATABASE_NAME, Database, MAX_PER_SITE } from '../../lib/monitor/storage/database';
-import { BrowserStore } from '../../lib/monitor/storage/store';
-import { MemoryBrowser } from '../support/memory-platform';
+import { ask, BEGUN, complete, DONE, HOUR, MINUTE, send } from '../model/story';
+import { Background, withFakeClock } from '../support/background';
+import { FakeBrowser } from '../support/fake-browser';
 
 withFakeClock();
-beforeEach(() => vi.stubGlobal('indexedDB', new IDBFactory()));
 afterEach(() => vi.restoreAllMocks());
-
-/** Each worker gets a new store over the same database and session storage. */
-class DiskBrowser extends MemoryBrowser {
-  session = {};
-
-  platform() {
-    this.store = new BrowserStore({
-      get: async () => structuredClone(this.session),
-      set: async (values) => void Object.assign(this.session, structuredClone(values)),
-      remove: async (keys) => keys.map((key) => delete this.session[key]),
-      clear: async () => Object.assign(this, { session: {} }),
-    });
-    return super.platform();
-  }
-}
 
 async function onDisk(use, ...opening) {
   const database = await openDB(DATABASE_NAME, ...opening);
@@ -41,9 +21,9 @@ const everything = () =>
   });
 
 async function finished(...threads) {
-  const stage = new Stage(new DiskBrowser());
-  for (const [index, thread] of threads.entries()) await (await stage.open(index, thread)).say(DONE);
-  return stage;
+  const app = new Background();
+  for (const [index, thread] of threads.entries()) await (await app.open(index, thread)).say(DONE);
+  return app;
 }
 
 const fillTheDisk = () =>
@@ -60,42 +40,45 @@ describe('the database', () => {
       (record) => ({ ...record, facts: { past: [], turn: { ...record.facts.turn, phase: 'later' } } }),
     ],
   ])('sets aside a record %s, and loads the rest', async (_, damage) => {
-    const stage = await finished('a', 'b');
+    const app = await finished('a', 'b');
     await onDisk(async (database) => database.put('threads', damage((await database.getAll('threads'))[0])));
-    stage.restartWorker();
-    expect(await stage.states()).toEqual({ b: 'completed' });
+    app.restartWorker();
+    expect(await app.states()).toEqual({ b: 'completed' });
     expect(await everything()).toMatchObject({
       threads: [{ threadId: 'b' }],
       damaged: [{ record: { threadId: 'a' } }],
     });
-    await stage.ask({ type: 'settings.update', patch: { titles: false } });
+    await app.ask({ type: 'settings.update', patch: { titles: false } });
     expect(JSON.stringify(await everything())).not.toContain('Title of');
   });
 
   it('when full, leaves monitoring running from memory, says so, and catches up', async () => {
-    const stage = await finished('a');
+    const app = await finished('a');
     const full = fillTheDisk();
-    const tab = await stage.open(5, 'b');
+    const tab = await app.open(5, 'b');
     await tab.say(BEGUN);
-    await stage.ask({ type: 'settings.update', patch: { profileName: 'Work' } });
-    stage.restartWorker();
+    await app.ask({ type: 'settings.update', patch: { profileName: 'Work' } });
+    app.restartWorker();
     await tab.say(ask());
-    expect((await stage.snapshot()).notices).toEqual([{ kind: 'storage', problem: 'failing' }]);
-    expect(stage.titles).toEqual(['Finished · Claude', 'Needs you: permission · Claude · Work']);
+    expect((await app.snapshot()).notices).toEqual([{ kind: 'storage', problem: 'failing' }]);
+    expect(app.titles).toEqual(['Finished · Claude', 'Needs you: permission · Claude · Work']);
 
     full.mockRestore();
-    await (await stage.open(6, 'c')).say(BEGUN);
-    expect((await stage.snapshot()).notices).toEqual([]);
+    await (await app.open(6, 'c')).say(BEGUN);
+    expect((await app.snapshot()).notices).toEqual([]);
     expect((await everything()).threads.map(({ threadId }) => threadId)).toEqual(['a', 'b', 'c']);
   });
 
   it('from a newer version is left as it is', async () => {
+    const browser = new FakeBrowser();
+    globalThis.indexedDB = browser.indexedDB;
     await onDisk((database) => database.put('future', 'kept', 1), 99, {
       upgrade: (database) => database.createObjectStore('future'),
     });
-    const stage = await finished('a');
-    stage.restartWorker();
-    expect(await stage.snapshot()).toMatchObject({
+    const app = new Background({ browser });
+    await (await app.open(0, 'a')).say(DONE);
+    app.restartWorker();
+    expect(await app.snapshot()).toMatchObject({
       threads: [{ state: 'completed' }],
       notices: [{ problem: 'newer_version' }],
     });
@@ -103,30 +86,30 @@ describe('the database', () => {
   });
 
   it('never holds an incognito thread, which still outlives the worker', async () => {
-    const stage = await finished();
-    const tab = await stage.open(1, 'hidden-thread', { incognito: true });
+    const app = await finished();
+    const tab = await app.open(1, 'hidden-thread', { incognito: true });
     await tab.say(DONE);
     await tab.say(send('two'), complete());
-    stage.restartWorker();
-    expect(await stage.states()).toEqual({ 'hidden-thread': 'completed' });
-    expect(JSON.stringify([await everything(), stage.browser.created.map(({ body }) => body)])).not.toContain(
+    app.restartWorker();
+    expect(await app.states()).toEqual({ 'hidden-thread': 'completed' });
+    expect(JSON.stringify([await everything(), app.browser.created.map(({ body }) => body)])).not.toContain(
       'hidden-thread',
     );
     await tab.say(send('three'));
-    await (await stage.open(1, 'next', { incognito: true })).close();
-    expect(JSON.stringify(stage.browser.session)).not.toContain('hidden-thread');
+    await (await app.open(1, 'next', { incognito: true })).close();
+    expect(JSON.stringify(app.browser.session)).not.toContain('hidden-thread');
   });
 
   it('keeps nothing for more than seven days, and then stops waking', async () => {
-    const stage = await finished();
-    const tab = await stage.open(1, 'a');
+    const app = await finished();
+    const tab = await app.open(1, 'a');
     await tab.say(DONE);
     await tab.say(send('two'), complete());
     await tab.close();
-    await stage.wait(6 * 24 * HOUR);
+    await app.wait(6 * 24 * HOUR);
     expect(await everything()).toMatchObject({ threads: { length: 1 }, turns: { length: 1 } });
-    await stage.wait(25 * HOUR);
-    expect([await everything(), stage.browser.alarmAt]).toMatchObject([{ threads: [], turns: [] }, null]);
+    await app.wait(25 * HOUR);
+    expect([await everything(), app.browser.alarmAt]).toMatchObject([{ threads: [], turns: [] }, null]);
   });
 
   it('bounds each site’s count, so that one cannot push out another', async () => {
@@ -146,12 +129,12 @@ describe('the database', () => {
   });
 
   it('is emptied by "Delete all data"', async () => {
-    const stage = await finished('thread-a');
-    await stage.ask({ type: 'settings.update', patch: { push: { token: 'tk_secret' } } });
-    await stage.ask({ type: 'site.add', origin: 'own.test', provider: 'opencode' });
-    await stage.ask({ type: 'data.delete' });
+    const app = await finished('thread-a');
+    await app.ask({ type: 'settings.update', patch: { push: { token: 'tk_secret' } } });
+    await app.ask({ type: 'site.add', origin: 'own.test', provider: 'opencode' });
+    await app.ask({ type: 'data.delete' });
     expect(JSON.stringify(await everything())).not.toMatch(/thread-a|tk_secret|own\.test/);
-    expect([await stage.rows(), stage.badge, stage.browser.showing.size]).toEqual([[], 0, 0]);
+    expect([await app.rows(), app.badge, app.browser.showing.size]).toEqual([[], 0, 0]);
   });
 });
 
@@ -170,11 +153,13 @@ it('opens a database of format 1, whole', async () => {
     for (const [name, value] of Object.entries(kept)) values.put(value, name);
     database.createObjectStore('damaged');
   };
+  const browser = new FakeBrowser();
+  globalThis.indexedDB = browser.indexedDB;
   await onDisk(async () => {}, 1, { upgrade });
   vi.setSystemTime(savedAt + MINUTE);
-  const stage = new Stage(new DiskBrowser());
+  const app = new Background({ browser });
 
-  expect(await stage.snapshot()).toMatchObject({
+  expect(await app.snapshot()).toMatchObject({
     threads: [
       { threadId: 'limited', state: 'blocked', reason: 'rate_limit', muted: true },
       { threadId: 'asking', state: 'waiting_for_user', title: 'Title of asking' },
@@ -184,7 +169,7 @@ it('opens a database of format 1, whole', async () => {
     settings: { profileName: 'Work', stallAfterMs: { streaming: 90_000 }, push: { hasToken: true } },
     notices: [],
   });
-  const outcomes = (await stage.ask({ type: 'history' })).turns.map(({ threadId, state }) => `${threadId} ${state}`);
+  const outcomes = (await app.ask({ type: 'history' })).turns.map(({ threadId, state }) => `${threadId} ${state}`);
   expect(outcomes).toEqual([
     'running unknown',
     'limited blocked',
@@ -192,5 +177,5 @@ it('opens a database of format 1, whole', async () => {
     'done completed',
     'done inactive',
   ]);
-  expect([stage.titles, (await everything()).damaged]).toEqual([[], []]);
+  expect([app.titles, (await everything()).damaged]).toEqual([[], []]);
 });

@@ -1,89 +1,86 @@
 import { describe, expect, it } from 'vitest';
 import { ask, BEGUN, complete, DONE, fail, HOUR, handOff, progress, RECORD, send } from '../model/story';
-import { about, Stage, withFakeClock } from './stage';
+import { about, Background, withFakeClock } from '../support/background';
 
 withFakeClock();
 
 async function begun() {
-  const stage = new Stage();
-  const tab = await stage.open(1, 'a');
+  const app = new Background();
+  const tab = await app.open(1, 'a');
   await tab.say(BEGUN);
-  return { stage, tab };
+  return { app, tab };
 }
 
 describe('the model, as the monitor runs it', () => {
   it('1. a new turn does not inherit the last completion', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.say(complete());
     await tab.say(send('two'), complete({ ids: ['one'] }));
-    expect([await stage.states(), stage.badge]).toEqual([{ a: 'running' }, 0]);
+    expect([await app.states(), app.badge]).toEqual([{ a: 'running' }, 0]);
   });
 
   it('2. replaying one event gives one notification', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     const end = tab.batch(about('a', complete()));
     await tab.deliver(end);
     await tab.deliver(end);
-    await (await stage.open(2, 'a')).say(progress({ ids: ['one'] }), complete({ ids: ['one'] }));
-    expect(stage.titles).toEqual(['Finished · Claude']);
-    expect(await stage.rows()).toMatchObject([{ tabIds: [1, 2] }]);
+    await (await app.open(2, 'a')).say(progress({ ids: ['one'] }), complete({ ids: ['one'] }));
+    expect(app.titles).toEqual(['Finished · Claude']);
+    expect(await app.rows()).toMatchObject([{ tabIds: [1, 2] }]);
   });
 
   it.each([
     ['completed', complete(), handOff()],
     ['waiting_for_user', ask(), progress()],
   ])('3. later activity revokes %s', async (state, end, activity) => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.say(end);
-    expect(await stage.rows()).toMatchObject([{ state }]);
+    expect(await app.rows()).toMatchObject([{ state }]);
     await tab.say(activity);
-    expect([await stage.states(), stage.browser.showing.size]).toEqual([{ a: 'running' }, 0]);
+    expect([await app.states(), app.browser.showing.size]).toEqual([{ a: 'running' }, 0]);
   });
 
   it('4. a permission request is distinct from a completion', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.say(ask({ id: 'tool' }), complete());
-    expect([await stage.states(), stage.titles]).toEqual([
+    expect([await app.states(), app.titles]).toEqual([
       { a: 'waiting_for_user: permission' },
       ['Needs you: permission · Claude'],
     ]);
   });
 
   it('5. an error-shaped terminal record gives blocked', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.say(fail(RECORD), complete(RECORD));
-    expect([await stage.states(), stage.titles]).toEqual([
+    expect([await app.states(), app.titles]).toEqual([
       { a: 'blocked: provider' },
       ['Blocked: provider error · Claude'],
     ]);
   });
 
   it('6. silence never fabricates success', async () => {
-    const { stage } = await begun();
-    await stage.wait(3 * HOUR);
-    expect([await stage.states(), stage.titles]).toEqual([
-      { a: 'unknown: expired' },
-      ['Stalled: no activity · Claude'],
-    ]);
+    const { app } = await begun();
+    await app.wait(3 * HOUR);
+    expect([await app.states(), app.titles]).toEqual([{ a: 'unknown: expired' }, ['Stalled: no activity · Claude']]);
   });
 
   it('7. a restart rebuilds state and replays no old alert', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.say(complete());
-    await (await stage.open(2, 'b')).say(BEGUN);
-    stage.restartWorker();
-    expect(await stage.states()).toEqual({ a: 'completed', b: 'running' });
-    stage.restartBrowser();
-    await stage.wait(HOUR);
-    expect([await stage.states(), stage.badge, stage.titles]).toEqual([{ a: 'completed' }, 1, ['Finished · Claude']]);
+    await (await app.open(2, 'b')).say(BEGUN);
+    app.restartWorker();
+    expect(await app.states()).toEqual({ a: 'completed', b: 'running' });
+    app.restartBrowser();
+    await app.wait(HOUR);
+    expect([await app.states(), app.badge, app.titles]).toEqual([{ a: 'completed' }, 1, ['Finished · Claude']]);
   });
 
   it('8. a completed thread hides no running one', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.send(about('b', DONE));
-    expect(await stage.states()).toEqual({ a: 'running', b: 'completed' });
-    expect(stage.browser.tally).toEqual({
-      wanting: 1,
+    expect(await app.states()).toEqual({ a: 'running', b: 'completed' });
+    expect(app.browser.counts).toEqual({
+      needAttention: 1,
       highest: 'informational',
       byState: { running: 1, completed: 1 },
     });
@@ -92,19 +89,17 @@ describe('the model, as the monitor runs it', () => {
   it.each(['soon', null, -1, 5, 8e15])(
     '9. malformed times and partial writes degrade safely: a time of %s',
     async (at) => {
-      const { stage, tab } = await begun();
+      const { app, tab } = await begun();
       await tab.send([{ kind: 'complete' }, null, ...about('a', complete({ at }))]);
-      expect(await stage.rows()).toMatchObject([
-        { state: 'completed', confidence: 'fallback', activityAt: Date.now() },
-      ]);
+      expect(await app.rows()).toMatchObject([{ state: 'completed', confidence: 'fallback', activityAt: Date.now() }]);
     },
   );
 
   it('10. old completed and stalled states expire', async () => {
-    const { stage } = await begun();
-    await (await stage.open(2, 'b')).say(DONE);
-    await stage.wait(13 * HOUR);
-    expect([await stage.states(), stage.badge, stage.browser.showing.size]).toEqual([
+    const { app } = await begun();
+    await (await app.open(2, 'b')).say(DONE);
+    await app.wait(13 * HOUR);
+    expect([await app.states(), app.badge, app.browser.showing.size]).toEqual([
       { a: 'unknown: expired', b: 'inactive: expired' },
       0,
       0,
@@ -112,10 +107,10 @@ describe('the model, as the monitor runs it', () => {
   });
 
   it('11. nothing but ids, enums, times and the title is kept', async () => {
-    const { stage, tab } = await begun();
+    const { app, tab } = await begun();
     await tab.say(complete({ text: 'a private answer' }), fail({ ids: ['a private error'] }));
-    const kept = JSON.stringify(await stage.browser.store.readAll());
-    expect([kept.includes('private'), kept.includes('Title of a'), await stage.states()]).toEqual([
+    const kept = JSON.stringify(await app.browser.store.readAll());
+    expect([kept.includes('private'), kept.includes('Title of a'), await app.states()]).toEqual([
       false,
       true,
       { a: 'completed' },

@@ -1,28 +1,55 @@
-/** The real monitor on a browser in memory, under Vitest's fake clock. */
-import { vi } from 'vitest';
+/** The real background on a fake browser, under Vitest's fake clock, with tabs that speak to it in signals. */
+import { afterEach, beforeEach, vi } from 'vitest';
 import type { Request } from '../../lib/messages/requests';
 import type { RelayMessage } from '../../lib/messages/signals';
 import type { Row, Snapshot } from '../../lib/messages/views';
 import { Monitor } from '../../lib/monitor/monitor';
 import { answer } from '../../lib/monitor/requests';
-import { MemoryBrowser } from './memory-platform';
+import type { ThreadSource } from '../../lib/monitor/source';
+import { TabSource } from '../../lib/sources/tabs/source';
+import { FakeBrowser } from './fake-browser';
 
 export const START = Date.UTC(2026, 11, 1, 12);
+export const ORIGIN = 'https://claude.ai';
 
 export function useFakeClock(now = START): void {
   vi.useFakeTimers({ now, toFake: ['Date', 'setTimeout', 'clearTimeout'] });
 }
 
+export function withFakeClock() {
+  beforeEach(() => useFakeClock());
+  afterEach(() => vi.useRealTimers());
+}
+
+export const view = (thread) => ({
+  kind: 'view',
+  view: { thread, path: `/chat/${thread}`, markers: 'idle', late: false },
+});
+
+/** `evidence` is written with `test/model/story.ts`. */
+export const about = (thread, ...evidence) => evidence.flat().map((each) => ({ at: Date.now(), ...each, thread }));
+
+interface Options {
+  browser?: FakeBrowser;
+  /** The sources beside the tabs, made anew for each worker. */
+  sources?: (monitor: Monitor) => ThreadSource[];
+}
+
 export class Background {
-  monitor: Monitor;
+  readonly browser: FakeBrowser;
+  monitor!: Monitor;
+  tabs!: TabSource;
   private told = 0;
 
-  constructor(readonly browser = new MemoryBrowser()) {
-    this.monitor = new Monitor(browser.platform());
+  constructor(private readonly options: Options = {}) {
+    this.browser = options.browser ?? new FakeBrowser();
+    this.restartWorker();
   }
 
-  restartWorker(): void {
-    this.monitor = new Monitor(this.browser.platform());
+  restartWorker(platform = this.browser.platform()): void {
+    this.monitor = new Monitor(platform);
+    this.tabs = this.monitor.addSource(new TabSource(this.monitor, this.browser.tabs, this.browser.scripts));
+    for (const source of this.options.sources?.(this.monitor) ?? []) this.monitor.addSource(source);
   }
 
   // biome-ignore lint/suspicious/noExplicitAny: each test knows the answer that it asked for
@@ -71,7 +98,7 @@ export class Background {
     const document = `doc-${tabId}-${Date.now()}-${Math.random().toString(36).slice(2)}`;
     let sequence = 0;
     const deliver = (message: RelayMessage) =>
-      this.monitor.receive(message, { tabId, origin, incognito, active: this.browser.frontTabId === tabId });
+      this.tabs.receive(message, { tabId, origin, incognito, active: this.browser.frontTabId === tabId });
     const batch = (signals: unknown[], status: Partial<RelayMessage> = {}): RelayMessage => {
       sequence += 1;
       const copied = JSON.parse(JSON.stringify(signals));
@@ -82,5 +109,53 @@ export class Background {
       deliver,
       send: (signals: unknown[], status?: Partial<RelayMessage>) => deliver(batch(signals, status)),
     };
+  }
+
+  /** A hidden tab that shows a thread. */
+  async open(tabId: number, thread: string, { origin = ORIGIN, incognito = false } = {}) {
+    const relay = this.tab(tabId, origin, { incognito });
+    const title = { kind: 'describe', thread, title: `Title of ${thread}`, path: `/chat/${thread}` };
+    await relay.send([view(thread), title]);
+    return {
+      ...relay,
+      say: (...evidence) => {
+        vi.advanceTimersByTime(10);
+        return relay.send([...about(thread, ...evidence), title]);
+      },
+      input: () => relay.send([], { inputAt: Date.now() }),
+      unload: () => relay.send([], { trouble: 'left' }),
+      close: () => this.monitor.step(() => this.tabs.lifecycle.dismiss(this.tabs.lifecycle.tabClosed(tabId))),
+    };
+  }
+
+  bringForward(tabId: number | null) {
+    this.browser.frontTabId = tabId;
+    return this.monitor.step(() => this.tabs.front.setFront(tabId, Date.now()));
+  }
+
+  restartBrowser() {
+    this.browser.session = {};
+    this.browser.showing.clear();
+    this.restartWorker();
+  }
+
+  /** The computer sleeps: no timer fires until it wakes. */
+  async sleep(duration: number) {
+    vi.setSystemTime(Date.now() + duration);
+    await this.monitor.wake();
+  }
+
+  /** Each listed thread's "state: reason". */
+  async states() {
+    const says = ({ state, reason }) => (reason ? `${state}: ${reason}` : state);
+    return Object.fromEntries((await this.rows()).map((row) => [row.threadId, says(row)]));
+  }
+
+  get badge() {
+    return this.browser.counts?.needAttention;
+  }
+
+  get titles() {
+    return this.browser.created.map(({ title }) => title);
   }
 }

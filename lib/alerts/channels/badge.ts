@@ -1,7 +1,7 @@
 import browser from 'webextension-polyfill';
 import type { Attention, State } from '../../model/vocabulary';
 import { translate } from './translate';
-import type { Tally } from './types';
+import type { BadgeCounts } from './types';
 
 const COLORS: Record<Attention, string> = {
   none: '#5b6472',
@@ -12,11 +12,11 @@ const COLORS: Record<Attention, string> = {
 
 const TOOLTIP_ORDER: readonly State[] = ['blocked', 'waiting_for_user', 'completed', 'stalled', 'unknown', 'running'];
 
-function tooltip({ byState }: Tally): string {
-  const counts = TOOLTIP_ORDER.filter((state) => byState[state]).map((state) =>
+function tooltip({ byState }: BadgeCounts): string {
+  const lines = TOOLTIP_ORDER.filter((state) => byState[state]).map((state) =>
     translate('tooltip_count', translate(`state_${state}`), String(byState[state])),
   );
-  return [translate('app_name'), ...(counts.length > 0 ? counts : [translate('tooltip_idle')])].join('\n');
+  return [translate('app_name'), ...(lines.length > 0 ? lines : [translate('tooltip_idle')])].join('\n');
 }
 
 let shownIcon: string | undefined;
@@ -28,13 +28,13 @@ async function showIcon(prefix: string): Promise<void> {
   shownIcon = prefix;
 }
 
-export async function showTally(tally: Tally): Promise<void> {
+export async function showBadge(counts: BadgeCounts): Promise<void> {
   const { action } = browser;
   await Promise.all([
-    action.setBadgeText({ text: tally.wanting > 0 ? String(tally.wanting) : '' }),
-    action.setBadgeBackgroundColor({ color: COLORS[tally.highest] }),
+    action.setBadgeText({ text: counts.needAttention > 0 ? String(counts.needAttention) : '' }),
+    action.setBadgeBackgroundColor({ color: COLORS[counts.highest] }),
     action.setBadgeTextColor({ color: '#ffffff' }),
-    action.setTitle({ title: tooltip(tally) }),
-    showIcon(tally.byState.running ? 'running-' : ''),
+    action.setTitle({ title: tooltip(counts) }),
+    showIcon(counts.byState.running ? 'running-' : ''),
   ]);
 }

@@ -1,5 +1,5 @@
 /** The three sounds, made from sine waves so that the package holds no audio file. */
-import type { NoticeKind } from '../ledger';
+import type { RaisedAlertKind } from '../ledger';
 
 interface Tone {
   hertz: number;
@@ -9,7 +9,7 @@ interface Tone {
 }
 
 /** They differ in rhythm and direction as well as pitch: a knock that asks, a rise that resolves, a low fall. */
-const CHIMES: Partial<Record<NoticeKind, Tone[]>> = {
+const CHIMES: Partial<Record<RaisedAlertKind, Tone[]>> = {
   needs_you: [
     { hertz: 880, start: 0, length: 0.14 },
     { hertz: 880, start: 0.16, length: 0.14 },
@@ -36,7 +36,7 @@ const PARTIALS = [
 ];
 
 /** Schedules a chime and returns its length in seconds. */
-export function scheduleChime(audio: BaseAudioContext, kind: NoticeKind, volume: number): number {
+export function scheduleChime(audio: BaseAudioContext, kind: RaisedAlertKind, volume: number): number {
   const tones = volume > 0 ? (CHIMES[kind] ?? []) : [];
   for (const { hertz, start, length } of tones) {
     for (const { multiple, share } of PARTIALS) {
@@ -53,7 +53,7 @@ export function scheduleChime(audio: BaseAudioContext, kind: NoticeKind, volume:
   return Math.max(0, ...tones.map(({ start, length }) => start + length));
 }
 
-export function playChime(kind: NoticeKind, volume: number): void {
+export function playChime(kind: RaisedAlertKind, volume: number): void {
   const audio = new AudioContext();
   const seconds = scheduleChime(audio, kind, volume);
   setTimeout(() => audio.close(), (seconds + 1) * 1000);

@@ -1,4 +1,4 @@
-import { showTally } from './badge';
+import { showBadge } from './badge';
 import { notifications } from './notification';
 import { keepComputerAwake } from './power';
 import { push } from './push';
@@ -6,4 +6,4 @@ import { playSound } from './sound';
 import { translate } from './translate';
 import type { Channels } from './types';
 
-export const channels: Channels = { translate, notifications, playSound, showTally, push, keepComputerAwake };
+export const channels: Channels = { translate, notifications, playSound, showBadge, push, keepComputerAwake };

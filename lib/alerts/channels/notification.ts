@@ -5,8 +5,8 @@ export const notifications: Channels['notifications'] = {
   async show(id, { title, body }, { stayOnScreen }) {
     const iconUrl = browser.runtime.getURL('/icons/128.png');
     // Firefox throws on these. Sounds are a channel of their own, so the system's would be a second one.
-    const manner = import.meta.env.FIREFOX ? {} : { silent: true, requireInteraction: stayOnScreen };
-    await browser.notifications.create(id, { type: 'basic', iconUrl, title, message: body, ...manner });
+    const chromeOnly = import.meta.env.FIREFOX ? {} : { silent: true, requireInteraction: stayOnScreen };
+    await browser.notifications.create(id, { type: 'basic', iconUrl, title, message: body, ...chromeOnly });
   },
   async amend(id, { title, body }) {
     if (import.meta.env.FIREFOX) return;

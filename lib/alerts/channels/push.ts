@@ -1,4 +1,5 @@
 /** Push to ntfy or to a webhook: the only request that the extension ever makes. docs/push.md has both formats. */
+import { parseRetryAfter } from '../../model/time';
 import type { Settings } from '../../settings/settings';
 import type { PushMessage, PushResult } from './types';
 
@@ -39,12 +40,6 @@ function forWebhook(message: PushMessage, address: string): Post {
   };
 }
 
-function retryTime(retryAfter: string | null): number | null {
-  if (!retryAfter) return null;
-  const time = /^\d+$/.test(retryAfter) ? Date.now() + Number(retryAfter) * 1000 : Date.parse(retryAfter);
-  return Number.isFinite(time) ? time : null;
-}
-
 export async function push(
   message: PushMessage,
   { channel, url: address, token }: Settings['push'],
@@ -67,7 +62,7 @@ export async function push(
       ok,
       status: type === 'opaqueredirect' ? 302 : status,
       retryable,
-      retryAt: retryTime(headers.get('retry-after')),
+      retryAt: parseRetryAfter(headers.get('retry-after'), Date.now()),
     };
   } catch {
     return { ok: false, status: null, retryable: true, retryAt: null };

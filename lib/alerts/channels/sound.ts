@@ -1,11 +1,11 @@
 /** Sounds are played outside the page, whose tab may be muted, hidden or never clicked. */
 import browser from 'webextension-polyfill';
-import type { NoticeKind } from '../ledger';
+import type { RaisedAlertKind } from '../ledger';
 import { playChime } from './chimes';
 
 export interface ChimeRequest {
   type: 'chime';
-  kind: NoticeKind;
+  kind: RaisedAlertKind;
   volume: number;
 }
 
@@ -23,7 +23,7 @@ async function openOffscreenDocument(): Promise<void> {
   await offscreen.createDocument({ url: 'offscreen.html', reasons: ['AUDIO_PLAYBACK'], justification: 'Alert sounds' });
 }
 
-export async function playSound(kind: NoticeKind, volume: number): Promise<void> {
+export async function playSound(kind: RaisedAlertKind, volume: number): Promise<void> {
   if (import.meta.env.FIREFOX) return playChime(kind, volume);
   opening = opening.then(openOffscreenDocument, openOffscreenDocument);
   await opening;

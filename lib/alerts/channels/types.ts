@@ -1,11 +1,11 @@
 import type { Attention, Reason, State } from '../../model/vocabulary';
 import type { Settings } from '../../settings/settings';
-import type { NoticeKind } from '../ledger';
+import type { RaisedAlertKind } from '../ledger';
 import type { Translate, Wording } from '../wording';
 
-export interface Tally {
-  /** Threads that want attention, and the most pressing kind of it. */
-  wanting: number;
+export interface BadgeCounts {
+  /** How many threads need attention, and its most urgent level. */
+  needAttention: number;
   highest: Attention;
   /** Those threads and the running ones, by state. */
   byState: Partial<Record<State, number>>;
@@ -14,7 +14,7 @@ export interface Tally {
 export interface PushMessage extends Wording {
   /** The same on every attempt, so that a receiver can drop a repeat. */
   id: string;
-  kind: NoticeKind | 'test';
+  kind: RaisedAlertKind | 'test';
   state: State;
   reason: Reason | null;
   provider: string;
@@ -30,7 +30,7 @@ export interface PushMessage extends Wording {
 export type PushResult =
   { ok: true } | { ok: false; status: number | null; retryable: boolean; retryAt: number | null };
 
-/** The ways out to the user. */
+/** The ways to tell the user. */
 export interface Channels {
   translate: Translate;
   notifications: {
@@ -40,8 +40,8 @@ export interface Channels {
     clear(id: string): Promise<void>;
     listed(): Promise<string[]>;
   };
-  playSound(kind: NoticeKind, volume: number): Promise<void>;
-  showTally(tally: Tally): Promise<void>;
+  playSound(kind: RaisedAlertKind, volume: number): Promise<void>;
+  showBadge(counts: BadgeCounts): Promise<void>;
   push(message: PushMessage, settings: Settings['push']): Promise<PushResult>;
   keepComputerAwake(awake: boolean): void;
 }

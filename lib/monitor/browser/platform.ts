@@ -3,8 +3,6 @@ import { channels } from '../../alerts/channels';
 import { CHANGES_CHANNEL } from '../../messages/requests';
 import type { Platform } from '../platform';
 import { BrowserStore } from '../storage/store';
-import { hosts } from './hosts';
-import { tabs } from './tabs';
 
 const ALARM = 'wake';
 
@@ -17,8 +15,11 @@ export function browserPlatform(wake: () => void): Platform {
   browser.alarms.onAlarm.addListener(wake);
   return {
     store: new BrowserStore(browser.storage.session),
-    tabs,
-    hosts,
+    permissions: {
+      isGranted: (origins) => browser.permissions.contains({ origins }).catch(() => false),
+      // The browser refuses for a host that the manifest requires.
+      release: async (pattern) => void (await browser.permissions.remove({ origins: [pattern] }).catch(() => {})),
+    },
     channels,
     setTimer(at) {
       clearTimeout(timer);

@@ -4,6 +4,7 @@ import { EVIDENCE_FIELDS, EvidenceSchema } from '../../messages/signal-schema';
 import { BREAK_CAUSES } from '../../model/observation';
 import * as words from '../../model/vocabulary';
 import type { PastTurn, ThreadRecord } from '../record';
+import type { Stored, StoredValues } from './values';
 
 const text = v.string();
 const texts = v.array(text);
@@ -94,9 +95,10 @@ const LedgerSchema = v.object({
   snoozedUntil: numberOrNull,
 });
 
+/** Any text passes as `ignored`, so that renaming a reason costs no stored thread and no old report. */
 export const ObservationSchema = v.intersect([
   EvidenceSchema,
-  v.object({ ...EVIDENCE_FIELDS, at: number, carrier: text, undated: v.optional(flag) }),
+  v.object({ ...EVIDENCE_FIELDS, at: number, carrier: text, undated: v.optional(flag), ignored: v.optional(text) }),
 ]);
 
 export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.object({
@@ -112,7 +114,7 @@ export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.obje
   log: v.array(ObservationSchema),
   shapes: texts,
   ledger: LedgerSchema,
-  carriedBy: v.array(v.object({ tabId: number, document: text, sequence: number })),
+  carriedBy: v.array(v.object({ document: text, sequence: number })),
   driftTurn: v.nullable(text),
   observedAt: number,
   live: v.picklist([0, 1]),
@@ -138,11 +140,18 @@ function listOf<Member>(member: v.GenericSchema<Member>): v.GenericSchema<unknow
 export const GapSchema = v.object({ kind: v.picklist(['sleep', 'offline']), startedAt: number, endedAt: numberOrNull });
 
 /** The small values beside the threads, but for the settings, which restore themselves. */
-export const KeptSchema = v.object({
+const KEPT = {
   sites: listOf(v.object({ origin, provider: text })),
   gaps: listOf(GapSchema),
   drift: v.fallback(v.record(text, v.object({ provider: text, markersOnly: number, noResult: number })), {}),
   pushFailure: v.fallback(v.nullable(v.object({ at: number, status: numberOrNull })), null),
   sweptAt: v.fallback(numberOrNull, null),
   isWelcomed: v.fallback(flag, false),
-});
+};
+
+export function keptValue<Name extends keyof typeof KEPT>(
+  kept: StoredValues,
+  name: Name,
+): Stored<v.InferOutput<(typeof KEPT)[Name]>> {
+  return kept.define(name, (stored) => v.parse(KEPT[name], stored));
+}

@@ -15,7 +15,7 @@ export interface SessionArea {
 
 const THREAD_PREFIX = 'thread ';
 
-/** What the database still owes, apart from the threads. */
+/** The changes not yet written to the database, apart from the threads. */
 interface Backlog {
   remove: string[];
   archive: PastTurn[];
@@ -100,7 +100,7 @@ export class BrowserStore implements Store {
     await Promise.all([this.attempt((database) => database.clear()), this.area.clear()]);
   }
 
-  /** True when the database owes nothing any more. */
+  /** True when nothing is left to write. */
   private async flushBacklog(): Promise<boolean> {
     const put = [...this.inMemory.values()].filter((record) => !record.incognito);
     const { remove, archive, kept } = this.backlog;

@@ -1,11 +1,12 @@
-import { noteOf } from '../../alerts/ledger';
+import { entryFor } from '../../alerts/ledger';
 import type { Explanation, TimelineEntry } from '../../messages/views';
-import { conclude, confidenceOf } from '../../model/conclude';
+import { confidenceOf } from '../../model/conclude';
+import type { Clock } from '../clock';
 import type { ThreadRecord } from '../record';
-import type { World } from '../world';
+import type { Assessment } from '../thread-table';
 
 function timelineOf({ log, facts }: ThreadRecord): TimelineEntry[] {
-  const ofTurn = log.filter(({ at }) => at >= (facts.turn?.startedAt ?? 0));
+  const ofTurn = log.filter(({ at, ignored }) => !ignored && at >= (facts.turn?.startedAt ?? 0));
   const isRoutine = (kind: string | undefined): boolean => kind === 'progress' || kind === 'busy';
   return ofTurn
     .filter(({ kind }, index) => !isRoutine(kind) || ofTurn[index + 1]?.kind !== kind)
@@ -18,25 +19,25 @@ function timelineOf({ log, facts }: ThreadRecord): TimelineEntry[] {
     }));
 }
 
-function nextChange(world: World, { facts }: ThreadRecord): Explanation['next'] {
-  const present = conclude(facts, world.now, world.clocks);
+function nextChange({ facts }: ThreadRecord, clock: Clock): Explanation['next'] {
+  const present = clock.conclude(facts);
   for (let at = present.deadline; at !== null; ) {
-    const { state, reason, deadline } = conclude(facts, at, world.clocks);
+    const { state, reason, deadline } = clock.conclude(facts, at);
     if (state !== present.state || reason !== present.reason) return { state, reason, at };
     at = deadline;
   }
   return null;
 }
 
-export function explain(world: World, record: ThreadRecord): Explanation {
-  const { event, stallAfterMs } = conclude(record.facts, world.now, world.clocks);
-  const verdict = noteOf(record.ledger, event)?.verdict;
+export function explain(record: ThreadRecord, assessment: Assessment | undefined, clock: Clock): Explanation {
+  const { event, stallAfterMs } = clock.conclude(record.facts);
+  const verdict = entryFor(record.ledger, event)?.verdict;
   return {
     timeline: timelineOf(record),
     phase: record.facts.turn?.seenRunning ? record.facts.turn.phase : null,
     stallAfterMs,
-    next: nextChange(world, record),
+    next: nextChange(record, clock),
     notifiedAt: verdict?.withheld === null ? verdict.at : null,
-    withheld: world.threads.standings.get(record.key)?.withheld ?? null,
+    withheld: assessment?.withheld ?? null,
   };
 }

@@ -1,10 +1,9 @@
 /** The diagnostic report: all that `npm run replay` needs, with no text, title, address or real id, and no date. */
 import { type Clocks, shiftTimes } from '../../model/clocks';
-import { conclude } from '../../model/conclude';
-import type { Observation } from '../../model/observation';
 import type { Confidence, Reason, Source, State } from '../../model/vocabulary';
+import type { Clock } from '../clock';
+import type { LogEntry } from '../evidence-log';
 import type { ThreadRecord } from '../record';
-import type { World } from '../world';
 
 export const REPORT_FORMAT = 1;
 
@@ -17,10 +16,10 @@ export interface Report {
   conclusion: { state: State; reason: Reason | null; confidence: Confidence; source: Source };
   unrecognised: string[];
   clocks: Clocks;
-  observations: Observation[];
+  observations: LogEntry[];
 }
 
-function anonymised(log: Observation[], start: number): Observation[] {
+function anonymised(log: LogEntry[], start: number): LogEntry[] {
   const names = new Map<string, string>();
   const rename = (id: string): string => names.get(id) ?? (names.set(id, `id${names.size + 1}`).get(id) as string);
   const relative = (time: number | undefined): number | undefined =>
@@ -47,18 +46,18 @@ function printed({ observations, ...head }: Report): string {
   return ['{', ...fields, '  "observations": [', lines.join(',\n'), '  ]', '}'].join('\n');
 }
 
-export function report(world: World, record: ThreadRecord): string {
-  const { state, reason, confidence, source } = conclude(record.facts, world.now, world.clocks);
-  const start = Math.min(world.now, ...record.log.map((observation) => observation.requestedAt ?? observation.at));
-  const gaps = world.clocks.gaps.filter((gap) => (gap.endedAt ?? world.now) >= start);
+export function report(record: ThreadRecord, clock: Clock, versions: Report['versions']): string {
+  const { state, reason, confidence, source } = clock.conclude(record.facts);
+  const start = Math.min(clock.now, ...record.log.map((observation) => observation.requestedAt ?? observation.at));
+  const gaps = clock.clocks.gaps.filter((gap) => (gap.endedAt ?? clock.now) >= start);
   return printed({
     turnwatchReport: REPORT_FORMAT,
     provider: record.provider,
-    versions: world.platform.versions,
-    madeAt: world.now - start,
+    versions,
+    madeAt: clock.now - start,
     conclusion: { state, reason, confidence, source },
     unrecognised: record.shapes,
-    clocks: { ...world.clocks, gaps: shiftTimes(gaps, -start) },
+    clocks: { ...clock.clocks, gaps: shiftTimes(gaps, -start) },
     observations: anonymised(record.log, start),
   });
 }

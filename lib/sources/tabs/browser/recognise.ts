@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
-import { SITES } from '../../providers/registry';
-import type { Sign } from '../../providers/types';
+import { SITES } from '../../../providers/registry';
+import type { Sign } from '../../../providers/types';
 
 /** Runs in the page, so it may use nothing from outside itself. */
 function findProduct(candidates: { id: string; signs: Sign[] }[]): string | undefined {

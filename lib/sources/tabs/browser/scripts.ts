@@ -1,8 +1,9 @@
-/** Host permissions, and the scripts that follow from them. */
+/** Registers and injects the scripts of the watched sites. */
 import browser from 'webextension-polyfill';
-import { builtInSiteAt, pageScripts, RELAY_SCRIPT } from '../../providers/registry';
-import { hostPattern } from '../../settings/site-address';
-import type { Hosts, WatchedSite } from '../platform';
+import { pageScripts, RELAY_SCRIPT } from '../../../providers/registry';
+import { hostPattern } from '../../../settings/site-address';
+import type { ScriptsApi, WatchedSite } from '../platform';
+import { providerAt } from '../watched-sites';
 import { recognise } from './recognise';
 import { tabs } from './tabs';
 
@@ -40,8 +41,7 @@ async function inject(tabId: number, provider: string): Promise<void> {
 async function watch(sites: WatchedSite[]): Promise<void> {
   await register(scriptsFor(sites));
   for (const { id, url, discarded } of await tabs.list()) {
-    const origin = URL.parse(url)?.origin ?? '';
-    const provider = builtInSiteAt(origin)?.id ?? sites.find((site) => site.origin === origin)?.provider;
+    const provider = providerAt(URL.parse(url)?.origin ?? '', sites);
     // Not awaited: a frozen tab answers only when it thaws. One that refuses is listed as unreadable.
     if (provider && !discarded) inject(id, provider).catch(() => {});
   }
@@ -49,15 +49,10 @@ async function watch(sites: WatchedSite[]): Promise<void> {
 
 let watching: Promise<void> = Promise.resolve();
 
-export const hosts: Hosts = {
-  isGranted: (origins) => browser.permissions.contains({ origins }).catch(() => false),
+export const scripts: ScriptsApi = {
   watch(sites) {
     watching = watching.catch(() => {}).then(() => watch(sites));
     return watching;
-  },
-  async release(pattern) {
-    // The browser refuses for a host that the manifest requires.
-    await browser.permissions.remove({ origins: [pattern] }).catch(() => {});
   },
   recognise,
 };

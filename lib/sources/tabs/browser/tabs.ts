@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import type { Tabs } from '../platform';
+import type { TabsApi } from '../platform';
 import { AWAY_AFTER_MS } from '../presence';
 
 /** A tab can close between any two calls, so a failure is an answer. */
@@ -14,7 +14,7 @@ async function raise(tab: browser.Tabs.Tab): Promise<void> {
   if (tab.windowId !== undefined) await browser.windows.update(tab.windowId, { focused: true });
 }
 
-export const tabs: Tabs = {
+export const tabs: TabsApi = {
   async front() {
     const [window, [tab]] = await Promise.all([
       browser.windows.getLastFocused().catch(() => null),
@@ -36,7 +36,7 @@ export const tabs: Tabs = {
     if (windowId === undefined) await browser.windows.create({ url, incognito });
     else await raise(await browser.tabs.create({ url, windowId }));
   },
-  order: (tabId, orders) => succeeds(browser.tabs.sendMessage(tabId, orders, { frameId: 0 })),
+  sendConfig: (tabId, config) => succeeds(browser.tabs.sendMessage(tabId, config, { frameId: 0 })),
   async allowDiscard(tabId, allowed) {
     await succeeds(browser.tabs.update(tabId, { autoDiscardable: allowed }));
   },

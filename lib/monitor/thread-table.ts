@@ -2,11 +2,12 @@
 import { shiftTimes } from '../model/clocks';
 import type { Conclusion } from '../model/conclude';
 import type { Attention, WithheldReason } from '../model/vocabulary';
+import { CLOCK_SLACK_MS } from './clock';
 import type { Changes, Store } from './platform';
-import type { PastTurn, ThreadRecord } from './record';
+import { isCarriedBy, type PastTurn, type ThreadRecord } from './record';
 
 /** What was last worked out about a thread. It holds until `wakeAt`, or until the thread is touched. */
-export interface Standing {
+export interface Assessment {
   conclusion: Conclusion;
   attention: Attention;
   withheld: WithheldReason | null;
@@ -14,33 +15,43 @@ export interface Standing {
   wakeAt: number | null;
 }
 
-/** More than two tabs' clocks can differ by, and so a sign that the clock was set back. */
-export const CLOCK_SLACK_MS = 2000;
-
-export class Threads {
-  readonly standings = new Map<string, Standing>();
+export class ThreadTable {
+  readonly assessments = new Map<string, Assessment>();
   private readonly records = new Map<string, ThreadRecord>();
   private readonly touched = new Set<string>();
   private readonly changed = new Set<string>();
   private archived: PastTurn[] = [];
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Pick<Store, 'read'>,
+    private readonly now: () => number,
+  ) {}
 
   get(key: string): ThreadRecord | undefined {
     return this.records.get(key);
   }
 
-  all(): IterableIterator<ThreadRecord> {
-    return this.records.values();
+  all(): ThreadRecord[] {
+    return [...this.records.values()];
+  }
+
+  carriedBy(reporter: string): ThreadRecord[] {
+    return this.all().filter((record) => isCarriedBy(record, reporter));
   }
 
   /** Brings stored threads into memory. Those that nothing makes live leave again at the end of the step. */
-  async load(keys: Iterable<string>, now: number): Promise<void> {
+  async load(keys: Iterable<string>): Promise<void> {
     const missing = [...new Set(keys)].filter((key) => !this.records.has(key));
-    if (missing.length > 0) this.adopt(await this.store.read(missing), now);
+    if (missing.length > 0) this.adopt(await this.store.read(missing));
   }
 
-  adopt(records: ThreadRecord[], now: number): void {
+  async find(key: string): Promise<ThreadRecord | undefined> {
+    await this.load([key]);
+    return this.get(key);
+  }
+
+  adopt(records: ThreadRecord[]): void {
+    const now = this.now();
     for (const record of records) {
       this.records.set(record.key, record);
       this.touched.add(record.key);
@@ -59,7 +70,7 @@ export class Threads {
 
   remove(key: string): void {
     this.records.delete(key);
-    this.standings.delete(key);
+    this.assessments.delete(key);
     this.changed.add(key);
   }
 
@@ -67,7 +78,7 @@ export class Threads {
     this.archived.push(turn);
   }
 
-  /** Has the thread's standing worked out again, although its record is the same. */
+  /** Has the thread assessed again, although its record is the same. */
   touch(key: string | null): void {
     if (key !== null) this.touched.add(key);
   }
@@ -76,9 +87,10 @@ export class Threads {
     for (const key of this.records.keys()) this.touched.add(key);
   }
 
-  /** The threads whose standing may be out of date. */
-  stale(now: number): ThreadRecord[] {
-    for (const [key, { wakeAt }] of this.standings) if (wakeAt !== null && wakeAt <= now) this.touched.add(key);
+  /** The threads whose assessment may be out of date. */
+  stale(): ThreadRecord[] {
+    const now = this.now();
+    for (const [key, { wakeAt }] of this.assessments) if (wakeAt !== null && wakeAt <= now) this.touched.add(key);
     return [...this.touched].flatMap((key) => this.records.get(key) ?? []);
   }
 
@@ -96,13 +108,13 @@ export class Threads {
     for (const key of this.touched) {
       if (this.records.get(key)?.live === 1) continue;
       this.records.delete(key);
-      this.standings.delete(key);
+      this.assessments.delete(key);
     }
     this.touched.clear();
   }
 
   clear(): void {
-    for (const collection of [this.records, this.standings, this.touched, this.changed]) collection.clear();
+    for (const collection of [this.records, this.assessments, this.touched, this.changed]) collection.clear();
     this.archived = [];
   }
 }

@@ -1,0 +1,71 @@
+/** Works out the conclusion, the alert and the place in the list of each thread that may have changed. */
+import { byUrgency, fold, isInBurst } from '../alerts/folding';
+import { attentionOf } from '../alerts/ledger';
+import { plan } from '../alerts/policy';
+import type { Settings } from '../settings/settings';
+import type { Clock } from './clock';
+import { listingOf } from './listing';
+import type { DuePush } from './pusher';
+import type { ThreadRecord } from './record';
+import { presenceAt, refreshPresence, type ThreadSource } from './source';
+import type { ThreadTable } from './thread-table';
+
+interface Inputs {
+  clock: Clock;
+  settings: Settings;
+  sources: readonly ThreadSource[];
+}
+
+function assess(threads: ThreadTable, stale: ThreadRecord, { clock, settings, sources }: Inputs): DuePush | null {
+  const { now } = clock;
+  const { key, provider, incognito, observedAt, carriedBy } = stale;
+  const conclusion = clock.conclude(stale.facts);
+  const context = { key, provider, incognito, settings, now, front: presenceAt(sources, stale) };
+  const { ledger, withheld, push, wakeAt: alertDueAt } = plan(stale.ledger, conclusion, context);
+  const { listedAs, wakeAt, isLive } = listingOf({
+    record: { ledger, observedAt },
+    conclusion,
+    isOpen: sources.some((source) => source.isOpen(stale)),
+    isConnected: sources.some((source) => carriedBy.some((carrier) => source.isConnected(carrier.document))),
+    alertDueAt,
+    announcesLimitReset: settings.alerts.limitReset,
+    now,
+  });
+  const live = isLive ? 1 : 0;
+  const isSame = ledger === stale.ledger && live === stale.live;
+  const record: ThreadRecord = isSame ? stale : { ...stale, ledger, live, carriedBy: isLive ? carriedBy : [] };
+  const attention = attentionOf(conclusion, ledger, now);
+  threads.put(record);
+  threads.assessments.set(key, { conclusion, attention, withheld, listed: listedAs !== null, wakeAt });
+  for (const source of sources) source.onConcluded?.(threads.get(key) ?? record, conclusion);
+  return push && { record, conclusion, ...push };
+}
+
+/** `before` are the assessed threads as they were. */
+function foldNewAlerts(threads: ThreadTable, before: ThreadRecord[], now: number): void {
+  const raised = before.flatMap(({ key, ledger }) => {
+    const record = threads.get(key);
+    const alert = record?.ledger.notice;
+    return alert && alert !== ledger.notice ? { record, alert } : [];
+  });
+  if (raised.length === 0) return;
+  const inBurst = threads.all().filter(({ ledger }) => ledger.notice && isInBurst(ledger.notice, now));
+  let burst = inBurst.length - raised.filter(({ alert }) => isInBurst(alert, now)).length;
+  for (const { record, alert } of raised.sort((a, b) => byUrgency(a.alert, b.alert))) {
+    threads.put({ ...record, ledger: { ...record.ledger, notice: fold(alert, burst) } });
+    if (isInBurst(alert, now)) burst += 1;
+  }
+}
+
+/** Returns the pushes that are due. */
+export async function assessStaleThreads(threads: ThreadTable, inputs: Inputs): Promise<DuePush[]> {
+  const hasNews = (record: ThreadRecord): boolean => {
+    const { event, resetAt } = inputs.clock.conclude(record.facts);
+    return event !== null || resetAt !== null;
+  };
+  await refreshPresence(inputs.sources, threads.stale().filter(hasNews));
+  const stale = threads.stale();
+  const pushes = stale.flatMap((record) => assess(threads, record, inputs) ?? []);
+  foldNewAlerts(threads, stale, inputs.clock.now);
+  return pushes;
+}

@@ -1,0 +1,34 @@
+/** What the user does to a row: mark, mute and snooze. */
+import { type Ledger, type UserMark, withMark, withSnooze } from '../../alerts/ledger';
+import type { Monitor } from '../monitor';
+
+type Parts = Pick<Monitor, 'threads' | 'clock'>;
+
+/** False, as from each command here, when there is no such thread. */
+async function changeLedger(
+  { threads, clock }: Parts,
+  key: string,
+  change: (ledger: Ledger, event: string | null) => Ledger,
+): Promise<boolean> {
+  const record = await threads.find(key);
+  if (record) threads.put({ ...record, ledger: change(record.ledger, clock.conclude(record.facts).event) });
+  return record !== undefined;
+}
+
+export function markThread(parts: Parts, key: string, as: UserMark): Promise<boolean> {
+  return changeLedger(parts, key, (ledger, event) => withMark(ledger, event, as, parts.clock.now));
+}
+
+export async function markAllSeen(parts: Parts): Promise<void> {
+  for (const [key, { attention }] of parts.threads.assessments) {
+    if (attention !== 'none') await markThread(parts, key, 'seen');
+  }
+}
+
+export function muteThread(parts: Parts, key: string, muted: boolean): Promise<boolean> {
+  return changeLedger(parts, key, (ledger) => ({ ...ledger, muted }));
+}
+
+export function snoozeThread(parts: Parts, key: string, until: number | null): Promise<boolean> {
+  return changeLedger(parts, key, (ledger, event) => withSnooze(ledger, event, until));
+}

@@ -1,0 +1,131 @@
+/** Applies what a source hands in. A page chose every byte of its batch, so a batch reaches only its scope's threads. */
+import { MAX_THREADS_PER_TAB } from '../messages/limits';
+import { type EvidenceSignal, isProvisional, type Signal } from '../messages/signals';
+import type { BreakCause, Observation } from '../model/observation';
+import type { Settings } from '../settings/settings';
+import { CLOCK_SLACK_MS, type Clock } from './clock';
+import { observe, rename } from './facts';
+import { blankRecord, carriersExcept, isCarriedBy, type ThreadRecord, threadKey } from './record';
+import type { Batch, BatchEntry } from './source';
+import type { Stored } from './storage/values';
+import type { ThreadTable } from './thread-table';
+
+/** A relay may hold a batch through a long freeze, but a time older than this is a wrong one. */
+const MAX_SIGNAL_AGE_MS = 7 * 24 * 60 * 60 * 1000;
+
+/** So that a page cannot get around the limit for a tab by reloading. */
+const MAX_LIVE_THREADS_PER_SITE = 5 * MAX_THREADS_PER_TAB;
+
+function toObservation({ thread, shapes, ...evidence }: EvidenceSignal, carrier: string, now: number): Observation {
+  const isDated = evidence.at <= now + CLOCK_SLACK_MS && evidence.at > now - MAX_SIGNAL_AGE_MS;
+  const at = isDated ? Math.min(evidence.at, now) : now;
+  const { requestedAt, occurredAt } = evidence;
+  return {
+    ...evidence,
+    at,
+    carrier,
+    requestedAt: isDated && requestedAt !== undefined ? Math.min(requestedAt, at) : undefined,
+    occurredAt: occurredAt !== undefined && occurredAt <= now ? occurredAt : undefined,
+    undated: isDated && (occurredAt ?? 0) <= now + CLOCK_SLACK_MS ? undefined : true,
+  };
+}
+
+interface OpenBatch extends Batch {
+  /** The keys of threads that took this batch before the worker died without acknowledging it. */
+  alreadyApplied: Set<string>;
+  /** How many more threads the reporter may carry. */
+  room: number;
+}
+
+export class Ingest {
+  constructor(
+    private readonly threads: ThreadTable,
+    private readonly clock: Clock,
+    private readonly settings: Stored<Settings>,
+  ) {}
+
+  async apply(batch: Batch): Promise<void> {
+    const open = await this.open(batch);
+    for (const entry of batch.entries) {
+      const { signal } = entry;
+      const record = this.threads.get(threadKey(batch.scope, signal.thread));
+      if (signal.kind === 'describe') this.describe(record, signal);
+      else if (signal.kind === 'rename') this.rename(record, signal.to, open);
+      else this.observe(record, { ...entry, signal }, open);
+    }
+  }
+
+  /** The reporter can no longer say how its turns go on. */
+  breakTurns(reporter: string, cause: BreakCause): void {
+    for (const { key } of this.threads.carriedBy(reporter)) this.breakTurn(key, reporter, cause);
+  }
+
+  breakTurn(key: string, reporter: string, cause: BreakCause, at = this.clock.now): void {
+    const record = this.threads.get(key);
+    const broken: Observation = { kind: 'break', cause, carrier: reporter, source: 'lifecycle', ids: [], at };
+    if (record) this.threads.put(observe(record, broken, this.threads, this.clock));
+    this.threads.touch(key);
+  }
+
+  /** The reporter will send nothing more. */
+  forgetReporter(reporter: string): void {
+    for (const record of this.threads.carriedBy(reporter)) {
+      this.threads.put({ ...record, carriedBy: carriersExcept(record, reporter) });
+    }
+  }
+
+  private async open(batch: Batch): Promise<OpenBatch> {
+    const { scope, reporter, sequence, entries } = batch;
+    const ids = entries.flatMap(({ signal }) =>
+      signal.kind === 'rename' ? [signal.thread, signal.to] : signal.thread,
+    );
+    await this.threads.load(ids.map((id) => threadKey(scope, id)));
+    const ofSite = this.threads.all().filter((record) => record.origin === scope.origin);
+    const carried = ofSite.filter((record) => isCarriedBy(record, reporter));
+    const applied = carried.filter(({ carriedBy }) =>
+      carriedBy.some((carrier) => carrier.document === reporter && carrier.sequence >= sequence),
+    );
+    const room = Math.min(MAX_THREADS_PER_TAB - carried.length, MAX_LIVE_THREADS_PER_SITE - ofSite.length);
+    return { ...batch, alreadyApplied: new Set(applied.map((record) => record.key)), room };
+  }
+
+  private describe(record: ThreadRecord | undefined, signal: Extract<Signal, { kind: 'describe' }>): void {
+    if (!record) return;
+    const temporary = signal.temporary === true || record.temporary;
+    const title = this.settings.value.titles && !temporary ? (signal.title ?? record.title) : null;
+    const path = signal.path ?? record.path;
+    if (title === record.title && path === record.path && temporary === record.temporary) return;
+    this.threads.put({ ...record, title, path, temporary });
+  }
+
+  private rename(record: ThreadRecord | undefined, to: string, { scope, alreadyApplied }: OpenBatch): void {
+    if (!record || !isProvisional(record.threadId) || isProvisional(to)) return;
+    if (alreadyApplied.has(threadKey(scope, to))) this.threads.remove(record.key);
+    else rename(record, to, this.threads, this.clock);
+  }
+
+  private observe(
+    known: ThreadRecord | undefined,
+    entry: BatchEntry & { signal: EvidenceSignal },
+    batch: OpenBatch,
+  ): void {
+    const { signal, isOpen, path = '/' } = entry;
+    const { reporter, sequence } = batch;
+    const before = known ?? blankRecord(batch.scope, signal.thread, path);
+    const isCarried = isCarriedBy(before, reporter);
+    if (batch.alreadyApplied.has(before.key) || (!isCarried && batch.room <= 0)) return;
+    const after = observe(before, toObservation(signal, reporter, this.clock.now), this.threads, this.clock);
+    if (after.facts === before.facts && !(known && signal.shapes)) {
+      if (known) this.threads.put(after);
+      return;
+    }
+    // History with no open ask, such as a list of old tasks, makes a row only for a thread that is open.
+    const { turn } = after.facts;
+    const isOnlyHistory = !turn?.seenRunning && turn?.asks.length === 0;
+    if (!known && isOnlyHistory && !isOpen) return;
+    const others = carriersExcept(after, reporter);
+    const carriedBy = isOnlyHistory ? others : [...others, { document: reporter, sequence }];
+    if (!isCarried) batch.room -= 1;
+    this.threads.put({ ...after, shapes: signal.shapes ?? after.shapes, carriedBy });
+  }
+}

@@ -1,0 +1,37 @@
+/** All that the tab source needs of the browser. `browser/` supplies the real thing, and the tests a fake. */
+import type { TabConfig } from '../../messages/signals';
+
+export interface BrowserTab {
+  id: number;
+  url: string;
+  incognito: boolean;
+  loading: boolean;
+  discarded: boolean;
+}
+
+export type IdleState = 'active' | 'idle' | 'locked';
+
+export interface TabsApi {
+  /** The active tab of the focused window. Null when another application has the focus. */
+  front(): Promise<number | null>;
+  idleState(): Promise<IdleState>;
+  /** The tabs whose address we may read. */
+  list(): Promise<BrowserTab[]>;
+  /** False when the tab is gone. */
+  focus(tabId: number): Promise<boolean>;
+  open(url: string, incognito: boolean): Promise<void>;
+  /** False when nothing in the tab answers. It may never settle for a frozen tab. */
+  sendConfig(tabId: number, config: TabConfig): Promise<boolean>;
+  allowDiscard(tabId: number, allowed: boolean): Promise<void>;
+}
+
+export interface WatchedSite {
+  origin: string;
+  provider: string;
+}
+
+export interface ScriptsApi {
+  /** Makes the registered scripts match the added sites, and starts watching tabs that are already open. */
+  watch(sites: WatchedSite[]): Promise<void>;
+  recognise(tabId: number): Promise<string | null>;
+}

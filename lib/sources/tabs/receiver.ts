@@ -1,0 +1,66 @@
+/** Turns a relay's message into a batch for the monitor, and keeps what it says about its tab. */
+import { parseSignal } from '../../messages/signal-schema';
+import type { RelayMessage } from '../../messages/signals';
+import { CLOCK_SLACK_MS } from '../../monitor/clock';
+import type { Monitor } from '../../monitor/monitor';
+import type { BatchEntry } from '../../monitor/source';
+import type { TabLifecycle } from './lifecycle';
+import { shownKey, type Tab, type TabTable } from './tab-table';
+
+/** It comes from the browser, never from the message. */
+export interface Sender {
+  tabId: number;
+  origin: string;
+  incognito: boolean;
+  /** The tab is the active one of its window. */
+  active: boolean;
+}
+
+export class Receiver {
+  constructor(
+    private readonly monitor: Pick<Monitor, 'threads' | 'clock' | 'ingest' | 'settings'>,
+    private readonly tabs: TabTable,
+    private readonly lifecycle: TabLifecycle,
+  ) {}
+
+  async receive(message: RelayMessage, sender: Sender, provider: string): Promise<void> {
+    const { threads, clock, ingest, settings } = this.monitor;
+    let tab = this.tabOf(message, sender, provider);
+    if (!tab) return;
+    clock.setOnline(message.online);
+    const entries: BatchEntry[] = [];
+    for (const signal of message.signals.flatMap((raw) => parseSignal(raw) ?? [])) {
+      if (signal.kind === 'view') {
+        tab = { ...tab, view: signal.view, title: signal.view.thread === tab.view?.thread ? tab.title : null };
+        continue;
+      }
+      const isOpen = signal.thread === tab.view?.thread;
+      entries.push({ signal, isOpen, path: tab.view?.path });
+      if (signal.kind === 'describe' && isOpen) tab = { ...tab, title: (!signal.temporary && signal.title) || null };
+    }
+    await ingest.apply({ scope: tab, reporter: tab.document, sequence: message.sequence, entries });
+    const key = shownKey(tab);
+    const shown = key !== null && key !== this.shownBefore(tab.id) ? await threads.find(key) : threads.get(key ?? '');
+    this.tabs.put(settings.value.titles && !shown?.temporary ? tab : { ...tab, title: null });
+    if (message.trouble === 'over_limit') ingest.breakTurns(tab.document, 'over_limit');
+    if (message.trouble === 'left') this.lifecycle.pageLeft(tab.id);
+  }
+
+  private shownBefore(tabId: number): string | null {
+    const tab = this.tabs.get(tabId);
+    return tab?.leftAt === null ? shownKey(tab) : null;
+  }
+
+  private tabOf(message: RelayMessage, { tabId: id, origin, incognito }: Sender, provider: string): Tab | null {
+    const known = this.tabs.get(id);
+    const { document } = message;
+    const inputAt = (message.inputAt ?? 0) <= this.monitor.clock.now + CLOCK_SLACK_MS ? message.inputAt : null;
+    const status = { inputAt, leftAt: null, asleep: false };
+    if (known?.document === document) return { ...known, ...status };
+    // A page's last message can arrive after the next page's first.
+    if (message.trouble === 'left') return null;
+    if (known) this.lifecycle.pageReplaced(known);
+    const config = known?.config ?? null;
+    return { id, provider, origin, incognito, document, view: null, title: null, config, ...status };
+  }
+}
