@@ -1,6 +1,8 @@
 /** The set of a turn's open asks. */
+import { hasFingerprint, withFingerprints } from './fingerprints';
 import type { ObservationOf } from './observation';
 import { type Ask, remember, stampOf, type Turn } from './thread';
+import { isLiveSource } from './vocabulary';
 
 const MAX_OPEN_ASKS = 50;
 
@@ -9,7 +11,18 @@ export function openAsks(turn: Turn, now: number): Ask[] {
 }
 
 export function knowsAsk(turn: Turn, id: string): boolean {
-  return turn.closedAsks.includes(id) || turn.asks.some((ask) => ask.id === id);
+  return turn.closedAsks.includes(id) || hasFingerprint(turn.evictedAsks, id) || turn.asks.some((ask) => ask.id === id);
+}
+
+function withClosedIds(turn: Turn, ids: string[]): Turn {
+  const fresh = ids.filter((id) => !hasFingerprint(turn.evictedAsks, id));
+  const closedAsks = remember(turn.closedAsks, ...fresh);
+  const evicted = [...turn.closedAsks, ...fresh].filter((id) => !closedAsks.includes(id));
+  return {
+    ...turn,
+    closedAsks,
+    ...(evicted.length > 0 && { evictedAsks: withFingerprints(turn.evictedAsks, evicted) }),
+  };
 }
 
 /** When the turn last stopped waiting, by an answer or by a deadline. */
@@ -21,7 +34,10 @@ export function closeAsks(turn: Turn, at: number, closes: (ask: Ask) => boolean)
   const closed = turn.asks.filter(closes);
   if (closed.length === 0) return turn;
   const asks = turn.asks.filter((ask) => !closes(ask));
-  const next = { ...turn, asks, closedAsks: remember(turn.closedAsks, ...closed.flatMap((ask) => ask.id ?? [])) };
+  const next = withClosedIds(
+    { ...turn, asks },
+    closed.flatMap((ask) => ask.id ?? []),
+  );
   if (asks.length > 0) return next;
   const answeredAt = Math.max(...closed.map((ask) => Math.min(at, ask.expiresAt ?? at)));
   const waitedMs = turn.waitedMs + Math.max(0, answeredAt - (turn.askedAt ?? answeredAt));
@@ -35,20 +51,26 @@ function isRepeat(turn: Turn, observation: ObservationOf<'ask'>): boolean {
   if (sinceAnswer < 0 || (sinceAnswer === 0 && observation.source !== 'page')) return true;
   const open = openAsks(turn, observation.at);
   // A marker or a status says only that something is asked, which any open ask accounts for.
-  return observation.source !== 'wire' ? open.length > 0 : open.some((ask) => ask.id === null && ask.source !== 'page');
+  return isLiveSource(observation.source)
+    ? open.some((ask) => ask.id === null && ask.source !== 'page')
+    : open.length > 0;
 }
 
 export function addAsk(turn: Turn, observation: ObservationOf<'ask'>): Turn {
-  if (isRepeat(turn, observation) || turn.asks.length >= MAX_OPEN_ASKS) return turn;
+  if (isRepeat(turn, observation)) return turn;
+  const isFull = turn.asks.length >= MAX_OPEN_ASKS;
+  if (isFull && turn.asks.some((open) => open.id === null)) return turn;
+  // Past the limit one ask with no id stands for all the rest, so that answering the others hides none.
+  const id = isFull ? null : (observation.id ?? null);
   const ask: Ask = {
     ...stampOf(observation),
-    id: observation.id ?? null,
+    id,
     serial: turn.askCount,
     reason: observation.reason,
-    closesOnWork: observation.closesOnWork === true || observation.id === undefined,
+    closesOnWork: observation.closesOnWork === true || id === null,
     expiresAt: observation.expiresAt ?? null,
     holdMs: observation.holdMs ?? 0,
-    baseline: !turn.seenRunning,
+    baseline: !turn.seenRunning && observation.atLoad !== false,
   };
   const marker = turn.asks.find((open) => open.source === 'page');
   if (marker) {
@@ -63,7 +85,10 @@ export function answerAsks(turn: Turn, observation: ObservationOf<'answer'>): Tu
   if (source === 'page') return closeAsks(turn, at, (ask) => ask.source === 'page');
   if (id === undefined) return closeAsks(turn, at, (ask) => ask.at <= (observation.requestedAt ?? at));
   // Remembered even if its ask was never seen, so that a lagging tab cannot open it afterwards.
-  return { ...closeAsks(turn, at, (ask) => ask.id === id), closedAsks: remember(turn.closedAsks, id) };
+  return withClosedIds(
+    closeAsks(turn, at, (ask) => ask.id === id),
+    [id],
+  );
 }
 
 /** A snapshot cannot omit what was asked after it was requested, nor an ask that exists only on the page. */

@@ -1,9 +1,10 @@
 /** Decides which turn an observation is about, or why it is about none. In each function the first rule wins. */
 import { knowsAsk } from './asks';
+import { hasFingerprint } from './fingerprints';
 import { markerStartsTurn } from './markers';
 import type { Observation, ObservationOf } from './observation';
 import { endOf, isOpen, stopOrFailure, type Thread, type Turn } from './thread';
-import type { IgnoreReason } from './vocabulary';
+import { type IgnoreReason, isExplicitSource, isLiveSource } from './vocabulary';
 import { RECORD_LAG_MS } from './work';
 
 /** `baseline`: a turn known from history alone. `overtaken`: a send that arrived after a later one. */
@@ -12,14 +13,16 @@ export type Attribution = 'current' | 'new' | 'baseline' | 'overtaken' | { ignor
 /** Which turn an observation's ids name. */
 type IdMatch = 'current' | 'past' | 'unknown' | 'no_ids';
 
-function matchIds({ turn, past }: Thread, ids: string[]): IdMatch {
+function matchIds({ turn, past, evictedTurns }: Thread, ids: string[]): IdMatch {
   if (ids.length === 0) return 'no_ids';
   if (turn && ids.includes(turn.key)) return 'current';
   const unclaimed = ids.filter((id) => !turn?.ids.includes(id));
   // Sites reuse ids, so an older turn's own key outweighs an id that it shares with the current one.
   if (past.some((older) => unclaimed.includes(older.key))) return 'past';
   if (unclaimed.length < ids.length) return 'current';
-  return past.some((older) => older.ids.some((id) => ids.includes(id))) ? 'past' : 'unknown';
+  const isPast = (id: string): boolean =>
+    past.some((older) => older.ids.includes(id)) || hasFingerprint(evictedTurns, id);
+  return ids.some(isPast) ? 'past' : 'unknown';
 }
 
 /** A record says nothing of what happened after it was requested. */
@@ -31,15 +34,17 @@ function predatesSend(turn: Turn, observation: Observation): boolean {
   return turn.sent && asOf(observation) < turn.startedAt;
 }
 
-function isDuplicateSend({ turn, past }: Thread, { ids, at }: ObservationOf<'send'>): boolean {
+function isDuplicateSend({ turn, past, evictedTurns }: Thread, { ids, at }: ObservationOf<'send'>): boolean {
   const [key = `turn-${at}`] = ids;
-  return [turn, ...past].some((known) => known?.key === key || known?.ids.includes(key));
+  return (
+    [turn, ...past].some((known) => known?.key === key || known?.ids.includes(key)) || hasFingerprint(evictedTurns, key)
+  );
 }
 
-/** The page's marker, or another tab's stream, may tell of a turn before its send does. */
+/** A key press, the page's marker or another tab's stream may tell of a turn before its send does. */
 function wasSeenBeforeItsSend(turn: Turn, { at }: Observation): boolean {
-  const isOnlyMarked = !turn.wired && turn.break === null && isOpen(turn, at);
-  return isOnlyMarked || at < turn.startedAt;
+  const isUnread = !turn.wired && turn.break === null && !turn.quiet && isOpen(turn, at);
+  return isUnread || at < turn.startedAt;
 }
 
 function attributeSend(thread: Thread, send: ObservationOf<'send'>): Attribution {
@@ -57,10 +62,23 @@ function isLaterTurnInHistory(turn: Turn, { source, at, occurredAt = 0 }: Observ
   return source === 'record' && isOver && occurredAt > knownUntil;
 }
 
+/** A turn that only markers or a key press opened has none of the site's ids, so it cannot be named by one. */
+function endsUnnamedTurn(turn: Turn, { kind, source, at }: Observation): boolean {
+  return (
+    (kind === 'stop' || kind === 'fail') &&
+    isLiveSource(source) &&
+    !turn.wired &&
+    !turn.sent &&
+    turn.seenRunning &&
+    at >= turn.startedAt
+  );
+}
+
 function attributeEnd(turn: Turn | null, match: IdMatch, end: Observation): Attribution {
   const isHistory = end.source === 'record' || end.kind === 'idle';
   if (!turn) return isHistory ? 'baseline' : { ignored: 'no_turn' };
   if (match === 'no_ids') return asOf(end) < turn.startedAt ? { ignored: 'before_turn' } : 'current';
+  if (endsUnnamedTurn(turn, end)) return 'current';
   return isLaterTurnInHistory(turn, end) ? 'baseline' : { ignored: 'unknown_id' };
 }
 
@@ -77,12 +95,12 @@ function isLongAfterBreak({ break: broken, asks }: Turn, { kind, at }: Observati
 /** A record that says "busy" after a live end may be lagging behind it, or contradicting a completion. */
 function mayLagBehindEnd(turn: Turn, status: Observation): boolean {
   const end = endOf(turn, status.at);
-  if (!end || status.source === 'wire' || end.source === 'record') return false;
+  if (!end || isLiveSource(status.source) || end.source === 'record') return false;
   return end === turn.completion || asOf(status) < end.at + RECORD_LAG_MS;
 }
 
 function attributeWork(turn: Turn | null, match: IdMatch, work: Observation): Attribution {
-  const canStartTurn = work.source !== 'page' && work.source !== 'lifecycle';
+  const canStartTurn = isExplicitSource(work.source);
   if (!turn) return canStartTurn ? 'new' : { ignored: 'no_turn' };
   if (!canStartTurn) return 'current';
   if (predatesSend(turn, work)) return { ignored: 'before_turn' };
@@ -101,7 +119,7 @@ function provesWorkAfterStopOrFailure(turn: Turn, { id, at }: ObservationOf<'ask
 }
 
 function attributeAsk(turn: Turn | null, match: IdMatch, ask: ObservationOf<'ask'>): Attribution {
-  const opening = ask.source === 'wire' ? 'new' : 'baseline';
+  const opening = isLiveSource(ask.source) ? 'new' : 'baseline';
   if (!turn) return opening;
   if (ask.id !== undefined && knowsAsk(turn, ask.id)) return 'current';
   if (predatesSend(turn, ask)) return { ignored: 'before_turn' };
@@ -115,13 +133,15 @@ function attributeMarker(turn: Turn | null, marker: ObservationOf<'marker_on'>):
   const end = endOf(turn, marker.at);
   if (end && marker.at <= end.at) return { ignored: 'before_end' };
   if (!end && marker.at < turn.startedAt) return { ignored: 'before_turn' };
+  if (end && marker.atLoad && !marker.prompted) return { ignored: 'drawn_at_load' };
   return markerStartsTurn(turn, marker) ? 'new' : 'current';
 }
 
-function attributeBreak(turn: Turn | null, match: IdMatch, { at }: Observation): Attribution {
-  if (!turn) return { ignored: 'no_turn' };
+function attributeBreak(turn: Turn | null, match: IdMatch, observation: Observation): Attribution {
+  const isUnreadableHistory = observation.kind === 'break' && observation.cause === 'unsupported';
+  if (!turn) return isUnreadableHistory ? 'baseline' : { ignored: 'no_turn' };
   if (match === 'unknown') return { ignored: 'unknown_id' };
-  return at < turn.startedAt ? { ignored: 'before_turn' } : 'current';
+  return observation.at < turn.startedAt ? { ignored: 'before_turn' } : 'current';
 }
 
 export function attribute(thread: Thread, observation: Observation): Attribution {
@@ -145,6 +165,7 @@ export function attribute(thread: Thread, observation: Observation): Attribution
     case 'marker_on':
       return attributeMarker(turn, observation);
     case 'break':
+    case 'quiet':
     case 'marker_off':
       return attributeBreak(turn, match, observation);
     case 'answer':

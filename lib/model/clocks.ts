@@ -7,9 +7,19 @@ export interface Durations {
   graceMs: { reconnect: number; offline: number };
 }
 
-/** A time in which nothing could be seen. `endedAt` is null while an outage lasts. */
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+
+export const DEFAULT_DURATIONS: Durations = {
+  stallAfterMs: { streaming: 2 * MINUTE, thinking: 15 * MINUTE, background: HOUR },
+  expireAfterMs: { completed: 12 * HOUR, stalled: 2 * HOUR, blocked: 12 * HOUR, waiting_for_user: 24 * HOUR },
+  graceMs: { reconnect: 10 * SECOND, offline: MINUTE },
+};
+
+/** A time in which nothing could be seen. `closed` is the browser's. `endedAt` is null while an outage lasts. */
 export interface Gap {
-  kind: 'sleep' | 'offline';
+  kind: 'sleep' | 'offline' | 'closed';
   startedAt: number;
   endedAt: number | null;
 }
@@ -22,21 +32,23 @@ export interface Clocks extends Durations {
 /** A connection that breaks this close to a gap broke because of it. */
 const GAP_MARGIN_MS = 10_000;
 
-/** When a silence that began at `from` reaches `threshold`. Waking starts it afresh. */
+/** When a silence that began at `from` reaches `threshold`. The end of a gap starts it afresh. */
 export function silenceEnds(from: number, threshold: number, gaps: Gap[]): number {
   let end = from + threshold;
-  for (const { kind, startedAt, endedAt } of gaps) {
-    if (kind === 'sleep' && endedAt !== null && startedAt < end) end = Math.max(end, endedAt + threshold);
+  for (const { startedAt, endedAt } of gaps) {
+    if (endedAt !== null && startedAt < end) end = Math.max(end, endedAt + threshold);
   }
   return end;
 }
 
-/** When `duration` of waking time has passed since `from`. */
+/** When `duration` has passed since `from`, not counting sleep or time with the browser closed. */
 export function awakeFor(from: number, duration: number, gaps: Gap[]): number {
   let end = from + duration;
+  let countedUntil = from;
   for (const { kind, startedAt, endedAt } of gaps) {
-    if (kind === 'sleep' && endedAt !== null && startedAt < end)
-      end += Math.max(0, endedAt - Math.max(startedAt, from));
+    if (kind === 'offline' || endedAt === null || startedAt >= end) continue;
+    end += Math.max(0, endedAt - Math.max(startedAt, countedUntil));
+    countedUntil = Math.max(countedUntil, endedAt);
   }
   return end;
 }
@@ -44,12 +56,17 @@ export function awakeFor(from: number, duration: number, gaps: Gap[]): number {
 /** When the computer was back after the gaps around `at`: null if there were none, and Infinity while one lasts. */
 export function backOnlineAfter(at: number, gaps: Gap[]): number | null {
   let back: number | null = null;
-  for (const { startedAt, endedAt } of gaps) {
+  for (const { kind, startedAt, endedAt } of gaps) {
+    if (kind === 'closed') continue;
     const end = endedAt ?? Number.POSITIVE_INFINITY;
     const edge = Math.max(at, back ?? at);
     if (startedAt - GAP_MARGIN_MS <= edge && at <= end + GAP_MARGIN_MS) back = Math.max(edge, end);
   }
   return back;
+}
+
+export function offlineSince(gaps: Gap[]): number | null {
+  return gaps.find((gap) => gap.endedAt === null)?.startedAt ?? null;
 }
 
 /** For a clock that was set back: moves each number under a key named `at` or `…At`, bar the provider's `resetAt`. */

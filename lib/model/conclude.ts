@@ -1,12 +1,22 @@
 /** Works out a state from a thread's facts and the time. Nothing here can yield `completed` without a completion. */
 import { openAsks, releasedAt } from './asks';
-import { awakeFor, backOnlineAfter, type Clocks, silenceEnds } from './clocks';
-import type { Stamp, Thread, Turn } from './thread';
-import type { AlertKind, Attention, Confidence, Reason, Source, State } from './vocabulary';
+import { awakeFor, backOnlineAfter, type Clocks, offlineSince, silenceEnds } from './clocks';
+import { outlivesTab, quietOf, type Stamp, type Thread, type Turn } from './thread';
+import {
+  type AlertKind,
+  type Attention,
+  type Confidence,
+  type Detail,
+  isExplicitSource,
+  type Reason,
+  type Source,
+  type State,
+} from './vocabulary';
 
 export interface Conclusion {
   state: State;
   reason: Reason | null;
+  detail: Detail | null;
   confidence: Confidence;
   source: Source;
   /** The attention that it is due while nobody has seen it. */
@@ -34,6 +44,7 @@ const LOST_EXPIRES_AFTER_MS = 24 * 60 * 60 * 1000;
 const NO_EVIDENCE: Conclusion = {
   state: 'unknown',
   reason: 'no_evidence',
+  detail: null,
   confidence: 'fallback',
   source: 'heuristic',
   attention: 'none',
@@ -48,8 +59,8 @@ const NO_EVIDENCE: Conclusion = {
 };
 
 export function confidenceOf({ source, undated }: Omit<Stamp, 'at'>): Confidence {
-  if (undated) return 'fallback';
-  return source === 'wire' || source === 'record' ? 'explicit' : 'inferred';
+  if (undated || source === 'file') return 'fallback';
+  return isExplicitSource(source) ? 'explicit' : 'inferred';
 }
 
 /** A conclusion that the facts support from `from` until `until`. */
@@ -59,11 +70,11 @@ interface Candidate {
   conclusion: Conclusion;
 }
 
-type Details = Partial<Conclusion> & Pick<Conclusion, 'state'>;
+type Fields = Partial<Conclusion> & Pick<Conclusion, 'state'>;
 
-function candidate(turn: Turn, stamp: Stamp, details: Details, from = -NEVER, until = NEVER): Candidate {
+function candidate(turn: Turn, stamp: Stamp, fields: Fields, from = -NEVER, until = NEVER): Candidate {
   const basis = { confidence: confidenceOf(stamp), source: stamp.source, activityAt: stamp.at, since: stamp.at };
-  return { from, until, conclusion: { ...NO_EVIDENCE, reason: null, turnId: turn.key, ...basis, ...details } };
+  return { from, until, conclusion: { ...NO_EVIDENCE, reason: null, turnId: turn.key, ...basis, ...fields } };
 }
 
 function alerting(turn: Turn, name: string, kind: AlertKind, at: number): Partial<Conclusion> {
@@ -91,14 +102,14 @@ function failed(turn: Turn, clocks: Clocks): Candidate[] {
   const since = turn.failure.at + graceMs;
   // A reset time that had already passed must not hide the failure.
   const resetAt = turn.failure.resetAt !== null && turn.failure.resetAt > since ? turn.failure.resetAt : null;
-  const details: Details = {
+  const fields: Fields = {
     state: 'blocked',
     reason,
     since,
     resetAt,
     ...alerting(turn, `failed ${turn.activityCount}`, 'blocked', since),
   };
-  const found = candidate(turn, turn.failure, details, graceMs > 0 ? since : -NEVER);
+  const found = candidate(turn, turn.failure, fields, graceMs > 0 ? since : -NEVER);
   const expiresAt = awakeFor(since, clocks.expireAfterMs.blocked, clocks.gaps);
   const reset = resetAt === null ? [] : [expired(turn, found, resetAt, 'inactive')];
   return [...reset, ...expiring(turn, found, expiresAt, 'unknown')];
@@ -108,8 +119,8 @@ function asked(turn: Turn, clocks: Clocks, now: number): Candidate[] {
   const ask = openAsks(turn, now).at(-1);
   if (!ask) return [];
   const asking = alerting(turn, `ask ${ask.serial}`, 'needs_you', ask.at + ask.holdMs);
-  const details: Details = { state: 'waiting_for_user', reason: ask.reason, ...asking };
-  const found = candidate(turn, ask, ask.baseline ? { ...details, alert: null } : details);
+  const fields: Fields = { state: 'waiting_for_user', reason: ask.reason, ...asking };
+  const found = candidate(turn, ask, ask.baseline ? { ...fields, alert: null } : fields);
   const expiresAt = awakeFor(ask.at, clocks.expireAfterMs.waiting_for_user, clocks.gaps);
   return expiring(turn, found, expiresAt, 'unknown').map((each) => ({
     ...each,
@@ -118,7 +129,10 @@ function asked(turn: Turn, clocks: Clocks, now: number): Candidate[] {
 }
 
 function baseline(turn: Turn): Candidate[] {
-  return turn.seenRunning ? [] : [candidate(turn, turn.activity, { state: 'inactive' })];
+  if (turn.seenRunning) return [];
+  if (turn.break?.cause === 'unsupported')
+    return [candidate(turn, turn.break, { state: 'unknown', reason: 'unsupported', confidence: 'fallback' })];
+  return [candidate(turn, turn.activity, { state: 'inactive' })];
 }
 
 function completed(turn: Turn, clocks: Clocks): Candidate[] {
@@ -136,7 +150,13 @@ function completed(turn: Turn, clocks: Clocks): Candidate[] {
     });
     return expiring(turn, doubted, expiresAt, 'unknown');
   }
-  return expiring(turn, candidate(turn, completion, { state: 'completed', ...finished }), expiresAt, 'inactive');
+  const detail = completion.truncated ? 'truncated' : null;
+  return expiring(
+    turn,
+    candidate(turn, completion, { state: 'completed', detail, ...finished }),
+    expiresAt,
+    'inactive',
+  );
 }
 
 function stallsAt(turn: Turn, clocks: Clocks): number {
@@ -161,35 +181,64 @@ function lost(turn: Turn, clocks: Clocks): Candidate[] {
   };
   const backAt = backOnlineAfter(broken.at, clocks.gaps);
 
+  const unannounced = (reason: Reason, from: number, until = NEVER): Candidate =>
+    // It has its event already, so that it can be dismissed.
+    candidate(turn, broken, { state: 'unknown', reason, ...since(from), event: lostTrack(from).event }, from, until);
+
   switch (broken.cause) {
-    case 'tab_closed':
-      return [candidate(turn, broken, { state: 'unknown', reason: 'tab_closed', ...since(broken.at) })];
+    case 'left':
+    case 'tab_closed': {
+      const reason = broken.cause === 'left' || outlivesTab(turn) ? 'detached' : 'tab_closed';
+      const stalledAt = stallsAt(turn, clocks);
+      // Leaving a turn that was already lost or stalled, as quitting does, must not take its attention away.
+      if (broken.wasLost) return unknown(reason, broken.at);
+      if (stalledAt <= broken.at) return [];
+      const leftAt = broken.cause === 'left' ? afterGrace : broken.at;
+      if (!outlivesTab(turn)) return [unannounced(reason, leftAt)];
+      const announcedAt = Math.max(leftAt, stalledAt);
+      return [unannounced(reason, leftAt, announcedAt), ...unknown(reason, announcedAt)];
+    }
+    case 'quit':
+      return [unannounced('process_exit', broken.at)];
     case 'tab_asleep':
     case 'tab_crashed':
     case 'over_limit':
+    case 'unsupported':
+    case 'process_exit':
       return unknown(broken.cause, broken.at);
-    case 'left': {
-      const announcedAt = Math.max(afterGrace, stallsAt(turn, clocks));
-      // It has its event already, so that it can be dismissed before it is announced.
-      const details: Details = {
-        state: 'unknown',
-        reason: 'detached',
-        ...since(afterGrace),
-        event: lostTrack(0).event,
-      };
-      return [candidate(turn, broken, details, afterGrace, announcedAt), ...unknown('detached', announcedAt)];
-    }
     case 'closed':
     case 'network': {
-      if (backAt === NEVER) return unknown('offline', Math.max(afterGrace, stallsAt(turn, clocks)));
+      if (backAt === NEVER) return [unannounced('offline', afterGrace)];
       if (backAt !== null) return unknown('offline', Math.max(brokenAt, backAt) + clocks.graceMs.offline);
       if (broken.cause === 'closed') return unknown('no_result', afterGrace);
       const blocked = alerting(turn, `network ${turn.activityCount}`, 'blocked', afterGrace);
-      const details: Details = { state: 'blocked', reason: 'network', ...since(afterGrace), ...blocked };
+      const fields: Fields = { state: 'blocked', reason: 'network', ...since(afterGrace), ...blocked };
       const expiresAt = awakeFor(afterGrace, clocks.expireAfterMs.blocked, clocks.gaps);
-      return expiring(turn, candidate(turn, broken, details, afterGrace), expiresAt, 'unknown');
+      return expiring(turn, candidate(turn, broken, fields, afterGrace), expiresAt, 'unknown');
     }
   }
+}
+
+function wentQuiet(turn: Turn, clocks: Clocks): Candidate[] {
+  const quiet = quietOf(turn);
+  if (!quiet) return [];
+  const fields: Fields = {
+    state: 'stalled',
+    reason: 'went_quiet',
+    activityAt: turn.activity.at,
+    ...alerting(turn, `quiet ${turn.activityCount}`, 'went_quiet', quiet.at),
+  };
+  const expiresAt = awakeFor(quiet.at, clocks.expireAfterMs.stalled, clocks.gaps);
+  return expiring(turn, candidate(turn, quiet, fields), expiresAt, 'unknown');
+}
+
+/** A connection can look open through an outage. Nothing is announced until the network is back. */
+function offline(turn: Turn, clocks: Clocks): Candidate[] {
+  const since = offlineSince(clocks.gaps);
+  if (since === null || stallsAt(turn, clocks) <= since) return [];
+  const at = Math.max(since, turn.activity.at, releasedAt(turn)) + clocks.graceMs.reconnect;
+  const fields: Fields = { state: 'unknown', reason: 'offline', activityAt: turn.activity.at };
+  return [candidate(turn, { at, source: 'lifecycle' }, fields, at)];
 }
 
 function silent(turn: Turn, clocks: Clocks): Candidate[] {
@@ -197,20 +246,21 @@ function silent(turn: Turn, clocks: Clocks): Candidate[] {
   // A break or a failure in its grace is about to say more than "stalled" could.
   const setback = turn.break ?? turn.failure;
   if (setback && setback.at < at) return [];
-  const details: Details = {
+  const fields: Fields = {
     state: 'stalled',
     reason: 'silence_timeout',
     activityAt: turn.activity.at,
     stallAfterMs: clocks.stallAfterMs[turn.phase],
     ...alerting(turn, `stalled ${turn.activityCount}`, 'stalled', at),
   };
-  const found = candidate(turn, { at, source: 'heuristic' }, details, at);
+  const found = candidate(turn, { at, source: 'heuristic' }, fields, at);
   return expiring(turn, found, awakeFor(at, clocks.expireAfterMs.stalled, clocks.gaps), 'unknown');
 }
 
 function running(turn: Turn, clocks: Clocks): Candidate {
   const stallAfterMs = clocks.stallAfterMs[turn.phase];
-  return candidate(turn, turn.activity, { state: 'running', since: turn.startedAt, stallAfterMs });
+  const detail = turn.failure ? 'retrying' : (turn.detail ?? (turn.phase === 'background' ? 'background' : null));
+  return candidate(turn, turn.activity, { state: 'running', detail, since: turn.startedAt, stallAfterMs });
 }
 
 export function conclude({ turn }: Pick<Thread, 'turn'>, now: number, clocks: Clocks): Conclusion {
@@ -222,6 +272,8 @@ export function conclude({ turn }: Pick<Thread, 'turn'>, now: number, clocks: Cl
     ...baseline(turn),
     ...completed(turn, clocks),
     ...lost(turn, clocks),
+    ...wentQuiet(turn, clocks),
+    ...offline(turn, clocks),
     ...silent(turn, clocks),
   ];
   let overtakenAt = NEVER;

@@ -1,7 +1,8 @@
 /** How ends and breaks change the turn that they belong to. Each keeps the first of its kind, so a repeat changes nothing. */
 import { closeAsks } from './asks';
 import type { BreakCause, ObservationOf } from './observation';
-import { isOpen, stampOf, stopOrFailure, type Turn, without } from './thread';
+import { isOpen, quietOf, stampOf, stopOrFailure, type Turn, without } from './thread';
+import { isExplicitSource, isLiveSource } from './vocabulary';
 
 /** A reload first looks like a broken connection, and a closing tab like a reload. The true cause follows this soon. */
 const TRUE_CAUSE_WITHIN_MS: Record<BreakCause, number> = {
@@ -12,12 +13,16 @@ const TRUE_CAUSE_WITHIN_MS: Record<BreakCause, number> = {
   tab_asleep: Number.POSITIVE_INFINITY,
   tab_crashed: Number.POSITIVE_INFINITY,
   tab_closed: 0,
+  unsupported: 0,
+  process_exit: 0,
+  quit: 0,
 };
 
 export function complete(turn: Turn, observation: ObservationOf<'complete'>): Turn {
   // An end from before the last answer was the pause for that ask.
   if (stopOrFailure(turn, observation.at) || observation.at < (turn.answeredAt ?? 0)) return turn;
-  const completion = { ...stampOf(observation), holdMs: observation.holdMs ?? 0 };
+  const { holdMs = 0, truncated } = observation;
+  const completion = { ...stampOf(observation), holdMs, ...(truncated && { truncated }) };
   const isFirst = turn.completion === null || turn.completion.source === 'page';
   const settles = turn.contradiction !== null && turn.contradiction.at <= observation.at;
   return {
@@ -41,7 +46,7 @@ export function fail(turn: Turn, observation: ObservationOf<'fail'>): Turn {
   if (earlier && graceMs > 0) return turn;
   const failed = {
     ...turn,
-    wired: turn.wired || source !== 'page',
+    wired: turn.wired || isExplicitSource(source),
     failure: { ...stampOf(observation), reason, resetAt, graceMs },
   };
   return graceMs > 0 ? failed : closeAsks(failed, observation.at, () => true);
@@ -49,7 +54,7 @@ export function fail(turn: Turn, observation: ObservationOf<'fail'>): Turn {
 
 export function stop(turn: Turn, observation: ObservationOf<'stop'>): Turn {
   // A stale stop button can be clicked after the end, and history says "stopped" of turns that failed.
-  const isSecondHand = observation.source !== 'wire' && !isOpen(turn, observation.at) && turn.asks.length === 0;
+  const isSecondHand = !isLiveSource(observation.source) && !isOpen(turn, observation.at) && turn.asks.length === 0;
   if (turn.stop || (isSecondHand && turn.seenRunning)) return turn;
   return closeAsks({ ...turn, stop: stampOf(observation) }, observation.at, () => true);
 }
@@ -60,11 +65,27 @@ export function idle(turn: Turn, observation: ObservationOf<'idle'>): Turn {
   return { ...turn, break: { ...stampOf(observation), cause: 'closed', graceMs: null } };
 }
 
+/** Nobody can answer a process that is gone, whichever reporter still names its turn. */
+function exit(turn: Turn, observation: ObservationOf<'break'>): Turn {
+  const { cause, at } = observation;
+  if (turn.break?.cause === 'process_exit' || turn.break?.cause === 'quit') return turn;
+  const wasWaiting = turn.asks.length > 0;
+  if (!isOpen(turn, at) && !wasWaiting) return turn;
+  // An end that it asked on was only a pause, and a retry that it planned will not come.
+  const unfinished = { ...closeAsks(turn, at, () => true), completion: null, failure: null, carriers: [] };
+  return { ...unfinished, break: { ...stampOf(observation), cause, graceMs: 0 } };
+}
+
 export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn {
   const { cause, at, carrier } = observation;
-  if (!isOpen(turn, at) || (observation.source === 'page' && turn.wired)) return turn;
+  if (cause === 'process_exit' || cause === 'quit') return exit(turn, observation);
+  if (cause === 'unsupported' && !turn.seenRunning) {
+    return turn.break ? turn : { ...turn, break: { ...stampOf(observation), cause, graceMs: 0 } };
+  }
+  // After a reply has stopped arriving there is no connection left to lose.
+  if (!isOpen(turn, at) || quietOf(turn) || (observation.source === 'page' && turn.wired)) return turn;
   // Unrecognised traffic closing says nothing while the page shows the turn running.
-  if (cause === 'closed' && !turn.wired && turn.marked) return turn;
+  if ((cause === 'closed' || cause === 'unsupported') && !turn.wired && turn.marked) return turn;
   const carriers = without(turn.carriers, carrier);
   if (carriers.length > 0) return { ...turn, carriers };
   const earlier = turn.break;
@@ -75,5 +96,8 @@ export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn 
     at >= earlier.at &&
     at - earlier.at < TRUE_CAUSE_WITHIN_MS[earlier.cause];
   if (earlier && !explainsEarlier) return { ...turn, carriers };
+  if (earlier?.cause === 'tab_asleep' || earlier?.cause === 'tab_crashed') {
+    return { ...turn, carriers, break: { ...earlier, cause, wasLost: true } };
+  }
   return { ...turn, carriers, break: { ...stampOf(observation), cause, graceMs: observation.graceMs ?? null } };
 }

@@ -29,5 +29,5 @@ export function merge(real: Thread, provisional: Thread): Thread {
   if (!ours) return real;
   const isSameTurn =
     theirs?.seenRunning && (theirs.startedAt >= ours.startedAt || theirs.ids.some((id) => ours.ids.includes(id)));
-  return isSameTurn ? { turn: joined(ours, theirs), past } : withNewTurn({ turn: theirs, past }, ours);
+  return isSameTurn ? { ...real, turn: joined(ours, theirs), past } : withNewTurn({ ...real, past }, ours);
 }

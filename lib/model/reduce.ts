@@ -20,8 +20,8 @@ import {
   withNewTurn,
   withPastTurn,
 } from './thread';
-import type { IgnoreReason } from './vocabulary';
-import { busy, carry, handOff, progress } from './work';
+import { type IgnoreReason, isLiveSource } from './vocabulary';
+import { busy, carry, handOff, progress, quiet, unreadProgress } from './work';
 
 /** An end and an answer this close together came in one event, or one load, whose order means nothing. */
 const TOGETHER_MS = { live: 50, loaded: 5000 };
@@ -29,12 +29,14 @@ const TOGETHER_MS = { live: 50, loaded: 5000 };
 function send(turn: Turn, observation: ObservationOf<'send'>): Turn {
   // A send is made before the site has said anything, so it does not show that the wire is understood.
   const carried = endOf(turn, observation.at) ? turn : { ...carry(turn, observation), wired: turn.wired };
-  return { ...carried, sent: true, phase: turn.wired ? turn.phase : observation.phase };
+  // A key press leaves room for the request that it causes, if that is recognised, to join the same turn.
+  const sent = turn.sent || observation.source !== 'heuristic';
+  return { ...carried, sent, phase: turn.wired ? turn.phase : observation.phase };
 }
 
 function ask(turn: Turn, observation: ObservationOf<'ask'>): Turn {
   if (stopOrFailure(turn, observation.at)) return turn;
-  const isLive = observation.source === 'wire' && turn.completion === null;
+  const isLive = isLiveSource(observation.source) && turn.completion === null;
   return addAsk(isLive ? carry(turn, observation) : turn, observation);
 }
 
@@ -42,25 +44,34 @@ function ask(turn: Turn, observation: ObservationOf<'ask'>): Turn {
 function afterAnswer(before: Turn, turn: Turn, observation: Observation): Turn {
   const { source, at } = observation;
   const { completion, seenRunning } = turn;
-  const together = source === 'wire' ? TOGETHER_MS.live : TOGETHER_MS.loaded;
+  const together = isLiveSource(source) ? TOGETHER_MS.live : TOGETHER_MS.loaded;
   const stillEnded = completion !== null && (!seenRunning || at - completion.at < together);
   if (turn.asks.length === before.asks.length || source === 'page' || stillEnded) return turn;
   const resumed = { ...turn, completion: null, contradiction: null };
-  if (source === 'wire') return carry(resumed, observation);
+  if (isLiveSource(source)) return carry(resumed, observation);
   if (!completion) return turn;
   // It was answered elsewhere, and what followed there is not known.
   const unwatched = { ...stampOf(observation), cause: 'left', graceMs: 0 } as const;
   return { ...resumed, carriers: [], break: unwatched };
 }
 
-function apply(turn: Turn, observation: Observation): Turn {
+function progressBySource(turn: Turn, observation: ObservationOf<'progress'>): Turn {
+  const { source } = observation;
+  if (source === 'page') return markerOn(turn, observation);
+  return source === 'heuristic' || source === 'file' ? unreadProgress(turn, observation) : progress(turn, observation);
+}
+
+function apply(before: Turn, observation: Observation): Turn {
+  const turn = observation.outlivesTab ? { ...before, outlivesTab: true } : before;
   switch (observation.kind) {
     case 'send':
       return send(turn, observation);
     case 'busy':
       return busy(turn, observation);
     case 'progress':
-      return observation.source === 'page' ? markerOn(turn, observation) : progress(turn, observation);
+      return progressBySource(turn, observation);
+    case 'quiet':
+      return quiet(turn, observation);
     case 'hand_off':
       return handOff(turn, observation);
     case 'ask':
@@ -99,7 +110,7 @@ function applyToCurrent(turn: Turn, observation: Observation): Turn {
 
 function whyUnchanged(turn: Turn, { at, source }: Observation): IgnoreReason {
   if (endOf(turn, at)) return 'turn_ended';
-  return source === 'page' && turn.wired ? 'traffic_decides' : 'duplicate';
+  return (source === 'page' || source === 'heuristic') && turn.wired ? 'traffic_decides' : 'duplicate';
 }
 
 /** `reduce`, with the reason when the observation changed nothing. The same thread then comes back. */
@@ -109,9 +120,7 @@ export function applyObservation(
 ): { thread: Thread; ignored: IgnoreReason | null } {
   const target = attribute(thread, observation);
   if (typeof target === 'object') return { thread, ignored: target.ignored };
-  if (target === 'overtaken') {
-    return { thread: { ...thread, past: withPastTurn(thread.past, blankTurn(observation)) }, ignored: null };
-  }
+  if (target === 'overtaken') return { thread: withPastTurn(thread, blankTurn(observation)), ignored: null };
   if (target === 'current' && thread.turn) {
     const turn = applyToCurrent(thread.turn, observation);
     const isUnchanged = JSON.stringify(turn) === JSON.stringify(thread.turn);

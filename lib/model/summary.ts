@@ -1,6 +1,8 @@
 /** A turn as history tells it: how it ended, before any expiry, and where its time went. */
+
+import { closeAsks } from './asks';
 import type { Clocks } from './clocks';
-import { conclude } from './conclude';
+import { type Conclusion, conclude } from './conclude';
 import { endOf, type Turn } from './thread';
 import type { Reason, State } from './vocabulary';
 
@@ -12,17 +14,33 @@ export interface TurnSummary {
   waitedMs: number;
 }
 
-/** `until` is when a newer turn replaced it, or now for the current one. */
-export function summarise(turn: Turn, until: number, clocks: Clocks, replaced: boolean): TurnSummary {
-  let conclusion = conclude({ turn }, until, clocks);
-  if (conclusion.reason === 'expired') conclusion = conclude({ turn }, (conclusion.since ?? until) - 1, clocks);
-  const isCutShort = replaced && conclusion.state === 'running';
-  const openWait = turn.askedAt === null ? 0 : until - turn.askedAt;
-  const lastKnownAt = conclusion.state === 'running' ? until : Math.max(turn.activity.at, turn.answeredAt ?? 0);
+/** A newer turn answers the ask that this one waited on, and cuts short one that still ran. */
+function endedAs({ state, reason }: Conclusion, replaced: boolean): Pick<TurnSummary, 'state' | 'reason'> {
+  if (replaced && state === 'waiting_for_user') return { state: 'inactive', reason: 'answered' };
+  return replaced && state === 'running' ? { state: 'unknown', reason: 'no_result' } : { state, reason };
+}
+
+/** `until` is when a newer turn replaced it, or now for the current one. Waiting ends when its ask is dismissed. */
+export function summarise(
+  stored: Turn,
+  until: number,
+  clocks: Clocks,
+  replaced: boolean,
+  dismissedAt: number | null = null,
+): TurnSummary {
+  const turn = closeAsks(stored, until, (ask) => ask.expiresAt !== null && ask.expiresAt <= until);
+  const latest = conclude({ turn }, until, clocks);
+  const expiredAt = latest.reason === 'expired' ? latest.since : null;
+  const conclusion = expiredAt === null ? latest : conclude({ turn }, expiredAt - 1, clocks);
+  const waitedUntil = Math.min(until, expiredAt ?? until, dismissedAt ?? until);
+  const openWait = turn.askedAt === null ? 0 : waitedUntil - turn.askedAt;
+  // A turn counts as running for as long as it was said to, so until its tab closed or its connection broke.
+  const brokenAt = conclusion.state === 'stalled' ? 0 : (turn.break?.at ?? 0);
+  const lastKnownAt =
+    conclusion.state === 'running' ? until : Math.max(turn.activity.at, turn.answeredAt ?? 0, brokenAt);
   const workedUntil = turn.askedAt ?? endOf(turn, until)?.at ?? lastKnownAt;
   return {
-    state: isCutShort ? 'unknown' : conclusion.state,
-    reason: isCutShort ? 'no_result' : conclusion.reason,
+    ...endedAs(conclusion, replaced && expiredAt === null),
     startedAt: turn.startedAt,
     ranMs: Math.max(0, workedUntil - turn.startedAt - turn.waitedMs),
     waitedMs: turn.waitedMs + Math.max(0, openWait),

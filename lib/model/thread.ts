@@ -1,6 +1,7 @@
 /** The facts kept about a thread. A state is never among them: `conclude` works it out whenever it is read. */
+import { withFingerprints } from './fingerprints';
 import type { BreakCause, Observation } from './observation';
-import type { AskReason, FailureReason, Phase, Source } from './vocabulary';
+import type { AskReason, FailureReason, Phase, Source, WorkDetail } from './vocabulary';
 
 /** When something was seen, and by which source. */
 export interface Stamp {
@@ -43,31 +44,43 @@ export interface Turn {
   activityCount: number;
   position: number | null;
   handOffs: string[];
+  outlivesTab?: boolean;
+  detail?: WorkDetail;
+  /** Its unread traffic stopped then, and has not resumed. */
+  quiet?: Stamp;
   asks: Ask[];
   askCount: number;
   closedAsks: string[];
+  /** Fingerprints of the ids that left `closedAsks`. */
+  evictedAsks?: number[];
   /** When the last open ask closed. */
   answeredAt: number | null;
   /** When the present spell of waiting began, and the length of the earlier ones. */
   askedAt: number | null;
   waitedMs: number;
-  completion: (Stamp & { holdMs: number }) | null;
+  completion: (Stamp & { holdMs: number; truncated?: boolean }) | null;
   contradiction: Stamp | null;
   failure: (Stamp & { reason: FailureReason; resetAt: number | null; graceMs: number }) | null;
   stop: Stamp | null;
-  break: (Stamp & { cause: BreakCause; graceMs: number | null }) | null;
+  /** `wasLost`: its tab had frozen or crashed before the user closed or reloaded it. */
+  break: (Stamp & { cause: BreakCause; graceMs: number | null; wasLost?: boolean }) | null;
 }
 
 export interface Thread {
   turn: Turn | null;
   /** The ids of earlier turns, newest first, by which their late events are known. */
   past: { key: string; ids: string[] }[];
+  /** Fingerprints of the first ids of the turns that left `past`. */
+  evictedTurns?: number[];
 }
 
 export const EMPTY_THREAD: Thread = { turn: null, past: [] };
 
 const MAX_PAST_TURNS = 24;
 const MAX_REMEMBERED = 64;
+
+/** A replay names a turn by the provider's first ids for it, which follow the send's own. */
+const FINGERPRINTS_PER_TURN = 3;
 
 export function stampOf({ at, source, undated }: Observation): Stamp {
   return undated ? { at, source, undated } : { at, source };
@@ -116,12 +129,18 @@ export function blankTurn(observation: Observation): Turn {
   };
 }
 
-export function withPastTurn(past: Thread['past'], { key, ids }: Pick<Turn, 'key' | 'ids'>): Thread['past'] {
-  return [{ key, ids }, ...past].slice(0, MAX_PAST_TURNS);
+export function withPastTurn(thread: Thread, { key, ids }: Pick<Turn, 'key' | 'ids'>): Thread {
+  const past = [{ key, ids }, ...thread.past];
+  const evicted = past.splice(MAX_PAST_TURNS).flatMap((older) => older.ids.slice(0, FINGERPRINTS_PER_TURN));
+  return {
+    ...thread,
+    past,
+    ...(evicted.length > 0 && { evictedTurns: withFingerprints(thread.evictedTurns, evicted) }),
+  };
 }
 
 export function withNewTurn(thread: Thread, turn: Turn): Thread {
-  return { turn, past: thread.turn ? withPastTurn(thread.past, thread.turn) : thread.past };
+  return { ...(thread.turn ? withPastTurn(thread, thread.turn) : thread), turn };
 }
 
 /** The stop or failure that holds at `now`. A failure that the page may yet retry is none. */
@@ -136,4 +155,14 @@ export function endOf(turn: Turn, now: number): Stamp | null {
 
 export function isOpen(turn: Turn, now: number): boolean {
   return turn.seenRunning && endOf(turn, now) === null;
+}
+
+/** A hand-off, research, a cloud task and a server's agent go on with no tab. */
+export function outlivesTab(turn: Turn): boolean {
+  return turn.outlivesTab === true || turn.handOffs.length > 0 || turn.phase === 'background';
+}
+
+/** When its reply stopped arriving, unless better evidence says that it still runs. */
+export function quietOf(turn: Turn): Stamp | null {
+  return turn.wired || turn.marked ? null : (turn.quiet ?? null);
 }

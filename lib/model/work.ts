@@ -1,8 +1,8 @@
 /** How signs of life change the turn that they belong to. */
 import { closeAsks } from './asks';
 import type { Observation, ObservationOf } from './observation';
-import { remember, stampOf, stopOrFailure, type Turn } from './thread';
-import type { Phase } from './vocabulary';
+import { isOpen, remember, stampOf, stopOrFailure, type Turn } from './thread';
+import { isExplicitSource, isLiveSource, type Phase } from './vocabulary';
 
 /** How long a record may lag behind the wire before the two contradict each other. */
 export const RECORD_LAG_MS = 60_000;
@@ -12,10 +12,10 @@ export function carry(turn: Turn, { carrier, source }: Observation): Turn {
   return {
     ...turn,
     seenRunning: true,
-    wired: turn.wired || source === 'wire' || source === 'record',
+    wired: turn.wired || isExplicitSource(source),
     // A tab that has only loaded a record must not hide a break in the tab that has the stream.
     carriers: source === 'record' && turn.carriers.length > 0 ? turn.carriers : remember(turn.carriers, carrier),
-    behind: source === 'page' ? turn.behind : remember(turn.behind, carrier),
+    behind: source === 'page' || source === 'heuristic' ? turn.behind : remember(turn.behind, carrier),
     failure: null,
     break: null,
   };
@@ -23,7 +23,9 @@ export function carry(turn: Turn, { carrier, source }: Observation): Turn {
 
 export function moveActivity(turn: Turn, observation: Observation, phase: Phase): Turn {
   const activityCount = turn.activityCount + (observation.at > turn.activity.at ? 1 : 0);
-  return { ...turn, phase, activity: stampOf(observation), activityCount };
+  const { quiet, detail: earlier, ...rest } = turn;
+  const detail = 'detail' in observation ? observation.detail : undefined;
+  return { ...rest, phase, activity: stampOf(observation), activityCount, ...(detail && { detail }) };
 }
 
 function work(turn: Turn, observation: ObservationOf<'progress' | 'hand_off'>): Turn {
@@ -50,6 +52,18 @@ export function progress(turn: Turn, observation: ObservationOf<'progress'>): Tu
   return isReplay ? carry(turn, observation) : { ...work(turn, observation), position };
 }
 
+/** Bytes that could not be read, or a file that changed. They keep an open turn alive, and answer no ask. */
+export function unreadProgress(turn: Turn, observation: ObservationOf<'progress'>): Turn {
+  const isOutranked = observation.source === 'heuristic' && turn.wired;
+  if (isOutranked || !isOpen(turn, observation.at) || observation.at < turn.activity.at) return turn;
+  return moveActivity(carry(turn, observation), observation, observation.phase);
+}
+
+export function quiet(turn: Turn, observation: ObservationOf<'quiet'>): Turn {
+  if (turn.wired || turn.quiet || !isOpen(turn, observation.at) || observation.at < turn.activity.at) return turn;
+  return { ...turn, quiet: stampOf(observation) };
+}
+
 export function handOff(turn: Turn, observation: ObservationOf<'hand_off'>): Turn {
   if (stopOrFailure(turn, observation.at)) return turn;
   if (turn.handOffs.includes(observation.id)) return turn.completion ? turn : carry(turn, observation);
@@ -60,12 +74,14 @@ export function busy(turn: Turn, observation: ObservationOf<'busy'>): Turn {
   if (stopOrFailure(turn, observation.at)) return turn;
   const asOf = observation.requestedAt ?? observation.at;
   if (turn.completion) {
-    const contradicts = observation.source === 'record' && turn.completion.source === 'wire';
+    const contradicts = observation.source === 'record' && isLiveSource(turn.completion.source);
     const isLate = asOf >= turn.completion.at + RECORD_LAG_MS;
     return contradicts && isLate ? { ...turn, contradiction: turn.contradiction ?? stampOf(observation) } : turn;
   }
   if (turn.failure && asOf < turn.failure.at) return turn;
   // A status knows less than the work it reports on, so it may lengthen the silence allowed but never cut it.
   const lengthens = observation.phase === 'background' || turn.phase === 'streaming';
-  return { ...carry(turn, observation), phase: lengthens ? (observation.phase ?? turn.phase) : turn.phase };
+  const phase = lengthens ? (observation.phase ?? turn.phase) : turn.phase;
+  const { detail } = observation;
+  return { ...carry(turn, observation), phase, ...(detail && { detail }) };
 }

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { DEFAULT_DURATIONS } from '../model/clocks';
 import { ALERT_KINDS } from '../model/vocabulary';
 
 const SECOND = 1000;
@@ -66,6 +67,7 @@ export const SettingsSchema = group({
   tabMark: oneOf(['off', 'icon', 'title']),
   profileName: text(40),
   keepComputerAwake: flag,
+  agents: group({ enabled: flag }),
 });
 
 export type Settings = v.InferOutput<typeof SettingsSchema>;
@@ -77,9 +79,7 @@ type DeepPartial<T> = T extends object ? { [Key in keyof T]?: DeepPartial<T[Key]
 export type SettingsPatch = DeepPartial<Settings>;
 
 export const DEFAULT_SETTINGS: Settings = {
-  stallAfterMs: { streaming: 2 * MINUTE, thinking: 15 * MINUTE, background: HOUR },
-  expireAfterMs: { completed: 12 * HOUR, stalled: 2 * HOUR, blocked: 12 * HOUR, waiting_for_user: 24 * HOUR },
-  graceMs: { reconnect: 10 * SECOND, offline: MINUTE },
+  ...DEFAULT_DURATIONS,
   notifyAfterMs: { inFront: MINUTE, askLeft: 30 * SECOND },
   alerts: {
     enabled: true,
@@ -87,6 +87,7 @@ export const DEFAULT_SETTINGS: Settings = {
       needs_you: 'both',
       finished: 'both',
       blocked: 'both',
+      went_quiet: 'both',
       stalled: 'notification',
       lost_track: 'notification',
     },
@@ -103,6 +104,7 @@ export const DEFAULT_SETTINGS: Settings = {
   tabMark: 'off',
   profileName: '',
   keepComputerAwake: false,
+  agents: { enabled: false },
 };
 
 export function publicSettings(settings: Settings): PublicSettings {

@@ -215,7 +215,36 @@ ignored('events about asks', {
   'a snapshot that lists others, for an ask with no id': [BEGUN, ask(), listed(['z'])],
 });
 
-it('keeps 50 open asks at most', () => {
-  const asks = Array.from({ length: 60 }, (_, id) => ask({ id: `a${id}` }));
-  expect(tell(BEGUN, asks).turn.asks).toHaveLength(50);
+const numbered = (count, step) => Array.from({ length: count }, (_, id) => step(`a${id}`));
+
+it('keeps 50 open asks by id, and still waits for the rest once those are answered', () => {
+  const asks = numbered(60, (id) => ask({ id }));
+  expect(tell(BEGUN, asks).turn.asks).toHaveLength(51);
+  expect(
+    tell(
+      BEGUN,
+      asks,
+      numbered(50, (id) => answer({ id })),
+    ).state,
+  ).toBe('waiting_for_user');
+});
+
+it('opens none of 1,000 answered asks again when a second tab catches up', () => {
+  const answered = numbered(1000, (id) => [ask({ id }), answer({ id })]);
+  expect(
+    tell(
+      BEGUN,
+      answered,
+      numbered(1000, (id) => ask({ id, carrier: 'second' })),
+    ).turn.asks,
+  ).toEqual([]);
+});
+
+stories('an ask on a turn never seen running', {
+  'is history when the page drew it as it loaded': [
+    ask({ ...PAGE, atLoad: true }),
+    { state: 'waiting_for_user', alert: null },
+  ],
+  'is news when it appeared later': [ask({ ...PAGE, atLoad: false }), { alert: { kind: 'needs_you' } }],
+  'is news when a later poll brings it': [ask({ ...RECORD, id: 'a', atLoad: false }), { alert: { kind: 'needs_you' } }],
 });

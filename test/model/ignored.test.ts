@@ -14,6 +14,7 @@ const CASES = [
   ['before_end', 'a late chunk', DONE, progress({ at: 2500 })],
   ['turn_ended', 'a trailing chunk', DONE, progress()],
   ['traffic_decides', 'a running marker', BEGUN, markerOn()],
+  ['drawn_at_load', 'a leftover marker', DONE, markerOn({ carrier: 'reloaded', atLoad: true })],
   ['duplicate', 'a send', BEGUN, send()],
   ['duplicate', 'an ask', [...BEGUN, ask({ id: 'a' })], ask({ id: 'a' })],
 ];

@@ -13,6 +13,7 @@ import {
   PAGE,
   progress,
   send,
+  stop,
   stories,
 } from './story';
 
@@ -129,4 +130,26 @@ ignored('markers', {
   'page changes after the end': [markerOn(), ENDED, progress(PAGE)],
   'page changes from earlier': [markerOn(), progress(PAGE), progress({ ...PAGE, at: 1500 })],
   'an end marker on a cold load': [ENDED],
+});
+
+stories('a turn that only markers opened', {
+  'is stopped by a Stop under any id': [
+    markerOn(),
+    stop({ ids: ['reply'] }),
+    markerOff({ ended: true }),
+    'inactive: stopped',
+  ],
+  'is blocked by a failure under any id': [markerOn(), fail({ ids: ['reply'] }), 'blocked: provider'],
+  'is not finished by an end under an unknown id': [markerOn(), complete({ ids: ['reply'] }), 'running'],
+});
+
+stories('a running marker that a page draws as it loads', {
+  'leaves a known failure standing': [
+    BEGUN,
+    fail(),
+    markerOn({ carrier: 'reloaded', atLoad: true }),
+    'blocked: provider',
+  ],
+  'opens a turn where no end is known': [markerOn({ atLoad: true }), 'running'],
+  'opens a turn that the user prompted': [BEGUN, fail(), markerOn({ atLoad: true, prompted: true }), 'running'],
 });

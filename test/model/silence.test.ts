@@ -22,6 +22,14 @@ import {
 const LOST = { attention: 'informational', event: 'one lost 1', alert: { kind: 'lost_track' }, confidence: 'inferred' };
 const STILL_OFFLINE = { offline: Number.POSITIVE_INFINITY };
 
+stories('an outage with no break', {
+  'shows on a silent turn after the grace': [BEGUN, STILL_OFFLINE, GRACE, { says: 'unknown: offline', alert: null }],
+  'raises no stall while it lasts': [BEGUN, STILL_OFFLINE, HOUR, { says: 'unknown: offline', attention: 'none' }],
+  'leaves a turn that still works running': [BEGUN, STILL_OFFLINE, MINUTE, progress(), 'running'],
+  'leaves an earlier stall as it was': [BEGUN, 3 * MINUTE, STILL_OFFLINE, MINUTE, 'stalled: silence_timeout'],
+  'restarts the silence when it ends': [BEGUN, { offline: HOUR }, MINUTE, 'running'],
+});
+
 stories('silence', {
   'is allowed two minutes in a stream': [BEGUN, 2 * MINUTE - 1, { says: 'running', deadline: 122_000 }],
   'then stalls': [
@@ -134,13 +142,23 @@ stories('a break', {
     BEGUN,
     broke('left'),
     GRACE,
-    { says: 'unknown: detached', attention: 'none', deadline: 122_000 },
+    { says: 'unknown: detached', attention: 'none', deadline: null },
   ],
-  'by leaving is announced at the silence threshold': [
-    BEGUN,
-    broke('left'),
-    2 * MINUTE,
+  'by leaving work that outlives its tab is announced at the silence threshold': [
+    [send('one', { outlivesTab: true }), progress(), broke('left'), 2 * MINUTE],
     { says: 'unknown: detached', ...LOST },
+  ],
+  'by closing the tab of research leaves it not watched': [
+    [BEGUN, handOff({ phase: 'background' }), broke('tab_closed', TAB)],
+    { says: 'unknown: detached', attention: 'none', deadline: 3000 + HOUR },
+  ],
+  'by closing the tab of a hand-off is announced at the silence threshold': [
+    [BEGUN, handOff(), broke('tab_closed', TAB), 15 * MINUTE],
+    { says: 'unknown: detached', alert: { kind: 'lost_track' } },
+  ],
+  'by quitting leaves a stalled turn its attention': [
+    [BEGUN, 3 * MINUTE, broke('left', TAB), broke('tab_closed', TAB), MINUTE],
+    { says: 'stalled: silence_timeout', attention: 'informational', event: 'one stalled 1' },
   ],
   'by closing the tab is quiet, at once': [
     BEGUN,
@@ -163,12 +181,12 @@ stories('a break', {
     broke('tab_closed', TAB),
     'unknown: tab_closed',
   ],
-  'by a frozen tab ends when that closes': [
+  'by a frozen tab keeps its event when that closes': [
     BEGUN,
     broke('tab_asleep', TAB),
     HOUR,
     broke('tab_closed', TAB),
-    'unknown: tab_closed',
+    { says: 'unknown: tab_closed', ...LOST },
   ],
   'follows word that nothing runs': [BEGUN, idle({ requestedAt: 2000 }), GRACE, 'unknown: no_result'],
   'around sleep has a minute after waking': [
@@ -184,12 +202,12 @@ stories('a break', {
     MINUTE,
     { says: 'unknown: offline', ...LOST, since: 93_000 },
   ],
-  'in an outage that lasts is announced at the silence threshold': [
+  'in an outage that lasts says offline, and its notice waits': [
     BEGUN,
     STILL_OFFLINE,
     broke('network'),
-    2 * MINUTE,
-    { says: 'unknown: offline', since: 122_000 },
+    HOUR,
+    { says: 'unknown: offline', since: 13_000, alert: null },
   ],
 });
 
@@ -215,7 +233,9 @@ describe('clocks', () => {
     ['sleep that ended before it', [sleep(10, 50)], 200, 200],
     ['sleep from its last instant', [sleep(200, 500)], 200, 200],
     ['two sleeps', [sleep(150, 500), sleep(520, 900)], 1000, 930],
-    ['an outage', [outage(150, 500)], 200, 200],
+    ['an outage', [outage(150, 500)], 600, 200],
+    ['the browser closed', [{ ...sleep(150, 500), kind: 'closed' }], 600, 550],
+    ['sleep with the browser closed', [{ ...sleep(150, 500), kind: 'closed' }, sleep(160, 400)], 600, 550],
   ])('a span of 100 from 100, with %s', (_, gaps, silence, expiry) => {
     expect([silenceEnds(100, 100, gaps), awakeFor(100, 100, gaps)]).toEqual([silence, expiry]);
   });

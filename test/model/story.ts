@@ -25,6 +25,7 @@ export const complete = evidence('complete');
 export const fail = evidence('fail', { reason: 'provider' });
 export const stop = evidence('stop');
 export const idle = evidence('idle');
+export const quiet = evidence('quiet', { source: 'heuristic' });
 export const broke = (cause, details = {}) => evidence('break', { cause })(details);
 export const markerOn = evidence('marker_on', { source: 'page', prompted: false });
 export const markerOff = evidence('marker_off', { source: 'page', ended: false });
@@ -32,6 +33,7 @@ export const markerOff = evidence('marker_off', { source: 'page', ended: false }
 export const RECORD = { source: 'record' };
 export const PAGE = { source: 'page' };
 export const TAB = { source: 'lifecycle' };
+export const UNREAD = { source: 'heuristic' };
 export const BEGUN = [send(), progress()];
 export const DONE = [...BEGUN, complete()];
 export const GRACE = 10 * SECOND;

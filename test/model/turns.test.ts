@@ -221,3 +221,13 @@ describe('what a thread remembers is bounded', () => {
     expect(ids).toEqual([...names.slice(0, 32), ...names.slice(-32)]);
   });
 });
+
+it('keeps its running turn when a second tab catches up on 300 earlier ones', () => {
+  const turns = (step) => Array.from({ length: 300 }, (_, index) => step([`m${index}`]));
+  const lived = turns((ids) => [send(`send-${ids}`), progress({ ids }), complete({ ids })]);
+  const replayed = turns((ids) => [progress({ ids, carrier: 'second' }), complete({ ids, carrier: 'second' })]);
+  expect(tell(lived, send('last'), progress(), replayed, progress())).toMatchObject({
+    says: 'running',
+    turnId: 'last',
+  });
+});

@@ -10,6 +10,7 @@ const NTFY_STYLE: Record<PushMessage['kind'], { priority: number; tags: string[]
   needs_you: { priority: 4, tags: ['raised_hand'] },
   blocked: { priority: 4, tags: ['no_entry'] },
   finished: { priority: 3, tags: ['white_check_mark'] },
+  went_quiet: { priority: 3, tags: ['speech_balloon'] },
   stalled: { priority: 2, tags: ['zzz'] },
   lost_track: { priority: 2, tags: ['grey_question'] },
   limit_reset: { priority: 3, tags: ['hourglass'] },
