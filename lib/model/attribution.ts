@@ -144,7 +144,15 @@ function attributeBreak(turn: Turn | null, match: IdMatch, observation: Observat
   return observation.at < turn.startedAt ? { ignored: 'before_turn' } : 'current';
 }
 
+/** A tab that has a turn's own traffic knows better than a list, which may be stale. */
+function isAwaitedWithoutTab(turn: Turn | null, observation: Observation): boolean {
+  if (!turn?.break || !isOpen(turn, observation.at) || asOf(observation) <= turn.activity.at) return false;
+  return observation.afterHandOff === undefined || observation.afterHandOff === turn.handOffs.at(-1);
+}
+
 export function attribute(thread: Thread, observation: Observation): Attribution {
+  if (observation.ifUnwatched)
+    return isAwaitedWithoutTab(thread.turn, observation) ? 'current' : { ignored: 'not_awaited' };
   if (observation.kind === 'send') return attributeSend(thread, observation);
   const { turn } = thread;
   const match = matchIds(thread, observation.ids);

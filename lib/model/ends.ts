@@ -25,8 +25,10 @@ export function complete(turn: Turn, observation: ObservationOf<'complete'>): Tu
   const completion = { ...stampOf(observation), holdMs, ...(truncated && { truncated }) };
   const isFirst = turn.completion === null || turn.completion.source === 'page';
   const settles = turn.contradiction !== null && turn.contradiction.at <= observation.at;
+  // No tab was there to hear its asks answered, and a list that calls it finished shows that they were.
+  const ended = observation.ifUnwatched ? closeAsks(turn, observation.at, () => true) : turn;
   return {
-    ...turn,
+    ...ended,
     wired: true,
     completion: isFirst ? completion : turn.completion,
     contradiction: settles ? null : turn.contradiction,

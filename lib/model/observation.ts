@@ -67,6 +67,10 @@ export interface Provenance {
   occurredAt?: number;
   /** The turn is a server's own work, which goes on when its tab closes. */
   outlivesTab?: boolean;
+  /** From a list or an account-wide stream, which names no turn. It counts only for a turn that no tab carries. */
+  ifUnwatched?: boolean;
+  /** With `ifUnwatched`: it counts only if this is the turn's last hand-off. */
+  afterHandOff?: string;
 }
 
 export type Observation = Evidence &

@@ -85,6 +85,7 @@ export const IGNORE_REASONS = [
   'turn_ended', // the turn is over, and this cannot reopen it
   'traffic_decides', // a page marker or unread traffic, on a turn whose traffic is understood
   'drawn_at_load', // a running marker that a page drew as it loaded, over a known end
+  'not_awaited', // meant for a turn that lost its tab, and this is not one
   'duplicate', // it says what was already known
 ] as const;
 export type IgnoreReason = (typeof IGNORE_REASONS)[number];

@@ -15,6 +15,7 @@ const CASES = [
   ['turn_ended', 'a trailing chunk', DONE, progress()],
   ['traffic_decides', 'a running marker', BEGUN, markerOn()],
   ['drawn_at_load', 'a leftover marker', DONE, markerOn({ carrier: 'reloaded', atLoad: true })],
+  ['not_awaited', "a list's end for a carried turn", BEGUN, complete({ ...RECORD, ifUnwatched: true })],
   ['duplicate', 'a send', BEGUN, send()],
   ['duplicate', 'an ask', [...BEGUN, ask({ id: 'a' })], ask({ id: 'a' })],
 ];
