@@ -165,7 +165,8 @@ function stallsAt(turn: Turn, clocks: Clocks): number {
 
 function lost(turn: Turn, clocks: Clocks): Candidate[] {
   const broken = turn.break;
-  if (!broken) return [];
+  // A running marker that went with no end marker says less than the reply that stopped arriving.
+  if (!broken || (broken.source === 'page' && quietOf(turn))) return [];
   const brokenAt = Math.max(broken.at, releasedAt(turn));
   const afterGrace = brokenAt + (broken.graceMs ?? clocks.graceMs.reconnect);
   const since = (at: number): Partial<Conclusion> => ({

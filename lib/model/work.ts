@@ -23,7 +23,7 @@ export function carry(turn: Turn, { carrier, source }: Observation): Turn {
 
 export function moveActivity(turn: Turn, observation: Observation, phase: Phase): Turn {
   const activityCount = turn.activityCount + (observation.at > turn.activity.at ? 1 : 0);
-  const { quiet, detail: earlier, ...rest } = turn;
+  const { detail: earlier, ...rest } = turn;
   const detail = 'detail' in observation ? observation.detail : undefined;
   return { ...rest, phase, activity: stampOf(observation), activityCount, ...(detail && { detail }) };
 }
@@ -56,11 +56,13 @@ export function progress(turn: Turn, observation: ObservationOf<'progress'>): Tu
 export function unreadProgress(turn: Turn, observation: ObservationOf<'progress'>): Turn {
   const isOutranked = observation.source === 'heuristic' && turn.wired;
   if (isOutranked || !isOpen(turn, observation.at) || observation.at < turn.activity.at) return turn;
-  return moveActivity(carry(turn, observation), observation, observation.phase);
+  const { quiet: revoked, ...resumed } = carry(turn, observation);
+  return moveActivity(resumed, observation, observation.phase);
 }
 
 export function quiet(turn: Turn, observation: ObservationOf<'quiet'>): Turn {
-  if (turn.wired || turn.quiet || !isOpen(turn, observation.at) || observation.at < turn.activity.at) return turn;
+  const isStale = turn.activity.source !== 'page' && observation.at < turn.activity.at;
+  if (turn.wired || turn.quiet || isStale || !isOpen(turn, observation.at)) return turn;
   return { ...turn, quiet: stampOf(observation) };
 }
 
