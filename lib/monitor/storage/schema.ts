@@ -45,24 +45,31 @@ const TurnSchema = v.object({
   activityCount: number,
   position: numberOrNull,
   handOffs: texts,
+  outlivesTab: v.optional(flag),
+  detail: v.optional(v.picklist(words.WORK_DETAILS)),
+  quiet: v.optional(v.object(stamp)),
   asks: v.array(AskSchema),
   askCount: number,
   closedAsks: texts,
+  evictedAsks: v.optional(v.array(number)),
   answeredAt: numberOrNull,
   askedAt: numberOrNull,
   waitedMs: number,
-  completion: v.nullable(v.object({ ...stamp, holdMs: number })),
+  completion: v.nullable(v.object({ ...stamp, holdMs: number, truncated: v.optional(flag) })),
   contradiction: v.nullable(v.object(stamp)),
   failure: v.nullable(
     v.object({ ...stamp, reason: v.picklist(words.FAILURE_REASONS), resetAt: numberOrNull, graceMs: number }),
   ),
   stop: v.nullable(v.object(stamp)),
-  break: v.nullable(v.object({ ...stamp, cause: v.picklist(BREAK_CAUSES), graceMs: numberOrNull })),
+  break: v.nullable(
+    v.object({ ...stamp, cause: v.picklist(BREAK_CAUSES), graceMs: numberOrNull, wasLost: v.optional(flag) }),
+  ),
 });
 
 export const ThreadSchema = v.object({
   turn: v.nullable(TurnSchema),
   past: v.array(v.object({ key: text, ids: texts })),
+  evictedTurns: v.optional(v.array(number)),
 });
 
 const LedgerSchema = v.object({
