@@ -9,7 +9,7 @@ export interface Moment {
   /** What was seen, or that only time passed. */
   cause: string;
   state: string;
-  /** Why it changed nothing, if so. */
+  /** Why it changed nothing, and whether the report disagrees. */
   remark?: string;
 }
 
@@ -22,9 +22,10 @@ function causeOf(observation: ReadReport['observations'][number]): string {
   return `${observation.source} ${observation.kind} ${detail}`.trim();
 }
 
-function remarkOn(observation: object, ignored: string | null): string | undefined {
-  if (ignored) return `ignored: ${ignored}`;
-  return 'ignored' in observation ? `counts here, but was ignored: ${observation.ignored}` : undefined;
+function remarkOn(ignoredNow: string | null, ignoredThen: string | null = null): string | undefined {
+  const verdict = (reason: string | null): string => (reason ? `ignored: ${reason}` : 'counted');
+  if (ignoredNow !== ignoredThen) return `${verdict(ignoredNow)}; in the report, ${verdict(ignoredThen)}`;
+  return ignoredNow ? verdict(ignoredNow) : undefined;
 }
 
 export function timelineOf({ observations, clocks, madeAt }: ReadReport): Moment[] {
@@ -47,7 +48,7 @@ export function timelineOf({ observations, clocks, madeAt }: ReadReport): Moment
     passTime(observation.at);
     const { thread: next, ignored } = applyObservation(thread, observation);
     thread = next;
-    note(causeOf(observation), remarkOn(observation, ignored));
+    note(causeOf(observation), remarkOn(ignored, observation.ignored));
   }
   passTime(madeAt);
   return moments;

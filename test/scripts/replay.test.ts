@@ -3,18 +3,17 @@ import { expect, it, vi } from 'vitest';
 import { readReport } from '../../scripts/replay/read';
 import { timelineOf } from '../../scripts/replay/timeline';
 import { answer, ask, broke, complete, MINUTE, progress, send } from '../model/story';
-import { Stage } from '../monitor/stage';
-import { useFakeClock } from '../support/background';
+import { Background, useFakeClock } from '../support/background';
 
 useFakeClock();
-const stage = new Stage();
-const tab = await stage.open(1, 'real-thread');
+const background = new Background();
+const tab = await background.open(1, 'real-thread');
 await tab.say(send('real-turn'), progress(), ask({ id: 'real-ask' }));
 await tab.say(answer({ id: 'real-ask' }));
-await stage.wait(3 * MINUTE);
+await background.wait(3 * MINUTE);
 await tab.say(broke('closed', { shapes: ['{type=new_kind}'] }));
-await stage.wait(MINUTE);
-const { report } = await stage.ask({ type: 'thread.report', key: (await stage.rows())[0].key });
+await background.wait(MINUTE);
+const { report } = await background.ask({ type: 'thread.report', key: (await background.rows())[0].key });
 vi.useRealTimers();
 
 const read = (text) => readReport(Buffer.from(text));
@@ -47,8 +46,9 @@ it('prints an end that was ignored, with the reason', () => {
     carrier: 'other',
     ignored: 'unknown_id',
   };
-  const { stdout } = run(['-'], JSON.stringify({ ...saved, observations: [sent, working, stray] }));
+  const { stdout } = run(['-'], JSON.stringify({ ...saved, observations: [sent, working, stray, working] }));
   expect(stdout).toMatch(/wire complete +running \(ignored: unknown_id\)/);
+  expect(stdout).toMatch(/\(ignored: duplicate; in the report, counted\)/);
 });
 
 it.each(
