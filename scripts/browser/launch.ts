@@ -9,6 +9,8 @@ export interface LaunchOptions {
   /** Without one, `extensionId` is empty. */
   extension?: string;
   args: string[];
+  /** In place of this process's environment. */
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface RunningBrowser {
@@ -44,7 +46,13 @@ function earlyExit(child: ChildProcess): Promise<never> {
   });
 }
 
-export async function launchBrowser({ executable, profile, extension, args }: LaunchOptions): Promise<RunningBrowser> {
+export async function launchBrowser({
+  executable,
+  profile,
+  extension,
+  args,
+  env,
+}: LaunchOptions): Promise<RunningBrowser> {
   const path = extension && realpathSync.native(extension);
   const flags = [
     `--user-data-dir=${profile}`,
@@ -56,7 +64,7 @@ export async function launchBrowser({ executable, profile, extension, args }: La
     // Chromium refuses to start its sandbox as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
-  const child = spawn(executable, [...flags, ...args], { stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
+  const child = spawn(executable, [...flags, ...args], { env, stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
   const exited = new Promise<void>((resolve) => child.once('exit', () => resolve()).once('error', () => resolve()));
   const pipe = openPipe(child);
 

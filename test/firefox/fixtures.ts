@@ -25,14 +25,8 @@ export const test = base.extend<{ stage: FirefoxStage }, { shared: FirefoxStage 
     { scope: 'worker' },
   ],
   stage: async ({ shared }, use) => {
-    const unmounts: (() => void)[] = [];
-    const mount: StandInServer['mount'] = (standIn) => {
-      const unmount = shared.server.mount(standIn);
-      unmounts.push(unmount);
-      return unmount;
-    };
-    await use({ ...shared, server: { ...shared.server, mount } });
+    await use(shared);
     await shared.turnwatch.startOver();
-    for (const unmount of unmounts) unmount();
+    shared.server.unmountAll();
   },
 });

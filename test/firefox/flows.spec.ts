@@ -1,17 +1,11 @@
-import { startTurn } from '../standins/chat/user';
-import { ChatGptStandIn } from '../standins/chatgpt/site';
+import { chatsOn } from '../browser/support/chats';
 import { expect, type FirefoxStage, test } from './fixtures';
 
 /** Sends a prompt in a new tab, and goes elsewhere. */
-async function startChat({ turnwatch, server }: FirefoxStage, prompt = 'Hello') {
-  const site = new ChatGptStandIn();
-  server.mount(site);
+async function startChat(stage: FirefoxStage, title = 'Hello') {
+  const { turnwatch } = stage;
   const earlier = await turnwatch.alerts();
-  const page = await turnwatch.open(site.url);
-  const turn = await startTurn(site, page, prompt);
-  await turnwatch.hide(page);
-  turn.text('One moment.');
-  await turnwatch.expectRow({ threadId: turn.threadId, state: 'running' });
+  const { page, turn } = await chatsOn(stage).start({ title });
   return {
     page,
     turn,

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import puppeteer, { type Browser } from 'puppeteer-core';
 import { findFirefox } from '../../scripts/browser/find';
+import type { SessionOptions } from '../browser/support/session';
 
 /** Every host name leads to the stand-in server on these ports, and on the usual two. */
 export const PORTS = [4096, 8080, 9090];
@@ -14,10 +15,11 @@ export function addonId(extension: string): string {
   return JSON.parse(readFileSync(join(extension, 'manifest.json'), 'utf8')).browser_specific_settings.gecko.id;
 }
 
-export async function launchFirefox(extension: string, port: number, headed = false): Promise<Browser> {
+export async function launchFirefox(extension: string, { port, headed, env }: SessionOptions): Promise<Browser> {
   return puppeteer.launch({
     browser: 'firefox',
     executablePath: findFirefox(),
+    env,
     headless: !headed,
     acceptInsecureCerts: true,
     // Or else Firefox keeps a copy of each body for Puppeteer, which changes how streams end.

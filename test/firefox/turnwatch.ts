@@ -42,13 +42,9 @@ export class FirefoxTurnwatch extends Turnwatch {
   private controlTab!: Page;
   private readonly opened = new Map<Page, number>();
 
-  constructor(private readonly firefoxOptions: { port: number; headed: boolean }) {
-    super(firefoxOptions);
-  }
-
   override async launch() {
     this.copy = await copyWithRecorder();
-    this.firefox = await launchFirefox(this.copy, this.firefoxOptions.port, this.firefoxOptions.headed);
+    this.firefox = await launchFirefox(this.copy, this.options);
     await this.firefox.installExtension(this.copy);
     this.controlTab = await this.firefox.newPage();
     await load(this.controlTab, `${EXTENSION_ORIGIN}/control.html`);

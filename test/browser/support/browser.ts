@@ -23,7 +23,7 @@ export class ExtensionBrowser {
   private readonly created = new Map<string, Notification>();
   private readonly tabIds = new WeakMap<Page, number>();
 
-  constructor(private readonly options: BrowserOptions) {}
+  constructor(protected readonly options: BrowserOptions) {}
 
   async launch(): Promise<this> {
     this.home = await realpath(await mkdtemp(join(tmpdir(), 'turnwatch-')));
@@ -33,7 +33,7 @@ export class ExtensionBrowser {
   }
 
   private async start(): Promise<void> {
-    this.session = await startSession(join(this.home, 'profile'), this.extensionFolder, this.options);
+    this.session = await startSession(this.profileFolder, this.extensionFolder, this.options);
     this.controlPage = undefined;
     await this.notificationLog();
   }
@@ -65,6 +65,10 @@ export class ExtensionBrowser {
 
   get extensionId(): string {
     return this.session.extensionId;
+  }
+
+  get profileFolder(): string {
+    return join(this.home, 'profile');
   }
 
   /** The copy of the build that this browser runs. */

@@ -10,6 +10,7 @@ export interface SessionOptions {
   /** Shows the window, and hands notifications to the desktop. */
   headed?: boolean;
   args?: string[];
+  env?: NodeJS.ProcessEnv;
 }
 
 export interface Session extends RunningBrowser {
@@ -59,7 +60,13 @@ async function attach(pipe: DevToolsPipe): Promise<Omit<Session, keyof RunningBr
 }
 
 export async function startSession(profile: string, extension: string, options: SessionOptions): Promise<Session> {
-  const running = await launchBrowser({ executable: requireBrowser(), profile, extension, args: flags(options) });
+  const running = await launchBrowser({
+    executable: requireBrowser(),
+    profile,
+    extension,
+    args: flags(options),
+    env: options.env,
+  });
   try {
     return { ...running, ...(await attach(running.pipe)) };
   } catch (error) {
