@@ -10,7 +10,7 @@ export interface AlertChannels {
   sound: boolean;
 }
 
-const SOUNDING_KINDS: readonly RaisedAlertKind[] = ['needs_you', 'finished', 'blocked'];
+const SOUNDING_KINDS: readonly RaisedAlertKind[] = ['needs_you', 'finished', 'blocked', 'went_quiet'];
 
 export function channelsFor(kind: RaisedAlertKind, provider: string, alerts: Alerts): AlertChannels {
   const byKind = kind === 'limit_reset' ? 'notification' : alerts.kinds[kind];

@@ -12,6 +12,7 @@ export interface LedgerEntry {
   /** When it was marked unread. The user's presence before that does not count as seeing it. */
   unreadAt: number | null;
   dismissed: boolean;
+  dismissedAt?: number;
   /** It happened in front of a user who was not away, so its alert waits to see whether they are still there. */
   inFront: boolean;
   /** When the user left an ask that they had seen. */
@@ -41,6 +42,8 @@ export interface Ledger {
   notice: RaisedAlert | null;
   muted: boolean;
   snoozedUntil: number | null;
+  /** The one event that is snoozed. Absent in format 1, where it is the current one. */
+  snoozedEvent?: string | null;
 }
 
 export const EMPTY_LEDGER: Ledger = { notes: [], notice: null, muted: false, snoozedUntil: null };
@@ -71,15 +74,15 @@ export function withEntry(ledger: Ledger, entry: LedgerEntry): Ledger {
   return { ...ledger, notes: [...others, entry].slice(-MAX_ENTRIES) };
 }
 
-export function isSnoozed({ snoozedUntil }: Ledger, now: number): boolean {
-  return snoozedUntil !== null && now < snoozedUntil;
+export function isSnoozed({ snoozedUntil, snoozedEvent }: Ledger, event: string | null, now: number): boolean {
+  return snoozedUntil !== null && now < snoozedUntil && (snoozedEvent === undefined || snoozedEvent === event);
 }
 
 /** An ask wants attention until it is answered or dismissed; anything else, until it is seen. */
 export function attentionOf(conclusion: Conclusion, ledger: Ledger, now: number): Attention {
   const entry = entryFor(ledger, conclusion.event);
   const isSeen = entry !== undefined && entry.seenAt !== null && conclusion.state !== 'waiting_for_user';
-  return isSeen || entry?.dismissed || isSnoozed(ledger, now) ? 'none' : conclusion.attention;
+  return isSeen || entry?.dismissed || isSnoozed(ledger, conclusion.event, now) ? 'none' : conclusion.attention;
 }
 
 export type UserMark = 'seen' | 'dismissed' | 'unread';
@@ -95,13 +98,25 @@ export function withMark(ledger: Ledger, event: string | null, as: UserMark, now
       { ...entry, verdict, seenAt: null, unreadAt: now, dismissed: false },
     );
   }
-  return withEntry(ledger, { ...entry, verdict, seenAt: now, dismissed: entry.dismissed || as === 'dismissed' });
+  const dismissal = as === 'dismissed' && !entry.dismissed && { dismissed: true, dismissedAt: now };
+  return withEntry(ledger, { ...entry, verdict, seenAt: now, ...dismissal });
 }
 
-/** What is still unseen or unanswered when the snooze ends is announced afresh. */
-export function withSnooze(ledger: Ledger, event: string | null, until: number | null): Ledger {
+/** A snooze shows that the user knows of the event, so taking it back raises no alert. */
+export function withSnooze(ledger: Ledger, event: string | null, until: number | null, now: number): Ledger {
   const entry = entryFor(ledger, event);
-  const snoozed = { ...ledger, snoozedUntil: until };
-  if (!entry || until === null) return snoozed;
-  return withEntry(snoozed, { ...entry, verdict: null, inFront: false });
+  const snoozed = { ...ledger, snoozedUntil: until, snoozedEvent: event };
+  const changesNothing = until === null && !isSnoozed(ledger, event, now);
+  if (changesNothing) return ledger;
+  return entry ? withEntry(snoozed, { ...entry, verdict: entry.verdict ?? { at: now, withheld: 'seen' } }) : snoozed;
+}
+
+/** When a snooze runs out, what is still unseen or unanswered is announced afresh. */
+export function withSnoozeUpdated(ledger: Ledger, event: string | null, now: number): Ledger {
+  const { snoozedUntil, snoozedEvent = event } = ledger;
+  if (snoozedUntil === null) return ledger;
+  if (now < snoozedUntil) return ledger.snoozedEvent === undefined ? { ...ledger, snoozedEvent } : ledger;
+  const entry = entryFor(ledger, snoozedEvent);
+  const over = { ...ledger, snoozedUntil: null };
+  return entry ? withEntry(over, { ...entry, verdict: null, inFront: false }) : over;
 }

@@ -18,6 +18,7 @@ import {
   type RaisedAlert,
   type RaisedAlertKind,
   withEntry,
+  withSnoozeUpdated,
 } from './ledger';
 
 /** The user at a thread that is in front. */
@@ -94,7 +95,7 @@ function timing(
   const never = Number.POSITIVE_INFINITY;
   if (!news.alert) return { at: never, why: 'history' };
   if (entry.dismissed || (entry.seenAt !== null && news.alert.kind !== 'needs_you')) return { at: never, why: 'seen' };
-  if (isSnoozed(ledger, context.now)) return { at: ledger.snoozedUntil ?? never, why: 'snoozed' };
+  if (isSnoozed(ledger, news.event, context.now)) return { at: never, why: 'snoozed' };
   // Leaving sends no reliable event, so while the user is there each wake checks again and moves this time on.
   if (entry.seenAt !== null) return { at: (entry.leftAt ?? context.now) + notifyAfterMs.askLeft, why: 'seen' };
   if (entry.inFront && !context.front?.away) {
@@ -113,7 +114,7 @@ function reminderAt(
   const wasTold = entry.verdict !== null && (entry.verdict.withheld === null || entry.verdict.withheld === 'seen');
   const isBeingRead = front !== null && !front.away && entry.seenAt !== null;
   const reminds = news.alert?.kind === 'needs_you' && wasTold && !entry.reminded && !entry.dismissed && !isBeingRead;
-  if (!reminds || remindAfterMs === null || isSnoozed(ledger, now)) return null;
+  if (!reminds || remindAfterMs === null || isSnoozed(ledger, news.event, now)) return null;
   return Math.max(entry.verdict?.at ?? 0, entry.leftAt ?? 0) + remindAfterMs;
 }
 
@@ -122,7 +123,7 @@ function stillHolds(notice: RaisedAlert, entry: LedgerEntry, news: News, ledger:
   const isTrue =
     notice.event === entry.event || (notice.kind === 'needs_you' && entryFor(ledger, notice.event) !== undefined);
   const isSeen = entry.dismissed || (entry.seenAt !== null && entry.seenAt >= notice.at);
-  return isTrue && notice.kind === news.alert?.kind && !isSeen && !ledger.muted && !isSnoozed(ledger, now);
+  return isTrue && notice.kind === news.alert?.kind && !isSeen && !ledger.muted && !isSnoozed(ledger, news.event, now);
 }
 
 /** Counts an attempt when a push is due. One that was seen, or that the settings forbid, is dropped. */
@@ -136,8 +137,9 @@ function withPush(entry: LedgerEntry, forbidden: boolean, now: number): { entry:
   return { entry: { ...entry, push: { dueAt: now + PUSH_LEASE_MS, attempts: push.attempts + 1 } }, isDue: true };
 }
 
-export function plan(ledger: Ledger, conclusion: Conclusion, context: AlertContext): Plan {
+export function plan(stored: Ledger, conclusion: Conclusion, context: AlertContext): Plan {
   const { settings, now } = context;
+  const ledger = withSnoozeUpdated(stored, conclusion.event, now);
   const news = newsOf(conclusion, context);
   if (!news) {
     return { ledger: ledger.notice ? { ...ledger, notice: null } : ledger, withheld: null, wakeAt: null, push: null };
@@ -157,12 +159,18 @@ export function plan(ledger: Ledger, conclusion: Conclusion, context: AlertConte
     if (!withheld) notice = { ...channels, event: news.event, kind, reason, at: now, id: context.key, pending: true };
   }
 
-  const pushing = withPush(entry, withheld !== null || isSnoozed(ledger, now) || settings.push.channel === 'off', now);
+  const pushing = withPush(
+    entry,
+    withheld !== null || isSnoozed(ledger, news.event, now) || settings.push.channel === 'off',
+    now,
+  );
   entry = pushing.entry;
   const dueTimes = [due?.at, reminderAt(entry, news, ledger, context), entry.push?.dueAt, ledger.snoozedUntil];
   return {
     ledger: withEntry(notice === ledger.notice ? ledger : { ...ledger, notice }, entry),
-    withheld: entry.verdict ? entry.verdict.withheld : (due?.why ?? null),
+    withheld: isSnoozed(ledger, news.event, now)
+      ? 'snoozed'
+      : (entry.verdict?.withheld ?? (entry.verdict ? null : (due?.why ?? null))),
     wakeAt: earliest(...dueTimes.filter((time) => (time ?? 0) > now)),
     push: pushing.isDue ? { kind, event: news.event } : null,
   };

@@ -1,6 +1,7 @@
 /** What extension pages may ask of the background. Any request can be answered with a `Refusal` instead. */
 import * as v from 'valibot';
 import type { PublicSettings } from '../settings/settings';
+import type { Directions } from './companion';
 import type { AddedSite, Explanation, HistoryEntry, Snapshot } from './views';
 
 const key = v.string();
@@ -27,9 +28,11 @@ export const RequestSchema = v.variant('type', [
   v.object({
     type: v.literal('channel.test'),
     channel: v.picklist(['notification', 'sound', 'push']),
-    kind: v.optional(v.picklist(['needs_you', 'finished', 'blocked']), 'finished'),
+    kind: v.optional(v.picklist(['needs_you', 'finished', 'blocked', 'went_quiet']), 'finished'),
   }),
   v.object({ type: v.literal('data.delete') }),
+  v.object({ type: v.literal('agents.check') }),
+  v.object({ type: v.literal('agents.directions'), provider: v.string(), thread: v.string() }),
 ]);
 
 export type Request = v.InferInput<typeof RequestSchema>;
@@ -44,6 +47,7 @@ interface Answers {
   'site.recognise': { provider: string | null };
   'thread.explain': Explanation;
   'thread.report': { report: string };
+  'agents.directions': { directions: Directions | null };
 }
 
 export type Answer<Type extends Request['type']> = Type extends keyof Answers ? Answers[Type] : { ok: true };

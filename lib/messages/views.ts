@@ -3,6 +3,7 @@ import type { EvidenceKind } from '../model/observation';
 import type {
   Attention,
   Confidence,
+  Detail,
   Phase,
   ProviderKind,
   Reason,
@@ -11,6 +12,7 @@ import type {
   WithheldReason,
 } from '../model/vocabulary';
 import type { PublicSettings } from '../settings/settings';
+import type { CompanionStatus, LinkState } from './companion';
 
 export interface ProviderInfo {
   id: string;
@@ -27,12 +29,14 @@ export interface ThreadIdentity {
   provider: string;
   /** The provider's name, or that of its product where one site has several. */
   providerName: string;
-  /** The origin. */
+  /** The origin; empty for a terminal agent. */
   site: string;
   /** Null while the thread is provisional, and for a tab that has no thread. */
   threadId: string | null;
   title: string | null;
-  url: string;
+  project: string | null;
+  /** Null for a terminal agent. */
+  url: string | null;
   account: string | null;
 }
 
@@ -40,6 +44,11 @@ export interface Row extends ThreadIdentity {
   tabIds: number[];
   state: State;
   reason: Reason | null;
+  detail: Detail | null;
+  /** The name of the tool that asks. */
+  askingTool: string | null;
+  /** It waits on an ask, and no tab is there to hear the answer. */
+  unwatched: boolean;
   confidence: Confidence;
   attention: Attention;
   source: Source;
@@ -72,6 +81,10 @@ export type Notice =
   | { kind: 'drift'; provider: string; site: string; symptom: 'markers_only' | 'no_result' }
   /** `origins` are the match patterns to request again. */
   | { kind: 'permission'; provider: string; site: string; origins: string[] }
+  /** The site has too many threads at once, and a new one was refused. */
+  | { kind: 'thread_limit'; provider: string; site: string }
+  | { kind: 'companion'; link: LinkState }
+  | { kind: 'agent_format'; provider: string }
   | { kind: 'storage'; problem: 'failing' | 'newer_version' };
 
 export interface Snapshot {
@@ -80,6 +93,7 @@ export interface Snapshot {
   providers: ProviderInfo[];
   sites: AddedSite[];
   notices: Notice[];
+  companion?: CompanionStatus;
   settings: PublicSettings;
   /** The last push that failed, until one succeeds. `status` is null when no response came. */
   pushFailure: { at: number; status: number | null } | null;

@@ -5,6 +5,7 @@ import { plan } from '../alerts/policy';
 import type { Settings } from '../settings/settings';
 import type { Clock } from './clock';
 import { listingOf } from './listing';
+import type { Mutes } from './mutes';
 import type { DuePush } from './pusher';
 import type { ThreadRecord } from './record';
 import { presenceAt, refreshPresence, type ThreadSource } from './source';
@@ -13,15 +14,20 @@ import type { ThreadTable } from './thread-table';
 interface Inputs {
   clock: Clock;
   settings: Settings;
+  mutes: Mutes;
   sources: readonly ThreadSource[];
 }
 
-function assess(threads: ThreadTable, stale: ThreadRecord, { clock, settings, sources }: Inputs): DuePush | null {
+function assess(
+  threads: ThreadTable,
+  stale: ThreadRecord,
+  { clock, settings, sources, mutes }: Inputs,
+): DuePush | null {
   const { now } = clock;
   const { key, provider, incognito, observedAt, carriedBy } = stale;
-  const conclusion = clock.conclude(stale.facts);
+  const conclusion = clock.conclude(stale);
   const context = { key, provider, incognito, settings, now, front: presenceAt(sources, stale) };
-  const { ledger, withheld, push, wakeAt: alertDueAt } = plan(stale.ledger, conclusion, context);
+  const { ledger, withheld, push, wakeAt: alertDueAt } = plan(mutes.ledgerOf(stale), conclusion, context);
   const { listedAs, wakeAt, isLive } = listingOf({
     record: { ledger, observedAt },
     conclusion,
@@ -36,7 +42,7 @@ function assess(threads: ThreadTable, stale: ThreadRecord, { clock, settings, so
   const record: ThreadRecord = isSame ? stale : { ...stale, ledger, live, carriedBy: isLive ? carriedBy : [] };
   const attention = attentionOf(conclusion, ledger, now);
   threads.put(record);
-  threads.assessments.set(key, { conclusion, attention, withheld, listed: listedAs !== null, wakeAt });
+  threads.assessments.set(key, { conclusion, attention, withheld, listedAs, wakeAt });
   for (const source of sources) source.onConcluded?.(threads.get(key) ?? record, conclusion);
   return push && { record, conclusion, ...push };
 }
@@ -60,7 +66,7 @@ function foldNewAlerts(threads: ThreadTable, before: ThreadRecord[], now: number
 /** Returns the pushes that are due. */
 export async function assessStaleThreads(threads: ThreadTable, inputs: Inputs): Promise<DuePush[]> {
   const hasNews = (record: ThreadRecord): boolean => {
-    const { event, resetAt } = inputs.clock.conclude(record.facts);
+    const { event, resetAt } = inputs.clock.conclude(record);
     return event !== null || resetAt !== null;
   };
   await refreshPresence(inputs.sources, threads.stale().filter(hasNews));

@@ -1,9 +1,9 @@
 /** The time of the current step, the gaps in which nothing could be seen, and the alarm that reveals sleep. */
 import type { Clocks, Gap } from '../model/clocks';
 import { type Conclusion, conclude } from '../model/conclude';
-import type { Thread } from '../model/thread';
 import type { Settings } from '../settings/settings';
 import type { Platform } from './platform';
+import { NO_ORIGIN, type ThreadRecord } from './record';
 import type { Stored } from './storage/values';
 
 /** Two reporters' clocks differ by less than this, so a larger step back means that the clock was set back. */
@@ -21,6 +21,8 @@ export interface Alarm {
   dueAt: number;
 }
 
+const LOOPBACK_ORIGIN = /^https?:\/\/(127(\.\d+){3}|\[::1\]|([^:]+\.)?localhost)(:\d+)?$/;
+
 export class Clock {
   now = Date.now();
   private lastStepAt = 0;
@@ -33,13 +35,16 @@ export class Clock {
     private readonly onGapsChanged: () => void,
   ) {}
 
-  get clocks(): Clocks {
+  /** An outage hides nothing of a thread that is reported from this computer. */
+  clocksFor({ origin }: Pick<ThreadRecord, 'origin'>): Clocks {
     const { stallAfterMs, expireAfterMs, graceMs } = this.settings.value;
-    return { stallAfterMs, expireAfterMs, graceMs, gaps: this.gaps.value };
+    const isLocal = origin === NO_ORIGIN || LOOPBACK_ORIGIN.test(origin);
+    const gaps = isLocal ? this.gaps.value.filter((gap) => gap.kind !== 'offline') : this.gaps.value;
+    return { stallAfterMs, expireAfterMs, graceMs, gaps };
   }
 
-  conclude(facts: Thread, at = this.now): Conclusion {
-    return conclude(facts, at, this.clocks);
+  conclude(record: Pick<ThreadRecord, 'origin' | 'facts'>, at = this.now): Conclusion {
+    return conclude(record.facts, at, this.clocksFor(record));
   }
 
   /** Begins a step. An overdue alarm shows sleep, and a clock set forward looks just the same. */

@@ -6,7 +6,7 @@ import { summarise } from '../model/summary';
 import type { Thread } from '../model/thread';
 import type { Clock } from './clock';
 import { withLogEntry } from './evidence-log';
-import { isCarriedBy, type ThreadRecord, threadKey } from './record';
+import { askDismissedAt, isCarriedBy, type ThreadRecord, threadKey } from './record';
 import type { ThreadTable } from './thread-table';
 
 /** A turn that the new facts replace goes to the history. */
@@ -14,7 +14,7 @@ function withFacts(record: ThreadRecord, facts: Thread, threads: ThreadTable, cl
   const replaced = record.facts.turn;
   if (!replaced || !facts.turn || replaced.key === facts.turn.key) return { ...record, facts };
   if (replaced.seenRunning && !record.incognito && facts.past[0]?.key === replaced.key) {
-    const summary = summarise(replaced, facts.turn.startedAt, clock.clocks, true);
+    const summary = summarise(replaced, facts.turn.startedAt, clock.clocksFor(record), true, askDismissedAt(record));
     threads.archive({ ...summary, key: record.key, turnId: replaced.key, origin: record.origin });
   }
   return { ...record, facts, shapes: [], ledger: { ...record.ledger, notes: [] } };
@@ -28,6 +28,8 @@ export function observe(
   clock: Clock,
 ): ThreadRecord {
   const { thread: facts, ignored } = applyObservation(record.facts, observation);
+  // Every list of a site offers an end to each thread in it, in case one awaits it.
+  if (ignored === 'not_awaited') return record;
   const log = withLogEntry(record.log, ignored ? { ...observation, ignored } : observation);
   if (ignored) return log === record.log ? record : { ...record, log };
   return { ...withFacts(record, facts, threads, clock), log, observedAt: clock.now };

@@ -1,20 +1,17 @@
 /** Applies what a source hands in. A page chose every byte of its batch, so a batch reaches only its scope's threads. */
-import { MAX_THREADS_PER_TAB } from '../messages/limits';
 import { type EvidenceSignal, isProvisional, type Signal } from '../messages/signals';
 import type { BreakCause, Observation } from '../model/observation';
 import type { Settings } from '../settings/settings';
+import type { Capacity, Room } from './capacity';
 import { CLOCK_SLACK_MS, type Clock } from './clock';
 import { observe, rename } from './facts';
-import { blankRecord, carriersExcept, isCarriedBy, type ThreadRecord, threadKey } from './record';
+import { blankRecord, carriersExcept, type ThreadRecord, threadKey } from './record';
 import type { Batch, BatchEntry } from './source';
 import type { Stored } from './storage/values';
 import type { ThreadTable } from './thread-table';
 
 /** A relay may hold a batch through a long freeze, but a time older than this is a wrong one. */
 const MAX_SIGNAL_AGE_MS = 7 * 24 * 60 * 60 * 1000;
-
-/** So that a page cannot get around the limit for a tab by reloading. */
-const MAX_LIVE_THREADS_PER_SITE = 5 * MAX_THREADS_PER_TAB;
 
 function toObservation({ thread, shapes, ...evidence }: EvidenceSignal, carrier: string, now: number): Observation {
   const isDated = evidence.at <= now + CLOCK_SLACK_MS && evidence.at > now - MAX_SIGNAL_AGE_MS;
@@ -33,8 +30,7 @@ function toObservation({ thread, shapes, ...evidence }: EvidenceSignal, carrier:
 interface OpenBatch extends Batch {
   /** The keys of threads that took this batch before the worker died without acknowledging it. */
   alreadyApplied: Set<string>;
-  /** How many more threads the reporter may carry. */
-  room: number;
+  room: Room;
 }
 
 export class Ingest {
@@ -42,6 +38,7 @@ export class Ingest {
     private readonly threads: ThreadTable,
     private readonly clock: Clock,
     private readonly settings: Stored<Settings>,
+    private readonly capacity: Capacity,
   ) {}
 
   async apply(batch: Batch): Promise<void> {
@@ -80,12 +77,12 @@ export class Ingest {
       signal.kind === 'rename' ? [signal.thread, signal.to] : signal.thread,
     );
     await this.threads.load(ids.map((id) => threadKey(scope, id)));
-    const ofSite = this.threads.all().filter((record) => record.origin === scope.origin);
-    const carried = ofSite.filter((record) => isCarriedBy(record, reporter));
-    const applied = carried.filter(({ carriedBy }) =>
-      carriedBy.some((carrier) => carrier.document === reporter && carrier.sequence >= sequence),
-    );
-    const room = Math.min(MAX_THREADS_PER_TAB - carried.length, MAX_LIVE_THREADS_PER_SITE - ofSite.length);
+    const applied = this.threads
+      .all()
+      .filter(({ carriedBy }) =>
+        carriedBy.some((carrier) => carrier.document === reporter && carrier.sequence >= sequence),
+      );
+    const room = this.capacity.roomFor(scope, reporter);
     return { ...batch, alreadyApplied: new Set(applied.map((record) => record.key)), room };
   }
 
@@ -112,8 +109,7 @@ export class Ingest {
     const { signal, isOpen, path = '/' } = entry;
     const { reporter, sequence } = batch;
     const before = known ?? blankRecord(batch.scope, signal.thread, path);
-    const isCarried = isCarriedBy(before, reporter);
-    if (batch.alreadyApplied.has(before.key) || (!isCarried && batch.room <= 0)) return;
+    if (batch.alreadyApplied.has(before.key)) return;
     const after = observe(before, toObservation(signal, reporter, this.clock.now), this.threads, this.clock);
     if (after.facts === before.facts && !(known && signal.shapes)) {
       if (known) this.threads.put(after);
@@ -125,7 +121,7 @@ export class Ingest {
     if (!known && isOnlyHistory && !isOpen) return;
     const others = carriersExcept(after, reporter);
     const carriedBy = isOnlyHistory ? others : [...others, { document: reporter, sequence }];
-    if (!isCarried) batch.room -= 1;
-    this.threads.put({ ...after, shapes: signal.shapes ?? after.shapes, carriedBy });
+    const record = { ...after, shapes: signal.shapes ?? after.shapes, carriedBy };
+    if (batch.room.admit(record, isOpen)) this.threads.put(record);
   }
 }

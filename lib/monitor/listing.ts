@@ -43,7 +43,7 @@ function reasonToList(input: ListingInput): Listing['listedAs'] {
   if (isOpen) return 'open';
   if (attentionOf(conclusion, ledger, now) !== 'none') return 'needs_attention';
   if (isUnfinished(conclusion) && (isConnected || !entryFor(ledger, conclusion.event)?.dismissed)) return 'unfinished';
-  if (isSnoozed(ledger, now) && conclusion.attention !== 'none') return 'snoozed';
+  if (isSnoozed(ledger, conclusion.event, now) && conclusion.attention !== 'none') return 'snoozed';
   return recentUntil(input) === null ? null : 'recent';
 }
 

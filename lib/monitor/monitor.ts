@@ -10,8 +10,10 @@ import { earliest } from '../model/time';
 import { restoreSettings } from '../settings/patch';
 import type { Settings } from '../settings/settings';
 import { assessStaleThreads } from './assess';
+import { Capacity } from './capacity';
 import { type Alarm, Clock } from './clock';
 import { Ingest } from './ingest';
+import { Mutes } from './mutes';
 import { Notifier } from './notifier';
 import type { Changes, Platform } from './platform';
 import { type DuePush, Pusher } from './pusher';
@@ -31,6 +33,8 @@ export class Monitor {
   readonly sources: ThreadSource[] = [];
   readonly threads: ThreadTable;
   readonly clock: Clock;
+  readonly capacity: Capacity;
+  readonly mutes = new Mutes(keptValue(this.kept, 'mutes'), keptValue(this.kept, 'hasReadOldMutes'));
   readonly ingest: Ingest;
   readonly pusher: Pusher;
   private readonly notifier: Notifier;
@@ -46,7 +50,8 @@ export class Monitor {
     const clock = new Clock(settings, keptValue(kept, 'gaps'), alarm, platform, () => threads.touchAll());
     this.threads = threads;
     this.clock = clock;
-    this.ingest = new Ingest(threads, clock, settings);
+    this.capacity = new Capacity(threads, clock, this.session.defineUnchecked('refusals', {}));
+    this.ingest = new Ingest(threads, clock, settings, this.capacity);
     this.pusher = new Pusher(threads, clock, settings, platform, keptValue(kept, 'pushFailure'));
     this.notifier = new Notifier(threads, clock, settings, platform.channels);
     this.toolbar = new Toolbar(platform.channels);
@@ -85,6 +90,7 @@ export class Monitor {
   /** A deadline has come, or the worker has started. */
   wake(): Promise<void> {
     return this.step(async () => {
+      if (this.retention.isSweepDue) await this.mutes.readOldRecords(this.platform.store);
       await this.retention.sweepIfDue();
       for (const source of this.sources) source.onWake?.();
     });
@@ -113,7 +119,7 @@ export class Monitor {
     const { threads, clock, sources } = this;
     const settings = this.settings.value;
     const wasStale = threads.stale().length > 0;
-    const pushes = await assessStaleThreads(threads, { clock, settings, sources });
+    const pushes = await assessStaleThreads(threads, { clock, settings, sources, mutes: this.mutes });
     this.retention.schedule();
     await this.notifier.withdraw();
     const hasCommitted = await this.commit();

@@ -8,7 +8,8 @@ import type { RaisedAlert } from '../alerts/ledger';
 import { type Subject, type Wording, wordAlert, wordGroup } from '../alerts/wording';
 import type { Settings } from '../settings/settings';
 import type { Clock } from './clock';
-import { identityOf, type ThreadRecord } from './record';
+import { identityOf } from './identity';
+import type { ThreadRecord } from './record';
 import type { Stored } from './storage/values';
 import type { ThreadTable } from './thread-table';
 

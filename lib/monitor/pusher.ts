@@ -7,9 +7,10 @@ import type { Conclusion } from '../model/conclude';
 import type { Settings } from '../settings/settings';
 import { hostPattern } from '../settings/site-address';
 import type { Clock } from './clock';
+import { identityOf } from './identity';
 import { subjectOf } from './notifier';
 import type { Platform } from './platform';
-import { identityOf, type ThreadRecord } from './record';
+import type { ThreadRecord } from './record';
 import type { Stored } from './storage/values';
 import type { ThreadTable } from './thread-table';
 

@@ -1,11 +1,12 @@
 /** What is stored about one thread. `storage/schema.ts` checks the same shape on the way back in. */
 import { EMPTY_LEDGER, type Ledger } from '../alerts/ledger';
-import { isProvisional } from '../messages/signals';
-import type { ThreadIdentity } from '../messages/views';
 import type { TurnSummary } from '../model/summary';
 import { EMPTY_THREAD, type Thread } from '../model/thread';
-import { siteById } from '../providers/registry';
+import { earliest } from '../model/time';
 import type { LogEntry } from './evidence-log';
+
+/** The origin of a thread that lives outside the browser. Not null, which IndexedDB cannot index. */
+export const NO_ORIGIN = '';
 
 /** Whose threads these are. It comes from a message's sender, never from its body. */
 export interface Scope {
@@ -26,8 +27,15 @@ export interface ThreadRecord extends Scope {
   key: string;
   /** The provider's id, or a provisional one. */
   threadId: string;
+  /** The keys that it had before, under which its earlier turns are stored. */
+  formerKeys?: string[];
   path: string;
+  /** A tab showed it at `path`, which is therefore better than one worked out from its id. */
+  atAddress?: boolean;
   title: string | null;
+  project?: string;
+  /** The tool behind the latest ask that named one. */
+  askingTool?: { askId?: string; name: string };
   temporary: boolean;
   facts: Thread;
   /** The latest observations, for "Why?" and the diagnostic report. */
@@ -52,6 +60,22 @@ export interface PastTurn extends TurnSummary {
 
 export function threadKey({ provider, origin, incognito }: Scope, threadId: string): string {
   return `${provider} ${origin} ${threadId}${incognito ? ' incognito' : ''}`;
+}
+
+/** Without any of the text that is kept only while titles are on. */
+export function withoutText({ project, askingTool, ...record }: ThreadRecord): ThreadRecord {
+  return { ...record, title: null };
+}
+
+export function hasText({ title, project, askingTool }: ThreadRecord): boolean {
+  return (title ?? project ?? askingTool) !== undefined;
+}
+
+/** When the user dismissed the ask that its turn still waits on. */
+export function askDismissedAt({ facts, ledger }: ThreadRecord): number | null {
+  const askedAt = facts.turn?.asks.at(-1)?.at ?? Number.POSITIVE_INFINITY;
+  const times = ledger.notes.filter((entry) => entry.dismissed).map((entry) => entry.dismissedAt ?? entry.seenAt ?? 0);
+  return earliest(...times.filter((time) => time >= askedAt));
 }
 
 export function isCarriedBy(record: ThreadRecord, reporter: string): boolean {
@@ -79,24 +103,5 @@ export function blankRecord({ provider, origin, incognito }: Scope, threadId: st
     driftTurn: null,
     observedAt: 0,
     live: 1,
-  };
-}
-
-export function identityOf(
-  record: Pick<ThreadRecord, 'key' | 'provider' | 'origin' | 'threadId' | 'path' | 'title'>,
-): ThreadIdentity {
-  const { key, provider, origin, title } = record;
-  const site = siteById(provider);
-  const threadId = isProvisional(record.threadId) ? null : record.threadId;
-  const url = origin + record.path;
-  return {
-    key,
-    provider,
-    providerName: (threadId && site?.productName?.(threadId)) || (site?.name ?? provider),
-    site: origin,
-    threadId,
-    title,
-    url,
-    account: site?.account?.(new URL(url)) ?? null,
   };
 }

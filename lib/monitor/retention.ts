@@ -20,6 +20,10 @@ export class Retention {
     return this.sweptAt.value === null ? null : this.sweptAt.value + SWEEP_EVERY_MS;
   }
 
+  get isSweepDue(): boolean {
+    return this.sweptAt.value !== null && Math.abs(this.clock.now - this.sweptAt.value) >= SWEEP_EVERY_MS;
+  }
+
   /** The sweeps begin with the first thread. */
   schedule(): void {
     if (this.threads.assessments.size > 0) this.sweptAt.value ??= this.clock.now;
@@ -27,7 +31,7 @@ export class Retention {
 
   async sweepIfDue(): Promise<void> {
     const { threads, clock, sweptAt } = this;
-    if (sweptAt.value === null || Math.abs(clock.now - sweptAt.value) < SWEEP_EVERY_MS) return;
+    if (!this.isSweepDue) return;
     const cutoff = clock.now - RETENTION_MS;
     for (const record of threads.all()) if (record.observedAt < cutoff) threads.remove(record.key);
     clock.dropGapsBefore(cutoff);

@@ -4,14 +4,14 @@
  * two may report the same one; it answers false or null for a thread that is not its own.
  */
 import type { Presence } from '../alerts/policy';
-import type { Signal } from '../messages/signals';
+import type { EvidenceSignal, Signal } from '../messages/signals';
 import type { Snapshot } from '../messages/views';
 import type { Conclusion } from '../model/conclude';
 import type { Scope, ThreadRecord } from './record';
 import type { RequestHandlers } from './requests';
 
 export interface BatchEntry {
-  signal: Exclude<Signal, { kind: 'view' }>;
+  signal: EvidenceSignal | Extract<Signal, { kind: 'describe' | 'rename' }>;
   /** The reporter has this thread open, so even its history makes a row. */
   isOpen: boolean;
   /** The address of a new thread, until a signal describes its own. */

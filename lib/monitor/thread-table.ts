@@ -3,6 +3,7 @@ import { shiftTimes } from '../model/clocks';
 import type { Conclusion } from '../model/conclude';
 import type { Attention, WithheldReason } from '../model/vocabulary';
 import { CLOCK_SLACK_MS } from './clock';
+import type { Listing } from './listing';
 import type { Changes, Store } from './platform';
 import { isCarriedBy, type PastTurn, type ThreadRecord } from './record';
 
@@ -11,7 +12,7 @@ export interface Assessment {
   conclusion: Conclusion;
   attention: Attention;
   withheld: WithheldReason | null;
-  listed: boolean;
+  listedAs: Listing['listedAs'];
   wakeAt: number | null;
 }
 

@@ -65,7 +65,12 @@ export class Desk {
   }
 
   snooze(duration) {
-    this.ledger = withSnooze(this.ledger, this.conclusion.event, duration === null ? null : this.now + duration);
+    this.ledger = withSnooze(
+      this.ledger,
+      this.conclusion.event,
+      duration === null ? null : this.now + duration,
+      this.now,
+    );
     return this.review();
   }
 

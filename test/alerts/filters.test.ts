@@ -82,7 +82,7 @@ describe('folding', () => {
   });
 
   it('puts asks first', () => {
-    const kinds = ['needs_you', 'blocked', 'lost_track', 'stalled', 'finished', 'limit_reset'];
+    const kinds = ['needs_you', 'blocked', 'lost_track', 'stalled', 'went_quiet', 'finished', 'limit_reset'];
     expect(
       kinds
         .toReversed()

@@ -1,6 +1,20 @@
 import { describe, expect, it } from 'vitest';
 import { blankEntry, EMPTY_LEDGER, withEntry } from '../../lib/alerts/ledger';
-import { answer, ask, broke, busy, complete, fail, HOUR, MINUTE, progress, RECORD, send, stop } from '../model/story';
+import {
+  answer,
+  ask,
+  broke,
+  busy,
+  complete,
+  fail,
+  HOUR,
+  handOff,
+  MINUTE,
+  progress,
+  RECORD,
+  send,
+  stop,
+} from '../model/story';
 import { Desk, T } from './desk';
 
 const A = { id: 'a' };
@@ -177,11 +191,22 @@ cases('marks, mutes and snoozes', {
     { attention: 'informational', notice: null },
   ],
   'dismissing a detached turn forestalls its alert': [
-    () => new Desk().see(broke('left')).wait(MINUTE).mark('dismissed').wait(HOUR),
+    () =>
+      new Desk()
+        .see(handOff({ phase: 'streaming' }), broke('left'))
+        .wait(MINUTE)
+        .mark('dismissed')
+        .wait(HOUR),
     { raised: [], attention: 'none' },
   ],
   'looking at a detached turn does not': [
-    () => new Desk().see(broke('left')).wait(MINUTE).look().leave().wait(HOUR),
+    () =>
+      new Desk()
+        .see(handOff({ phase: 'streaming' }), broke('left'))
+        .wait(MINUTE)
+        .look()
+        .leave()
+        .wait(HOUR),
     { raised: ['lost_track 120000'] },
   ],
   'mute withholds for good': [
@@ -204,9 +229,9 @@ cases('marks, mutes and snoozes', {
     () => new Desk().see(complete()).snooze(MINUTE).wait(MINUTE),
     { attention: 'informational' },
   ],
-  'snooze covers what comes meanwhile': [
+  'snooze does not cover a later event': [
     () => new Desk().snooze(MINUTE).see(complete()).wait(HOUR),
-    { raised: ['finished 60000'] },
+    { raised: ['finished 0'] },
   ],
   'snooze does not bring back a dismissed ask': [
     () => new Desk().see(ask(A)).mark('dismissed').snooze(MINUTE).wait(HOUR),

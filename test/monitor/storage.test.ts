@@ -112,20 +112,21 @@ describe('the database', () => {
     expect([await everything(), app.browser.alarmAt]).toMatchObject([{ threads: [], turns: [] }, null]);
   });
 
-  it('bounds each site’s count, so that one cannot push out another', async () => {
+  it('bounds each site’s count, so that one cannot push out another, and keeps what is live', async () => {
     await finished('a');
     const [kept] = (await everything()).threads;
     vi.spyOn(MAX_PER_SITE, 'threads', 'get').mockReturnValue(3);
     const put = [1, 2, 3, 4, 5].map((n) => ({
       ...kept,
       key: `n${n}`,
+      live: Number(n === 1),
       origin: 'https://busy.test',
       observedAt: kept.observedAt + n,
     }));
     const database = await Database.open();
     await database.write({ put, remove: [], archive: [], kept: {} });
     await database.sweep(0);
-    expect((await everything()).threads.map(({ key }) => key)).toEqual([kept.key, 'n3', 'n4', 'n5']);
+    expect((await everything()).threads.map(({ key }) => key)).toEqual([kept.key, 'n1', 'n4', 'n5']);
   });
 
   it('is emptied by "Delete all data"', async () => {

@@ -29,6 +29,9 @@ export class FakeBrowser {
   store!: Store;
   frontTabId: number | null = null;
   idleState: 'active' | 'idle' | 'locked' = 'active';
+  online = true;
+  /** The extension restarted under open pages. */
+  pagesSurvived = false;
   silentTabs: BrowserTab[] = [];
   crashedTabs = new Set<number>();
   withheldHosts = new Set<string>();
@@ -59,6 +62,8 @@ export class FakeBrowser {
     },
     open: async (url) => void this.opened.push(url),
     sendConfig: async (tabId, config) => Boolean(this.configs.set(tabId, config)) && !this.crashedTabs.has(tabId),
+    isOnline: () => this.online,
+    hasPageOlderThan: async () => this.pagesSurvived,
     allowDiscard: async (tabId, allowed) => void this.undiscardable[allowed ? 'delete' : 'add'](tabId),
   };
 

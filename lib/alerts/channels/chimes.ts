@@ -1,4 +1,4 @@
-/** The three sounds, made from sine waves so that the package holds no audio file. */
+/** The sounds, made from sine waves so that the package holds no audio file. */
 import type { RaisedAlertKind } from '../ledger';
 
 interface Tone {
@@ -8,7 +8,7 @@ interface Tone {
   length: number;
 }
 
-/** They differ in rhythm and direction as well as pitch: a knock that asks, a rise that resolves, a low fall. */
+/** They differ in rhythm and direction as well as pitch: a knock that asks, a rise that resolves, a low fall, a level fade. */
 const CHIMES: Partial<Record<RaisedAlertKind, Tone[]>> = {
   needs_you: [
     { hertz: 880, start: 0, length: 0.14 },
@@ -18,6 +18,10 @@ const CHIMES: Partial<Record<RaisedAlertKind, Tone[]>> = {
   finished: [
     { hertz: 523, start: 0, length: 0.35 },
     { hertz: 784, start: 0.11, length: 0.6 },
+  ],
+  went_quiet: [
+    { hertz: 587, start: 0, length: 0.2 },
+    { hertz: 587, start: 0.28, length: 0.7 },
   ],
   blocked: [
     { hertz: 330, start: 0, length: 0.3 },

@@ -11,7 +11,7 @@ async function changeLedger(
   change: (ledger: Ledger, event: string | null) => Ledger,
 ): Promise<boolean> {
   const record = await threads.find(key);
-  if (record) threads.put({ ...record, ledger: change(record.ledger, clock.conclude(record.facts).event) });
+  if (record) threads.put({ ...record, ledger: change(record.ledger, clock.conclude(record).event) });
   return record !== undefined;
 }
 
@@ -25,10 +25,11 @@ export async function markAllSeen(parts: Parts): Promise<void> {
   }
 }
 
-export function muteThread(parts: Parts, key: string, muted: boolean): Promise<boolean> {
+export function muteThread(parts: Parts & Pick<Monitor, 'mutes'>, key: string, muted: boolean): Promise<boolean> {
+  if (!muted) parts.mutes.remove(key);
   return changeLedger(parts, key, (ledger) => ({ ...ledger, muted }));
 }
 
 export function snoozeThread(parts: Parts, key: string, until: number | null): Promise<boolean> {
-  return changeLedger(parts, key, (ledger, event) => withSnooze(ledger, event, until));
+  return changeLedger(parts, key, (ledger, event) => withSnooze(ledger, event, until, parts.clock.now));
 }

@@ -3,6 +3,7 @@ import type { Answer, Refusal } from '../../messages/requests';
 import { applyPatch } from '../../settings/patch';
 import { publicSettings } from '../../settings/settings';
 import type { Monitor } from '../monitor';
+import { hasText, withoutText } from '../record';
 
 async function eraseTitles({
   threads,
@@ -11,8 +12,8 @@ async function eraseTitles({
 }: Pick<Monitor, 'threads' | 'sources' | 'platform'>): Promise<void> {
   const stored = await platform.store.readAll();
   await platform.store.discardDamaged();
-  await threads.load(stored.threads.filter(({ title }) => title !== null).map(({ key }) => key));
-  for (const record of threads.all()) if (record.title !== null) threads.put({ ...record, title: null });
+  await threads.load(stored.threads.filter(hasText).map(({ key }) => key));
+  for (const record of threads.all()) if (hasText(record)) threads.put(withoutText(record));
   for (const source of sources) await source.erase?.('titles');
 }
 

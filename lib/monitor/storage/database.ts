@@ -110,8 +110,9 @@ export class Database {
     await Promise.all([...this.database.objectStoreNames].map((name) => this.database.clear(name)));
   }
 
-  /** Site by site, removes the oldest: all before the cutoff, and any beyond the limit. */
+  /** Site by site, removes the oldest: all before the cutoff, and any beyond the limit that is not live. */
   private async trim(name: 'threads' | 'turns', cutoff: number): Promise<void> {
+    const live = new Set<unknown>(name === 'threads' ? await this.database.getAllKeysFromIndex(name, 'live', 1) : []);
     const { store, done } = this.database.transaction(name, 'readwrite');
     const byAge = store.index('age');
     let cursor = await byAge.openKeyCursor();
@@ -120,7 +121,8 @@ export class Database {
       const until = (time: number): IDBKeyRange => IDBKeyRange.bound([origin, -Infinity], [origin, time]);
       const [all, old] = await Promise.all([byAge.count(until(Infinity)), byAge.count(until(cutoff))]);
       const surplus = Math.max(old, all - MAX_PER_SITE[name]);
-      const keys = surplus > 0 ? await byAge.getAllKeys(until(Infinity), surplus) : [];
+      const oldestFirst = surplus > 0 ? await byAge.getAllKeys(until(Infinity), surplus + live.size) : [];
+      const keys = oldestFirst.filter((key, index) => index < old || !live.has(key)).slice(0, surplus);
       await Promise.all(keys.map((key) => store.delete(key)));
       cursor = await byAge.openKeyCursor(IDBKeyRange.lowerBound([origin, Infinity]));
     }

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { EVIDENCE_FIELDS, EvidenceSchema } from '../../messages/signal-schema';
 import { BREAK_CAUSES } from '../../model/observation';
 import * as words from '../../model/vocabulary';
-import type { PastTurn, ThreadRecord } from '../record';
+import { NO_ORIGIN, type PastTurn, type ThreadRecord } from '../record';
 import type { Stored, StoredValues } from './values';
 
 const text = v.string();
@@ -16,6 +16,7 @@ const origin = v.pipe(
   text,
   v.check((value) => URL.parse(value)?.origin === value),
 );
+const threadOrigin = v.union([origin, v.literal(NO_ORIGIN)]);
 
 const stamp = { at: number, source: v.picklist(words.SOURCES), undated: v.optional(flag) };
 
@@ -79,6 +80,7 @@ const LedgerSchema = v.object({
       seenAt: numberOrNull,
       unreadAt: numberOrNull,
       dismissed: flag,
+      dismissedAt: v.optional(number),
       inFront: flag,
       leftAt: numberOrNull,
       verdict: v.nullable(v.object({ at: number, withheld: v.nullable(v.picklist(words.WITHHELD_REASONS)) })),
@@ -100,6 +102,7 @@ const LedgerSchema = v.object({
   ),
   muted: flag,
   snoozedUntil: numberOrNull,
+  snoozedEvent: v.optional(v.nullable(text)),
 });
 
 /** Any text passes as `ignored`, so that renaming a reason costs no stored thread and no old report. */
@@ -111,11 +114,15 @@ export const ObservationSchema = v.intersect([
 export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.object({
   key: text,
   provider: text,
-  origin,
+  origin: threadOrigin,
   incognito: flag,
   threadId: text,
   path: v.pipe(text, v.startsWith('/')),
+  formerKeys: v.optional(texts),
+  atAddress: v.optional(flag),
   title: v.nullable(text),
+  project: v.optional(text),
+  askingTool: v.optional(v.object({ askId: v.optional(text), name: text })),
   temporary: flag,
   facts: ThreadSchema,
   log: v.array(ObservationSchema),
@@ -130,7 +137,7 @@ export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.obje
 export const PastTurnSchema: v.GenericSchema<unknown, PastTurn> = v.object({
   key: text,
   turnId: text,
-  origin,
+  origin: threadOrigin,
   state: v.picklist(words.STATES),
   reason,
   startedAt: number,
@@ -153,6 +160,10 @@ const KEPT = {
   drift: v.fallback(v.record(text, v.object({ provider: text, markersOnly: number, noResult: number })), {}),
   pushFailure: v.fallback(v.nullable(v.object({ at: number, status: numberOrNull })), null),
   sweptAt: v.fallback(numberOrNull, null),
+  awakeAt: v.fallback(numberOrNull, null),
+  mutes: listOf(text),
+  hasReadOldMutes: v.fallback(flag, false),
+  unsupportedToldAt: v.fallback(v.record(text, number), {}),
   isWelcomed: v.fallback(flag, false),
 };
 

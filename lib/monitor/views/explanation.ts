@@ -19,10 +19,10 @@ function timelineOf({ log, facts }: ThreadRecord): TimelineEntry[] {
     }));
 }
 
-function nextChange({ facts }: ThreadRecord, clock: Clock): Explanation['next'] {
-  const present = clock.conclude(facts);
+function nextChange(record: ThreadRecord, clock: Clock): Explanation['next'] {
+  const present = clock.conclude(record);
   for (let at = present.deadline; at !== null; ) {
-    const { state, reason, deadline } = clock.conclude(facts, at);
+    const { state, reason, deadline } = clock.conclude(record, at);
     if (state !== present.state || reason !== present.reason) return { state, reason, at };
     at = deadline;
   }
@@ -30,7 +30,7 @@ function nextChange({ facts }: ThreadRecord, clock: Clock): Explanation['next'] 
 }
 
 export function explain(record: ThreadRecord, assessment: Assessment | undefined, clock: Clock): Explanation {
-  const { event, stallAfterMs } = clock.conclude(record.facts);
+  const { event, stallAfterMs } = clock.conclude(record);
   const verdict = entryFor(record.ledger, event)?.verdict;
   return {
     timeline: timelineOf(record),

@@ -27,6 +27,7 @@ function anonymised(log: LogEntry[], start: number): LogEntry[] {
   return log.map((observation) => {
     const copy = { ...observation, ids: observation.ids.map(rename), carrier: rename(observation.carrier) };
     if ('id' in copy && copy.id !== undefined) copy.id = rename(copy.id);
+    if (copy.afterHandOff !== undefined) copy.afterHandOff = rename(copy.afterHandOff);
     if ('open' in copy) copy.open = copy.open.map(rename);
     if ('resetAt' in copy) copy.resetAt = relative(copy.resetAt);
     if ('expiresAt' in copy) copy.expiresAt = relative(copy.expiresAt);
@@ -47,9 +48,10 @@ function printed({ observations, ...head }: Report): string {
 }
 
 export function report(record: ThreadRecord, clock: Clock, versions: Report['versions']): string {
-  const { state, reason, confidence, source } = clock.conclude(record.facts);
+  const { state, reason, confidence, source } = clock.conclude(record);
   const start = Math.min(clock.now, ...record.log.map((observation) => observation.requestedAt ?? observation.at));
-  const gaps = clock.clocks.gaps.filter((gap) => (gap.endedAt ?? clock.now) >= start);
+  const clocks = clock.clocksFor(record);
+  const gaps = clocks.gaps.filter((gap) => (gap.endedAt ?? clock.now) >= start);
   return printed({
     turnwatchReport: REPORT_FORMAT,
     provider: record.provider,
@@ -57,7 +59,7 @@ export function report(record: ThreadRecord, clock: Clock, versions: Report['ver
     madeAt: clock.now - start,
     conclusion: { state, reason, confidence, source },
     unrecognised: record.shapes,
-    clocks: { ...clock.clocks, gaps: shiftTimes(gaps, -start) },
+    clocks: { ...clocks, gaps: shiftTimes(gaps, -start) },
     observations: anonymised(record.log, start),
   });
 }

@@ -71,10 +71,10 @@ export class TabLifecycle {
   /** No tab from before a restart can be counted on. After an update, those still open report again what they carry. */
   restarted(): void {
     const { threads, clock, ingest } = this.monitor;
-    for (const { key, facts, ledger } of threads.all()) {
+    for (const { key, origin, facts, ledger } of threads.all()) {
       const { turn } = facts;
       // Quitting unloads every page, so a break that was never announced is put down to the closing.
-      const wasAnnounced = entryFor(ledger, clock.conclude(facts).event) !== undefined;
+      const wasAnnounced = entryFor(ledger, clock.conclude({ origin, facts }).event) !== undefined;
       if (turn?.break && !wasAnnounced) ingest.breakTurn(key, '', 'tab_closed', turn.break.at);
       else
         for (const reporter of turn?.carriers.filter(isDocument) ?? []) ingest.breakTurn(key, reporter, 'tab_closed');

@@ -22,6 +22,10 @@ export interface TabsApi {
   open(url: string, incognito: boolean): Promise<void>;
   /** False when nothing in the tab answers. It may never settle for a frozen tab. */
   sendConfig(tabId: number, config: TabConfig): Promise<boolean>;
+  /** The browser's own word, which is also false on a computer that has only loopback. */
+  isOnline(): boolean;
+  /** A page that we may read has been open since before then. */
+  hasPageOlderThan(time: number): Promise<boolean>;
   allowDiscard(tabId: number, allowed: boolean): Promise<void>;
 }
 

@@ -34,6 +34,7 @@ export class Receiver {
         tab = { ...tab, view: signal.view, title: signal.view.thread === tab.view?.thread ? tab.title : null };
         continue;
       }
+      if (!('source' in signal) && signal.kind !== 'describe' && signal.kind !== 'rename') continue;
       const isOpen = signal.thread === tab.view?.thread;
       entries.push({ signal, isOpen, path: tab.view?.path });
       if (signal.kind === 'describe' && isOpen) tab = { ...tab, title: (!signal.temporary && signal.title) || null };

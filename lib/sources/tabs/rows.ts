@@ -1,7 +1,8 @@
 /** Adds the tabs to the threads' rows, and a placeholder row for each provider's tab that has none. */
 import { provisionalId } from '../../messages/signals';
 import type { Row } from '../../messages/views';
-import { identityOf, isCarriedBy, type Scope, type ThreadRecord, threadKey } from '../../monitor/record';
+import { identityOf } from '../../monitor/identity';
+import { isCarriedBy, type Scope, type ThreadRecord, threadKey } from '../../monitor/record';
 import type { ThreadTable } from '../../monitor/thread-table';
 import { siteById } from '../../providers/registry';
 import type { BrowserTab } from './platform';
@@ -83,6 +84,7 @@ function placeholderRow(tab: ProviderTab, alike: ProviderTab[]): Row {
     ...identityOf({ ...tab, key: PLACEHOLDER_PREFIX + tab.id, threadId: tab.threadId ?? provisionalId('') }),
     ...tab.placeholder,
     ...{ turnId: null, observedAt: null, activityAt: null, since: null, resetAt: null, snoozedUntil: null },
+    ...{ detail: null, askingTool: null, unwatched: false },
     tabIds: alike.map(({ id }) => id),
     confidence: isIdle ? 'inferred' : 'fallback',
     source: isIdle ? 'page' : 'lifecycle',

@@ -20,7 +20,7 @@ export class WatchedSites {
   constructor(
     private readonly monitor: Pick<Monitor, 'kept' | 'session' | 'settings' | 'platform'>,
     private readonly scripts: ScriptsApi,
-    private readonly stopWatching: (origin: string) => Promise<void>,
+    private readonly stopWatching: (origin: string, because: 'removed' | 'revoked') => Promise<void>,
   ) {
     this.added = keptValue(monitor.kept, 'sites');
     this.proposal = monitor.session.defineUnchecked('proposal', null);
@@ -39,7 +39,7 @@ export class WatchedSites {
     if ('error' in site) return site;
     if (!(await this.isGranted(site.origin))) return this.refusal('origin', 'permission');
     if (this.providerAt(site.origin) !== site.provider) {
-      await this.stopWatching(site.origin);
+      await this.stopWatching(site.origin, 'removed');
       this.added.value = [...this.added.value.filter(({ origin }) => origin !== site.origin), site];
     }
     this.proposal.value = null;
@@ -59,7 +59,7 @@ export class WatchedSites {
     const address = parseSiteAddress(typed);
     if ('problem' in address) return this.refusal('origin', address.problem);
     if (!this.added.value.some(({ origin }) => origin === address.origin)) return undefined;
-    await this.stopWatching(address.origin);
+    await this.stopWatching(address.origin, 'removed');
     this.added.value = this.added.value.filter(({ origin }) => origin !== address.origin);
     await this.registerScripts();
     const { settings, platform } = this.monitor;
@@ -76,7 +76,8 @@ export class WatchedSites {
   /** The browser leaves our scripts running in the open tabs of a host that was taken away. */
   async permissionsChanged(openOrigins: string[]): Promise<void> {
     if (this.proposal.value) await this.add(this.proposal.value);
-    for (const origin of new Set(openOrigins)) if (!(await this.isGranted(origin))) await this.stopWatching(origin);
+    for (const origin of new Set(openOrigins))
+      if (!(await this.isGranted(origin))) await this.stopWatching(origin, 'revoked');
     await this.registerScripts();
     this.monitor.platform.announceChange();
   }

@@ -21,7 +21,7 @@ describe('tabs', () => {
     expect([(await tab.say(complete())).stayAwake, [...app.browser.undiscardable]]).toEqual([false, []]);
   });
 
-  it('a reload detaches the turn, which is announced once, at its silence threshold', async () => {
+  it('a reload detaches the turn, and raises no alarm', async () => {
     const { app, tab } = await running('a');
     await tab.say(broke('network'));
     await tab.unload();
@@ -29,7 +29,7 @@ describe('tabs', () => {
     await app.wait(MINUTE);
     expect([await app.states(), app.titles]).toEqual([{ a: 'unknown: detached' }, []]);
     await app.wait(HOUR);
-    expect(app.titles).toEqual(['Lost track: not watched, open to check · Claude']);
+    expect([await app.states(), app.titles]).toEqual([{ a: 'unknown: detached' }, []]);
   });
 
   it('closing clears attention, and moves the thread to the history', async () => {

@@ -2,6 +2,9 @@ import browser from 'webextension-polyfill';
 import type { TabsApi } from '../platform';
 import { AWAY_AFTER_MS } from '../presence';
 
+/** A frozen page answers only when it thaws. */
+const PAGE_ANSWERS_WITHIN_MS = 2000;
+
 /** A tab can close between any two calls, so a failure is an answer. */
 function succeeds(call: Promise<unknown>): Promise<boolean> {
   return call.then(
@@ -37,6 +40,16 @@ export const tabs: TabsApi = {
     else await raise(await browser.tabs.create({ url, windowId }));
   },
   sendConfig: (tabId, config) => succeeds(browser.tabs.sendMessage(tabId, config, { frameId: 0 })),
+  isOnline: () => navigator.onLine,
+  async hasPageOlderThan(time) {
+    const answers = (await tabs.list()).map(async ({ id: tabId }) => {
+      const script = { target: { tabId }, injectImmediately: true, func: () => performance.timeOrigin };
+      const [frame] = await browser.scripting.executeScript(script);
+      if (!(Number(frame?.result) < time)) throw new Error('The page is newer');
+    });
+    const timeout = new Promise<boolean>((resolve) => setTimeout(resolve, PAGE_ANSWERS_WITHIN_MS, false));
+    return Promise.race([succeeds(Promise.any(answers)), timeout]);
+  },
   async allowDiscard(tabId, allowed) {
     await succeeds(browser.tabs.update(tabId, { autoDiscardable: allowed }));
   },

@@ -1,0 +1,25 @@
+/** How a thread is named and reached, for alerts and views. */
+import { isProvisional } from '../messages/signals';
+import type { ThreadIdentity } from '../messages/views';
+import { siteById } from '../providers/registry';
+import { NO_ORIGIN, type ThreadRecord } from './record';
+
+export function identityOf(
+  record: Pick<ThreadRecord, 'key' | 'provider' | 'origin' | 'threadId' | 'path' | 'title' | 'project'>,
+): ThreadIdentity {
+  const { key, provider, origin, title, project = null } = record;
+  const site = siteById(provider);
+  const threadId = isProvisional(record.threadId) ? null : record.threadId;
+  const url = origin === NO_ORIGIN ? null : origin + record.path;
+  return {
+    key,
+    provider,
+    providerName: (threadId && site?.productName?.(threadId)) || (site?.name ?? provider),
+    site: origin,
+    threadId,
+    title,
+    project,
+    url,
+    account: (url && site?.account?.(new URL(url))) ?? null,
+  };
+}

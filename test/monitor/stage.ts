@@ -1,1 +1,0 @@
-export { Background as Stage } from '../support/background';
