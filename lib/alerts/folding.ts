@@ -10,6 +10,7 @@ const BY_URGENCY: readonly RaisedAlertKind[] = [
   'blocked',
   'lost_track',
   'stalled',
+  'went_quiet',
   'finished',
   'limit_reset',
 ];
