@@ -14,14 +14,6 @@ export function reasonForStatus(status: number): FailureReason {
   return 'execution';
 }
 
-/** The time that a `Retry-After` header names, in epoch ms. */
-export function retryAfter(head: ResponseHead): number | undefined {
-  const value = head.header('retry-after')?.trim();
-  if (!value) return undefined;
-  const time = /^\d+$/.test(value) ? Date.now() + Number(value) * 1000 : Date.parse(value);
-  return Number.isFinite(time) ? time : undefined;
-}
-
 /** Reads a successful JSON response, such as history. A failed read of a record says nothing about any turn. */
 export function readRecord(onRecord: (record: unknown) => void): ResponseReader {
   return { response: (head) => (isSuccess(head) ? jsonBody(onRecord) : undefined) };

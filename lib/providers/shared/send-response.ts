@@ -1,9 +1,10 @@
+import { parseRetryAfter } from '../../model/time';
 import type { FailureReason } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
 import { textBody } from '../../wire/whole';
 import type { Closure, Failure, Outcome, ResponseHead, ResponseReader, TurnHandle } from '../types';
-import { isSuccess, reasonForStatus, retryAfter } from './http';
+import { isSuccess, reasonForStatus } from './http';
 import { failed } from './outcome';
 
 /** What is particular to a site in the response to its send. */
@@ -68,5 +69,6 @@ function failureOfStatus(head: ResponseHead, { statuses = {} }: SendResponse): F
 
 function withResetTime(outcome: Outcome, head: ResponseHead): Outcome {
   const isLimit = outcome.kind === 'failed' && outcome.reason === 'rate_limit';
-  return isLimit ? { ...outcome, resetAt: outcome.resetAt ?? retryAfter(head) } : outcome;
+  if (!isLimit || outcome.resetAt !== undefined) return outcome;
+  return { ...outcome, resetAt: parseRetryAfter(head.header('retry-after'), Date.now()) ?? undefined };
 }
