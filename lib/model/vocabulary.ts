@@ -115,5 +115,6 @@ export const WITHHELD_REASONS = [
   'switched_off',
   'paused',
   'quiet_hours',
+  'told_today',
 ] as const;
 export type WithheldReason = (typeof WITHHELD_REASONS)[number];
