@@ -5,7 +5,13 @@ export default defineConfig({
   ...everyday,
   globalSetup: '../browser/support/build.ts',
   // One worker to a product, so that it is installed and started once.
-  projects: ['opencode', 'llamacpp', 'push'].map((name) => ({ name, testDir: name, workers: 1 })),
+  projects: ['opencode', 'opencode2', 'openwebui', 'llamacpp', 'push', 'protocols', 'any-site', 'drill'].map(
+    (name) => ({
+      name,
+      testDir: name,
+      workers: 1,
+    }),
+  ),
   workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },

@@ -16,6 +16,9 @@ export interface Package {
   version: string;
 }
 
+const PYTHON: Package = { name: 'python', version: '3.12.15' };
+const UV: Package = { name: 'uv', version: '0.12.21' };
+
 export function isOnPath(command: string): boolean {
   return spawnSync(command, ['--version']).error === undefined;
 }
@@ -31,7 +34,7 @@ export function needs(isPresent: boolean, problem: string): void {
 }
 
 export function needsConda(wanted: Package): void {
-  const problem = `${wanted.name} ${wanted.version} is installed from conda-forge by micromamba, which is not on PATH.`;
+  const problem = `${wanted.name} ${wanted.version} is installed with micromamba, which is not on PATH.`;
   needs(existsSync(receiptOf(wanted)) || isOnPath('micromamba'), problem);
 }
 
@@ -55,11 +58,28 @@ function installOnce(wanted: Package, install: (folder: string) => void): string
   return folder;
 }
 
+function createCondaEnvironment(prefix: string, packages: Package[]): void {
+  const source = ['--override-channels', '--channel', 'conda-forge'];
+  const specs = packages.map(({ name, version }) => `${name}=${version}`);
+  execFileSync('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...source, ...specs], {
+    stdio: 'inherit',
+  });
+}
+
 /** Returns the folder that holds the package's programs. */
-export function installFromConda(wanted: Package): string {
+export function installFromConda(wanted: Package, ...alongside: Package[]): string {
+  return join(
+    installOnce(wanted, (prefix) => createCondaEnvironment(prefix, [wanted, ...alongside])),
+    'bin',
+  );
+}
+
+/** Installs exactly what a requirements file lists, beside a Python of its own. Returns the folder of its programs. */
+export function installFromPyPI(wanted: Package, requirements: string): string {
   const folder = installOnce(wanted, (prefix) => {
-    const source = ['--override-channels', '--channel', 'conda-forge', `${wanted.name}=${wanted.version}`];
-    execFileSync('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...source], { stdio: 'inherit' });
+    createCondaEnvironment(prefix, [PYTHON, UV]);
+    const options = ['--quiet', '--no-deps', '--python', join(prefix, 'bin', 'python'), '--requirements', requirements];
+    execFileSync(join(prefix, 'bin', 'uv'), ['pip', 'install', ...options], { stdio: 'inherit' });
   });
   return join(folder, 'bin');
 }
@@ -67,7 +87,7 @@ export function installFromConda(wanted: Package): string {
 /** Returns the `node_modules` folder that holds the package. */
 export function installFromNpm(wanted: Package): string {
   const folder = installOnce(wanted, (prefix) => {
-    mkdirSync(prefix);
+    mkdirSync(prefix, { recursive: true });
     const quietly = ['--ignore-scripts', '--no-audit', '--no-fund'];
     npm('install', '--prefix', prefix, ...quietly, `${wanted.name}@${wanted.version}`);
   });

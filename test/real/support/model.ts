@@ -9,6 +9,10 @@ import { listenOnLoopback } from './program';
 /** The title that the model gives every chat. */
 export const TITLE = 'A scripted chat';
 
+export const MODELS = ['first-model', 'second-model'];
+
+const TITLE_REQUEST = /title generator|generate a .*title|you name conversations/i;
+
 export type Tool = [name: string, input: object];
 
 interface Message {
@@ -27,6 +31,10 @@ export class ModelCall {
     return this.#chunk({ content: `${content} ${SECRET} ` });
   }
 
+  think(): this {
+    return this.#chunk({ reasoning_content: SECRET });
+  }
+
   /** A whole answer, or the rest of one. */
   finish(content = 'Done.'): void {
     this.say(content).end('stop');
@@ -34,6 +42,12 @@ export class ModelCall {
 
   giveTitle(): void {
     this.#chunk({ content: TITLE }).end('stop');
+  }
+
+  /** Answers a call that asked for no stream, with this value as its text. */
+  answerWith(value: object): void {
+    const message = { role: 'assistant', content: JSON.stringify(value) };
+    sendJson(this.#response, { choices: [{ index: 0, message, finish_reason: 'stop' }] });
   }
 
   useTools(...tools: Tool[]): void {
@@ -133,14 +147,15 @@ export class ScriptedModel {
 
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const body = await buffer(incoming);
-    if (incoming.url?.endsWith('/chat/completions')) this.#take(JSON.parse(String(body)).messages, response);
+    if (incoming.url?.endsWith('/chat/completions')) this.#take(JSON.parse(String(body)), response);
     else if (this.#upstream) forward(this.#upstream, incoming, body, response);
+    else if (incoming.url === '/v1/models') sendJson(response, { data: MODELS.map((id) => ({ id })) });
     else response.writeHead(404).end();
   }
 
-  #take(messages: Message[], response: ServerResponse): void {
+  #take({ messages, stream }: { messages: Message[]; stream?: boolean }, response: ServerResponse): void {
     const call = new ModelCall(response);
-    if (/title generator|generate a .*title/i.test(JSON.stringify(messages[0]))) {
+    if (stream && TITLE_REQUEST.test(JSON.stringify(messages[0]))) {
       this.titles++;
       call.giveTitle();
       return;
@@ -148,6 +163,10 @@ export class ScriptedModel {
     const prompt = JSON.stringify(messages.findLast(({ role }) => role === 'user')?.content);
     this.#waiting.push({ prompt, call });
   }
+}
+
+function sendJson(response: ServerResponse, body: object): void {
+  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
 
 function forward(origin: string, { url, method, headers }: IncomingMessage, body: Buffer, to: ServerResponse): void {
