@@ -7,6 +7,8 @@ export const MAX_PATH_LENGTH = 600;
 export const MAX_LISTED_ASKS = 50;
 export const MAX_SHAPES = 5;
 export const MAX_SHAPE_LENGTH = 200;
+export const MAX_OUTLINE_ENTRIES = 20;
+export const MAX_OUTLINE_KEYS = 40;
 export const MAX_HOLD_MS = 120_000;
 
 export const MAX_SIGNALS_IN_BATCH = 500;

@@ -6,7 +6,7 @@ import type { State } from '../model/vocabulary';
 export interface View {
   /** The thread at its address, or else the one last sent from this new-chat page. */
   thread: string | null;
-  /** Its address, with no query. */
+  /** Its address, with no query but what names the thread. */
   path: string;
   /** `idle`: the markers show a composer and no turn. `unrecognised`: the page has had time to draw, and none is there. */
   markers: 'idle' | 'unread' | 'unrecognised';
@@ -16,13 +16,64 @@ export interface View {
 
 export type EvidenceSignal = Evidence & Provenance & { thread: string; shapes?: string[] };
 
-/** Ids and enums. A title is the only text. */
+/** How a turn that the user sent was read, best first. */
+export const LEVELS = ['adapter', 'protocol', 'markers', 'activity', 'unsupported'] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** One request or socket that followed a send, with no text or value: enough to start an adapter from. */
+export interface OutlineEntry {
+  /** `WS` for a socket. */
+  method: string;
+  host: string;
+  /** Anything that may be an id is `*`. */
+  path: string;
+  status?: number;
+  type?: string;
+  sentBytes: number;
+  receivedBytes: number;
+  chunks: number;
+  /** Counted from the send. */
+  startMs: number;
+  endMs?: number;
+  closed?: 'ended' | 'aborted' | 'failed';
+  requestKeys: string[];
+  keys: string[];
+}
+
+/** Ids and enums. The only text is in `describe`: a title, a project and a tool's name. */
 export type Signal =
   | EvidenceSignal
-  | { kind: 'describe'; thread: string; path?: string; title?: string; temporary?: boolean }
-  /** A provisional thread has got its real id. */
+  | {
+      kind: 'describe';
+      thread: string;
+      path?: string;
+      /** The page showed the thread at `path`, which is therefore better than one worked out from its id. */
+      atAddress?: boolean;
+      title?: string;
+      project?: string;
+      askingTool?: { askId?: string; name: string };
+      temporary?: boolean;
+    }
+  /** A provisional thread, or one named by its address, has got another id. */
   | { kind: 'rename'; thread: string; to: string }
   | { kind: 'view'; view: View };
+
+/** How a turn that the user sent was read. Below the adapter it comes at the turn's end, with its outline. */
+export interface LevelSignal {
+  kind: 'level';
+  thread: string;
+  level: Level;
+  outline?: OutlineEntry[];
+}
+
+export type PageSignal = Signal | LevelSignal;
+
+export const ADDRESS_ID_PREFIX = '@';
+
+/** A generic site's thread that no protocol has named. The same address in another tab is another thread. */
+export function isAddressId(thread: string): boolean {
+  return thread.startsWith(ADDRESS_ID_PREFIX);
+}
 
 const PROVISIONAL_PREFIX = '~';
 
@@ -51,7 +102,7 @@ export const PAGE_EVENTS = {
 
 export interface PageBatch {
   provider: string;
-  signals: Signal[];
+  signals: PageSignal[];
 }
 
 /** What the relay itself knows. It is sent with every batch. */

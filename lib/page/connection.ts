@@ -1,27 +1,31 @@
 import { MAX_SHAPES, MAX_THREADS_PER_TAB } from '../messages/limits';
 import { isProvisional } from '../messages/signals';
 import type { BreakCause } from '../model/observation';
-import type { Connection, MaybeId, ThreadDetails, TurnHandle } from '../providers/types';
+import type { Connection, MaybeId, Site, TurnHandle } from '../providers/types';
 import { LimitError } from '../wire/limits';
 import { toId } from './ids';
 import type { Outbox } from './outbox';
 import { shapeOf } from './shape';
+import type { Details } from './thread-details';
 import type { PageThreads, ThreadRef } from './threads';
 import { PageTurn } from './turn-handle';
 
 /** What connections and turn handles need of their page. */
 export interface PageContext {
+  site: Site;
   threads: PageThreads;
   outbox: Outbox;
   /** The connections that are open and have held a turn. */
   holders: Set<PageConnection>;
-  describe(thread: string, details: ThreadDetails & { documentTitle?: string }): void;
+  describe(thread: string, details: Details): void;
 }
 
 /** One request or socket that an adapter reads. It knows which turns would be lost if it closed. */
 export class PageConnection implements Connection {
   /** When its records were requested. A stream's records are as fresh as its live events, so it has none. */
   requestedAt: number | undefined;
+  /** The page has loaded this very address before, so what is new in its records happened since. */
+  isReload = false;
   isClosed = false;
   /** The page itself dropped it. */
   isAborted = false;
@@ -47,17 +51,23 @@ export class PageConnection implements Connection {
 
   turn = (threadId?: string | null, ...ids: MaybeId[]): TurnHandle => {
     const id = toId(threadId);
-    const thread = id === undefined || isProvisional(id) ? this.#addressed() : { id };
-    return thread ? PageTurn.create(this.#page, thread, ids, this) : this.newChat(...ids);
+    const isGuess = id === undefined || isProvisional(id);
+    const thread = isGuess ? this.#addressed() : { id };
+    return thread ? PageTurn.create(this.#page, { thread, isGuess }, ids, this) : this.newChat(...ids);
   };
 
   newChat = (...ids: MaybeId[]): TurnHandle => {
     const thread = this.#page.threads.provisional((id) => this.#heldByOthers(id).length > 0);
-    return PageTurn.create(this.#page, thread, ids, this);
+    return PageTurn.create(this.#page, { thread }, ids, this);
   };
 
   record = (threadId: string, ...ids: MaybeId[]): TurnHandle =>
-    PageTurn.create(this.#page, { id: toId(threadId) ?? '' }, ids, this, 'record');
+    PageTurn.create(this.#page, { thread: { id: toId(threadId) ?? '' } }, ids, this, 'record');
+
+  unwatched = (threadId: string, handOffId?: string): TurnHandle => {
+    const unwatched = { ifUnwatched: true, afterHandOff: toId(handOffId) };
+    return PageTurn.create(this.#page, { thread: { id: toId(threadId) ?? '' }, unwatched }, [], this, 'record');
+  };
 
   unrecognised = (event: unknown): void => {
     if (this.shapes.size < MAX_SHAPES) this.shapes.add(shapeOf(event));
@@ -67,6 +77,11 @@ export class PageConnection implements Connection {
     if (this.isClosed) return;
     this.#held.set(turn.thread, turn);
     this.#page.holders.add(this);
+    if (this.#held.size <= MAX_THREADS_PER_TAB) return;
+    // Turns that ended by another connection are still here.
+    for (const [thread, held] of this.#held) {
+      if (held !== turn && !this.#page.outbox.isLive(thread)) this.#held.delete(thread);
+    }
     if (this.#held.size > MAX_THREADS_PER_TAB) this.#fault('over_limit');
   }
 

@@ -26,7 +26,7 @@ function isOver({ ended, failure, stopped }: Reading): boolean {
 }
 
 export class MarkerWatcher {
-  #latest: { reading: Reading; since: number } | null = null;
+  #latest: { reading: Reading; since: number; atLoad: boolean; withHistory: boolean } | null = null;
   /** `closing`: the running marker went, and an end marker may yet come. */
   #stage: 'idle' | 'running' | 'closing' = 'idle';
   /** The newest reply, if it was already over before the current turn began: its markers are not this turn's. */
@@ -57,21 +57,31 @@ export class MarkerWatcher {
     if (this.#stage === 'running') this.#report({ kind: 'break', cause: 'left' });
   }
 
-  /** Returns how soon to look again even if nothing changes, or null when there is no need. */
-  look(reading: Reading, now: number, prompted: boolean): number | null {
+  /**
+   * `isLoading`: the page may still be drawing the thread's history.
+   * Returns how soon to look again even if nothing changes, or null when there is no need.
+   */
+  look(reading: Reading, now: number, prompted: boolean, isLoading = false): number | null {
     if (now < this.#trustedFrom) return this.#trustedFrom - now;
     const wasIdle = this.#stage !== 'running' && !this.#latest?.reading.running;
     if (reading.running && wasIdle && this.#stage === 'idle') this.#beginTurn();
-    const since = this.#latest && sameReading(this.#latest.reading, reading) ? this.#latest.since : now;
-    this.#latest = { reading, since };
+    const before = this.#latest;
+    const atLoad = isLoading || !before;
+    // A slow page draws its history after any time limit, and a leftover running marker with it.
+    const withHistory = atLoad || (before.reading.turn === null && reading.turn !== null);
+    this.#latest =
+      before && sameReading(before.reading, reading)
+        ? { ...before, reading }
+        : { reading, since: now, atLoad, withHistory };
+    const { since } = this.#latest;
     if (this.#leftover && (reading.turn !== this.#leftover.turn || !isOver(reading))) this.#leftover = null;
     if (now - since < SETTLE_MS) return SETTLE_MS - (now - since);
 
     if (reading.running && this.#stage !== 'running') {
       this.#stage = 'running';
-      this.#report({ kind: 'marker_on', prompted });
+      this.#report({ kind: 'marker_on', prompted, ...(this.#latest.withHistory && { atLoad: true }) });
     }
-    this.#reportAsk(reading);
+    this.#reportAsk(reading, this.#latest.atLoad && !prompted);
     this.#reportFailure(reading);
     if (reading.running || reading.ask || this.#stage === 'idle') return null;
     if (now - since < END_SETTLE_MS) return END_SETTLE_MS - (now - since);
@@ -86,10 +96,10 @@ export class MarkerWatcher {
     this.#hasFailed = false;
   }
 
-  #reportAsk({ ask = null }: Reading): void {
+  #reportAsk({ ask = null }: Reading, atLoad: boolean): void {
     if (ask === this.#asked) return;
     if (this.#asked) this.#report({ kind: 'answer' });
-    if (ask) this.#report({ kind: 'ask', reason: ask });
+    if (ask) this.#report({ kind: 'ask', reason: ask, atLoad });
     this.#asked = ask;
   }
 

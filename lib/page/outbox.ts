@@ -3,7 +3,7 @@
  * once a second at most; and a repeat, such as the same history loaded again, is dropped.
  */
 import { MAX_SIGNALS_IN_BATCH, MAX_THREADS_PER_TAB } from '../messages/limits';
-import type { EvidenceSignal, Signal } from '../messages/signals';
+import type { EvidenceSignal, PageSignal, Signal } from '../messages/signals';
 import { BoundedMap, BoundedSet } from '../providers/shared/bounded';
 
 const PROGRESS_INTERVAL_MS = 1000;
@@ -16,10 +16,18 @@ interface ThreadLog {
   /** The last that says whether the turn goes on. */
   lastOfTurn: EvidenceSignal;
   /** Where `last` is in the queue, until it leaves. */
-  queued: { queue: Signal[]; index: number };
+  queued: { queue: PageSignal[]; index: number };
   workedAt: number;
   /** The repeatable signals sent since the last work. */
   sent: Set<string> | null;
+}
+
+function isUnfinished({ kind }: EvidenceSignal): boolean {
+  return WORK_KINDS.has(kind) || kind === 'marker_on';
+}
+
+function isLive({ last, lastOfTurn }: ThreadLog): boolean {
+  return isUnfinished(lastOfTurn) || last.kind === 'ask';
 }
 
 function continues(earlier: EvidenceSignal, later: EvidenceSignal): boolean {
@@ -32,7 +40,7 @@ function supersedes(earlier: EvidenceSignal, later: EvidenceSignal): boolean {
 }
 
 interface OutboxHost {
-  emit(signals: Signal[]): void;
+  emit(signals: PageSignal[]): void;
   /** Sent with each batch that has evidence about the thread. */
   description(thread: string): Signal;
   reported(signal: EvidenceSignal): void;
@@ -41,8 +49,13 @@ interface OutboxHost {
 export class Outbox {
   /** Nothing is accepted: the page is unloading, or is not this provider's. */
   isMuted = false;
-  #queue: Signal[] = [];
-  readonly #logs = new BoundedMap<string, ThreadLog>(MAX_THREADS_PER_TAB);
+  #queue: PageSignal[] = [];
+  readonly #logs = new BoundedMap<string, ThreadLog>(MAX_THREADS_PER_TAB, {
+    isLive,
+    onOverflow: ({ lastOfTurn: { ids } }, thread) => {
+      this.#queue.push({ kind: 'break', cause: 'over_limit', thread, ids, source: 'lifecycle', at: Date.now() });
+    },
+  });
   #sentAt = Number.NEGATIVE_INFINITY;
   #timer: ReturnType<typeof setTimeout> | null = null;
   #isFlushQueued = false;
@@ -82,8 +95,8 @@ export class Outbox {
     else this.#flushSoon();
   }
 
-  /** Queues a signal that is no evidence. */
-  note(signal: Signal): void {
+  /** Queues a signal that is not logged: bookkeeping, or evidence about a turn that this page does not carry. */
+  note(signal: PageSignal): void {
     if (this.isMuted) return;
     this.#queue.push(signal);
     const log = signal.kind === 'rename' && this.#logs.get(signal.thread);
@@ -99,10 +112,16 @@ export class Outbox {
     return this.#logs.has(thread);
   }
 
+  /** The thread's turn was last heard of as going on or asking. */
+  isLive(thread: string): boolean {
+    const log = this.#logs.get(thread);
+    return log !== undefined && isLive(log);
+  }
+
   /** The latest signal of each thread whose turn was last heard of as going on. */
   unfinished(): EvidenceSignal[] {
     const latest = [...this.#logs].map(([thread, log]) => ({ ...log.lastOfTurn, thread }));
-    return latest.filter(({ kind }) => WORK_KINDS.has(kind) || kind === 'marker_on');
+    return latest.filter(isUnfinished);
   }
 
   forget(): void {
@@ -114,9 +133,7 @@ export class Outbox {
     this.#timer = null;
     this.#isFlushQueued = false;
     if (this.#queue.length === 0) return;
-    const threads = new Set(
-      this.#queue.flatMap((signal) => ('ids' in signal ? signal.thread : 'to' in signal ? signal.to : [])),
-    );
+    const threads = new Set(this.#queue.flatMap(threadToDescribe));
     const signals = [...this.#queue, ...[...threads].map(this.#host.description)];
     this.#queue = [];
     this.#sentAt = Date.now();
@@ -136,6 +153,11 @@ export class Outbox {
     if (wait <= 0 || wait > PROGRESS_INTERVAL_MS) this.#flushSoon();
     else this.#timer ??= setTimeout(() => this.flush(), wait);
   }
+}
+
+function threadToDescribe(signal: PageSignal): string | [] {
+  if (signal.kind === 'rename') return signal.to;
+  return 'ids' in signal && !signal.ifUnwatched ? signal.thread : [];
 }
 
 function fingerprint({ at, requestedAt, ...content }: EvidenceSignal): string {

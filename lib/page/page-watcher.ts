@@ -1,20 +1,22 @@
 /** Watches one document. It touches no browser API: `watch.ts` feeds it in a tab, and the tests do in Node. */
-import type { Signal } from '../messages/signals';
-import type { Adapter, ThreadDetails, Traffic } from '../providers/types';
+import type { PageSignal } from '../messages/signals';
+import type { Adapter, Site, Traffic } from '../providers/types';
 import type { PageConnection, PageContext } from './connection';
 import { toId } from './ids';
 import { Outbox } from './outbox';
 import { Screen, type ScreenHost } from './screen';
 import type { TrafficListener } from './tap/types';
+import type { Details } from './thread-details';
 import { PageThreads } from './threads';
 import { routeTraffic } from './traffic';
 import { PageTurn } from './turn-handle';
 
 export interface PageHost extends ScreenHost {
-  emit(signals: Signal[]): void;
+  emit(signals: PageSignal[]): void;
 }
 
 export class PageWatcher implements PageContext {
+  readonly site: Site;
   readonly traffic: TrafficListener;
   readonly threads: PageThreads;
   readonly outbox: Outbox;
@@ -23,16 +25,23 @@ export class PageWatcher implements PageContext {
   readonly #siteTraffic: Traffic;
 
   constructor(adapter: Adapter, host: PageHost) {
-    this.threads = new PageThreads(adapter.site, host.url(), (thread, to) => this.#renamed(thread, to));
+    this.site = adapter.site;
+    this.threads = new PageThreads(adapter.site, host.url(), {
+      isLive: (thread) => this.outbox.isLive(thread),
+      renamed: (thread, to) => this.#renamed(thread, to),
+      shownChanged: () => this.screen.reportView(),
+    });
     this.outbox = new Outbox({
       emit: host.emit,
       description: (thread) => this.threads.description(thread),
-      reported: (signal) => this.screen.noteSignal(signal),
+      reported: (signal) => {
+        this.screen.noteSignal(signal);
+      },
     });
-    this.screen = new Screen(this, adapter.site, host);
+    this.screen = new Screen(this, host);
     this.#siteTraffic = adapter.traffic({
       url: host.url,
-      turn: (id, ...ids) => PageTurn.create(this, { id: toId(id) ?? '' }, ids),
+      turn: (id, ...ids) => PageTurn.create(this, { thread: { id: toId(id) ?? '' } }, ids),
       describe: (id, details) => this.describe(id, details),
     });
     this.traffic = routeTraffic(this.#siteTraffic, this, () => {
@@ -41,7 +50,7 @@ export class PageWatcher implements PageContext {
     });
   }
 
-  describe(threadId: string, details: ThreadDetails & { documentTitle?: string }): void {
+  describe(threadId: string, details: Details): void {
     const id = toId(threadId);
     if (id === undefined || !this.threads.describe(id, details)) return;
     if (id === this.threads.shown || this.outbox.hasReported(id)) this.outbox.note(this.threads.description(id));

@@ -1,7 +1,7 @@
 /** Follows what the page shows: its address, its title and its markers. */
 import type { EvidenceSignal, View } from '../messages/signals';
 import type { Evidence } from '../model/observation';
-import type { Reading, Site } from '../providers/types';
+import type { Reading } from '../providers/types';
 import type { PageContext } from './connection';
 import { MarkerWatcher } from './marker-watcher';
 import type { ThreadRef } from './threads';
@@ -20,7 +20,7 @@ export interface ScreenHost {
 /** After a navigation, the page may go on drawing the previous thread for this long. */
 const REDRAW_MS = 1200;
 
-/** A page that shows nothing we know after this long is one that we cannot read. */
+/** How long a page takes to draw a thread. One that shows nothing we know by then is one that we cannot read. */
 const FIRST_DRAW_MS = 5000;
 
 /** A running marker this soon after a key press or a click was prompted by it. */
@@ -28,7 +28,6 @@ const PROMPTED_WITHIN_MS = 10_000;
 
 export class Screen {
   readonly #page: PageContext;
-  readonly #site: Site;
   readonly #host: ScreenHost;
   #markerWatcher: MarkerWatcher;
   /** The thread that the markers last reported on. */
@@ -45,9 +44,8 @@ export class Screen {
   /** The traffic reports on the shown thread's turn, so changes of the DOM need not count as progress. */
   #hasWireEvidence = false;
 
-  constructor(page: PageContext, site: Site, host: ScreenHost) {
+  constructor(page: PageContext, host: ScreenHost) {
     this.#page = page;
-    this.#site = site;
     this.#host = host;
     this.#href = host.url().href;
     this.#markerWatcher = this.#newMarkerWatcher(0);
@@ -116,7 +114,7 @@ export class Screen {
     const text = this.#host.title();
     if (text !== this.#title.text) this.#title = { text, isStale: false };
     const { shown } = this.#page.threads;
-    const documentTitle = this.#title.isStale ? null : this.#site.title(text);
+    const documentTitle = this.#title.isStale ? null : this.#page.site.title(text);
     if (shown !== null && documentTitle) this.#page.describe(shown, { documentTitle });
   }
 
@@ -125,7 +123,7 @@ export class Screen {
     const prompted = this.#gestureAt > this.#wireAt && now - this.#gestureAt < PROMPTED_WITHIN_MS;
     const isWriting = changed && this.#markerWatcher.isRunning && reading.running && !reading.ask;
     if (isWriting && !this.#hasWireEvidence) this.#reportMarker({ kind: 'progress', phase: 'thinking' });
-    const delay = this.#markerWatcher.look(reading, now, prompted);
+    const delay = this.#markerWatcher.look(reading, now, prompted, now - this.#arrivedAt < FIRST_DRAW_MS);
     if (delay !== null) this.#host.lookAgainIn(delay);
     if (!reading.running) this.#markers = reading.composer ? 'idle' : this.#withoutComposer(now);
   }

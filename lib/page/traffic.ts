@@ -1,4 +1,6 @@
 /** Hands the requests and sockets that the tap sees to the adapter's routes. */
+import { BoundedSet } from '../providers/shared/bounded';
+import { isSuccess } from '../providers/shared/http';
 import type { Closure, Exchange, ResponseReader, Route, SocketReader, SocketRoute, Traffic } from '../providers/types';
 import { parseJson } from '../wire/json';
 import { enforce } from '../wire/limits';
@@ -7,6 +9,7 @@ import { toText } from '../wire/text';
 import { PageConnection, type PageContext } from './connection';
 import type { RequestListener, SocketListener, TrafficListener } from './tap/types';
 
+const MAX_LOADED_ADDRESSES = 200;
 const STREAMING_TYPE = /event-stream|connect\+|ndjson/;
 
 function bodyOf(body: Uint8Array | string | null): Exchange['body'] {
@@ -28,21 +31,32 @@ function closeWith(connection: PageConnection, how: Closure, reader: ResponseRea
   connection.close(how === 'failed' ? 'network' : 'closed');
 }
 
-function listenToRequest(connection: PageConnection, route: Route, method: string): RequestListener {
+function listenToRequest(
+  connection: PageConnection,
+  route: Route,
+  method: string,
+  onLoaded: () => void,
+): RequestListener {
   let reader: ResponseReader | undefined;
   let sink: Sink | undefined;
   const closed = (how: Closure): void => {
     if (how === 'ended') connection.guard(() => sink?.end());
     closeWith(connection, how, reader);
   };
-  return {
+  const parsed = (value: unknown): void => {
+    connection.guard(() => sink?.parsed?.(value));
+    sink = undefined;
+  };
+  const listener: RequestListener = {
     body(body) {
       reader = connection.guard(() => route.read(Object.assign(connection, { method, body: bodyOf(body) })));
     },
     response(head) {
       if (STREAMING_TYPE.test(head.contentType)) connection.requestedAt = undefined;
+      if (isSuccess(head)) onLoaded();
       sink = connection.guard(() => reader?.response?.(head));
       if (!sink) closed('ended');
+      if (sink?.parsed) listener.parsed = parsed;
       return !connection.isClosed;
     },
     chunk(chunk) {
@@ -51,6 +65,7 @@ function listenToRequest(connection: PageConnection, route: Route, method: strin
     },
     closed,
   };
+  return listener;
 }
 
 function listenToSocket(connection: PageConnection, route: SocketRoute): SocketListener | undefined {
@@ -82,6 +97,7 @@ function match<Candidate extends { path: RegExp }>(
 /** `isReady` brings the page's address up to date, and is false where this page is not to be watched. */
 export function routeTraffic(traffic: Traffic, page: PageContext, isReady: () => boolean): TrafficListener {
   const { routes = [], sockets = [] } = traffic;
+  const loaded = new BoundedSet<string>(MAX_LOADED_ADDRESSES);
   return {
     request(method, url) {
       const found = match(
@@ -92,7 +108,8 @@ export function routeTraffic(traffic: Traffic, page: PageContext, isReady: () =>
       const addressed = page.threads.atAddress();
       const connection = new PageConnection(page, url, found.params, () => addressed);
       connection.requestedAt = Date.now();
-      return listenToRequest(connection, found.route, method);
+      connection.isReload = method === 'GET' && loaded.has(url.href);
+      return listenToRequest(connection, found.route, method, () => loaded.add(url.href));
     },
     socket(url) {
       const found = match(sockets, url);

@@ -1,21 +1,42 @@
 import { MAX_IDS, MAX_LISTED_ASKS } from '../messages/limits';
-import { type EvidenceSignal, isProvisional } from '../messages/signals';
-import type { BreakCause, Evidence } from '../model/observation';
-import type { AskReason, FailureReason, Phase } from '../model/vocabulary';
-import type { AskOptions, Connection, MaybeId, Outcome, ThreadDetails, TurnHandle } from '../providers/types';
+import { type EvidenceSignal, isAddressId, isProvisional } from '../messages/signals';
+import type { BreakCause, Evidence, Provenance } from '../model/observation';
+import type { AskReason, FailureReason, Phase, WorkDetail } from '../model/vocabulary';
+import type { Activity, AskOptions, Connection, MaybeId, Outcome, ThreadDetails, TurnHandle } from '../providers/types';
 import type { PageConnection, PageContext } from './connection';
 import { toId, uniqueId } from './ids';
+import { safely } from './safely';
 import type { ThreadRef } from './threads';
 
 /** One place in a signal's ids is kept for the send's own. */
 const MAX_ALIASES = MAX_IDS - 1;
 
-/** What all the handles of one turn share. */
-interface SharedTurn {
+/** How long a send on a doubtful thread waits to be named: from the send, and from its first progress. */
+const NAMING_MS = { send: 10_000, progress: 1000 };
+
+const ACTIVITIES: Record<Activity, { phase: Phase; detail?: WorkDetail }> = {
+  streaming: { phase: 'streaming' },
+  thinking: { phase: 'thinking' },
+  reasoning: { phase: 'thinking', detail: 'thinking' },
+  using_tools: { phase: 'thinking', detail: 'using_tools' },
+  retrying: { phase: 'thinking', detail: 'retrying' },
+  background: { phase: 'background', detail: 'background' },
+};
+
+interface TurnTarget {
   thread: ThreadRef;
+  /** The thread comes from the page's address, and the traffic may yet name another. */
+  isGuess?: boolean;
+  unwatched?: Pick<Provenance, 'ifUnwatched' | 'afterHandOff'>;
+}
+
+/** What all the handles of one turn share. */
+interface SharedTurn extends TurnTarget {
   aliases: string[];
   /** The id is ours: it makes each send a new turn, even where the site reuses its ids. */
   send?: { id: string; phase: Phase };
+  /** A send would end the open turn of a guessed thread, so it waits here until the guess is confirmed. */
+  deferred?: { send: EvidenceSignal; work?: EvidenceSignal; until: number };
 }
 
 /** Turns an adapter's calls into signals, letting through nothing but ids, enums and numbers. */
@@ -28,12 +49,12 @@ export class PageTurn implements TurnHandle {
 
   static create(
     page: PageContext,
-    thread: ThreadRef,
+    target: TurnTarget,
     ids: MaybeId[],
     connection?: PageConnection,
     source: 'wire' | 'record' = 'wire',
   ): PageTurn {
-    const handle = new PageTurn(page, { thread, aliases: [] }, connection, source);
+    const handle = new PageTurn(page, { ...target, aliases: [] }, connection, source);
     handle.alias(...ids);
     return handle;
   }
@@ -74,19 +95,13 @@ export class PageTurn implements TurnHandle {
   }
 
   identify(threadId: MaybeId): void {
-    if (threadId === this.thread) return;
-    const id = toId(threadId);
-    if (id === undefined || id === this.thread || isProvisional(id)) return;
-    if (isProvisional(this.thread)) {
-      this.#page.threads.rename(this.#turn.thread, id);
-      return;
-    }
-    // The address named the wrong thread: withdraw the send from it without an alert, and give it to the right one.
-    const { send } = this.#turn;
-    if (send) this.stop();
-    this.release();
-    this.#turn.thread = { id };
-    if (send) this.send(send.phase);
+    const turn = this.#turn;
+    const id = threadId === this.thread ? this.thread : toId(threadId);
+    if (id === undefined || isProvisional(id)) return;
+    turn.isGuess = false;
+    if (id === this.thread) this.#reportDeferred();
+    else if (isProvisional(this.thread) || isAddressId(this.thread)) this.#page.threads.rename(turn.thread, id);
+    else this.#moveTo(id);
   }
 
   alias(...ids: MaybeId[]): void {
@@ -110,17 +125,19 @@ export class PageTurn implements TurnHandle {
     return this;
   }
 
-  send(phase: Phase = 'streaming'): void {
+  send(activity: Activity = 'streaming'): void {
+    const { phase } = ACTIVITIES[activity];
     this.#turn.send = { id: uniqueId(), phase };
     this.#holdAndReport({ kind: 'send', phase });
   }
 
-  busy(phase?: Phase): void {
-    this.#holdAndReport({ kind: 'busy', phase });
+  busy(activity?: Activity): void {
+    this.#holdAndReport({ kind: 'busy', ...(activity && ACTIVITIES[activity]) });
   }
 
-  progress(phase: Phase = 'streaming', position?: number): void {
-    this.#holdAndReport({ kind: 'progress', phase, position });
+  progress(activity: Activity = 'streaming', position?: number): void {
+    const { phase, detail } = ACTIVITIES[activity];
+    this.#holdAndReport({ kind: 'progress', phase, position, detail });
   }
 
   handOff(id: string, phase: Phase): void {
@@ -131,8 +148,11 @@ export class PageTurn implements TurnHandle {
     this.#connection?.release(this);
   }
 
-  ask(reason: AskReason, { id, closesOnWork, expiresAt, holdMs }: AskOptions = {}): void {
-    this.#report({ kind: 'ask', reason, id: toId(id), closesOnWork, expiresAt, holdMs });
+  ask(reason: AskReason, { id, tool, closesOnWork, expiresAt, holdMs, atLoad }: AskOptions = {}): void {
+    const askId = toId(id);
+    if (this.#source === 'record' && this.#connection?.isReload) atLoad ??= false;
+    this.#report({ kind: 'ask', reason, id: askId, closesOnWork, expiresAt, holdMs, atLoad });
+    this.#page.describe(this.thread, { askingTool: { askId, name: typeof tool === 'string' ? tool : '' } });
   }
 
   answer(...askId: [MaybeId?]): void {
@@ -152,13 +172,13 @@ export class PageTurn implements TurnHandle {
     else if (outcome.kind === 'stopped') this.stop();
     else {
       // The ask goes first, so that the turn never shows as finished.
-      this.ask(outcome.reason, { id: outcome.id });
+      this.ask(outcome.reason, { id: outcome.id, tool: outcome.tool });
       this.complete();
     }
   }
 
-  complete({ holdMs }: { holdMs?: number } = {}): void {
-    this.#releaseAndReport({ kind: 'complete', holdMs });
+  complete({ holdMs, truncated }: { holdMs?: number; truncated?: boolean } = {}): void {
+    this.#releaseAndReport({ kind: 'complete', holdMs, truncated });
   }
 
   fail(reason: FailureReason, { resetAt, graceMs }: { resetAt?: number; graceMs?: number } = {}): void {
@@ -176,6 +196,20 @@ export class PageTurn implements TurnHandle {
   broke(cause: BreakCause, { graceMs }: { graceMs?: number } = {}): void {
     const hasLeft = cause === 'closed' && this.#connection?.isAborted && this.#page.threads.hasLeft(this.thread);
     this.#releaseAndReport({ kind: 'break', cause: hasLeft ? 'left' : cause, graceMs });
+  }
+
+  /** The address named the wrong thread. */
+  #moveTo(id: string): void {
+    const turn = this.#turn;
+    const { send, deferred } = turn;
+    // A send that was already reported is withdrawn by a Stop, which raises no alert.
+    if (send && !deferred) this.stop();
+    for (const holder of this.#page.holders) holder.release(this);
+    turn.thread = { id };
+    if (deferred) {
+      this.#connection?.hold(this);
+      this.#reportDeferred();
+    } else if (send) this.send(send.phase);
   }
 
   #holdAndReport(evidence: Evidence): void {
@@ -197,8 +231,46 @@ export class PageTurn implements TurnHandle {
     if (source === 'record')
       Object.assign(signal, { requestedAt: connection?.requestedAt, occurredAt: this.#occurredAt });
     if (evidence.kind === 'break' && connection?.shapes.size) signal.shapes = [...connection.shapes];
-    if (evidence.kind === 'send') this.#page.threads.noteSend(this.#turn.thread);
-    this.#page.outbox.report(signal);
+    const { unwatched } = this.#turn;
+    if (unwatched) this.#page.outbox.note({ ...signal, ...unwatched });
+    else if (!this.#defer(signal)) this.#emit(signal);
+  }
+
+  #emit(signal: EvidenceSignal): void {
+    const { site, threads, outbox } = this.#page;
+    threads.noteThread(signal.thread);
+    if (signal.kind === 'send') threads.noteSend(this.#turn.thread);
+    if (site.outlivesTab?.(signal.thread)) signal.outlivesTab = true;
+    outbox.report(signal);
+  }
+
+  /** False when the signal is to leave now, after any that were waiting. */
+  #defer(signal: EvidenceSignal): boolean {
+    const turn = this.#turn;
+    const { kind, at } = signal;
+    if (turn.deferred && (kind === 'busy' || kind === 'progress') && at < turn.deferred.until) {
+      if (kind === 'progress' && turn.deferred.work?.kind !== 'progress') this.#deferFor(NAMING_MS.progress);
+      if (kind === 'progress' || !turn.deferred.work) turn.deferred.work = signal;
+      return true;
+    }
+    this.#reportDeferred();
+    if (kind !== 'send' || !turn.isGuess || !this.#page.outbox.isLive(this.thread)) return false;
+    turn.deferred = { send: signal, until: 0 };
+    this.#deferFor(NAMING_MS.send);
+    return true;
+  }
+
+  #deferFor(delay: number): void {
+    const { deferred } = this.#turn;
+    if (deferred) deferred.until = Date.now() + delay;
+    setTimeout(() => safely(() => this.#turn.deferred === deferred && this.#reportDeferred()), delay);
+  }
+
+  #reportDeferred(): void {
+    const { deferred } = this.#turn;
+    if (!deferred) return;
+    this.#turn.deferred = undefined;
+    for (const signal of [deferred.send, deferred.work]) if (signal) this.#emit({ ...signal, thread: this.thread });
   }
 
   #signalIds(): string[] {

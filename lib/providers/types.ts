@@ -20,6 +20,8 @@ export interface Site {
   account?(url: URL): string | null;
   /** A name for threads of another product on the same site. */
   productName?(threadId: string): string | null;
+  /** The thread is a server's own work, which goes on when its tab closes. */
+  outlivesTab?(threadId: string): boolean;
   /** The thread's title within `document.title`, or null when that is only the site's name. */
   title(documentTitle: string): string | null;
 }
@@ -53,8 +55,10 @@ export interface Page {
 
 export interface ThreadDetails {
   title?: string;
+  /** The name of its project, repository or folder. It is kept like a title. */
+  project?: string;
   temporary?: boolean;
-  /** Overrides `Site.threadPath`, where only the traffic tells the address. */
+  /** Overrides `Site.threadPath`, where only the traffic gives the address. A tab at this path shows the thread. */
   path?: string;
 }
 
@@ -99,6 +103,11 @@ export interface Connection {
   newChat(...ids: MaybeId[]): TurnHandle;
   /** Evidence from history, a list or a status poll. Always give the turn's ids if the record has any. */
   record(threadId: string, ...ids: MaybeId[]): TurnHandle;
+  /**
+   * An end from a list or an account-wide stream, which names no turn. It counts only for a turn that no tab carries,
+   * and with `handOffId` only if that was the turn's last hand-off. It makes no row.
+   */
+  unwatched(threadId: string, handOffId?: string): TurnHandle;
   /** Notes the shape (never the content) of an event that was not understood, for the diagnostic report. */
   unrecognised(event: unknown): void;
 }
@@ -136,6 +145,12 @@ export interface SocketReader {
 export type MaybeId = unknown;
 
 /**
+ * What a turn is doing. A phase sets how long it may stay silent. The other three are the phase `thinking`, with a
+ * detail for the user to see.
+ */
+export type Activity = Phase | 'reasoning' | 'using_tools' | 'retrying';
+
+/**
  * Reports on one turn. Every report carries all the ids that the handle has gathered, and goes to the newest turn that
  * claimed any of them; with no ids, to the current turn. Unknown ids on `busy`, `progress`, `handOff` or `ask` join the
  * open turn, or open a new one after an end. Unknown ids on `complete`, `fail` or `stop` end nothing, so report work
@@ -158,14 +173,14 @@ export interface TurnHandle {
   dated(occurredAt: number | undefined): TurnHandle;
 
   /** A send, retry or continue: always a new turn, which takes this handle's ids from any older one. */
-  send(phase?: Phase): void;
+  send(activity?: Activity): void;
   /**
    * A turn is open (a status, a poll, a reconnect, a replay). It cancels a grace and moves no activity time.
    * After an end it opens a new turn if it has new ids, or is live and has none.
    */
-  busy(phase?: Phase): void;
+  busy(activity?: Activity): void;
   /** Real work. Give `position` where events have a number that grows through the turn and survives a replay. */
-  progress(phase?: Phase, position?: number): void;
+  progress(activity?: Activity, position?: number): void;
   /** The turn goes on by another channel or as a job. Each `id` counts once, and even reopens a completed turn. */
   handOff(id: string, phase: Phase): void;
   /** This connection's close says nothing about the turn: its events come by another. Call it after `send`. */
@@ -180,7 +195,7 @@ export interface TurnHandle {
   /** Reports how the turn ended. `complete`, `fail` and `stop` are short for it, where the outcome is a constant. */
   end(outcome: Outcome): void;
   /** A terminal event. It closes no ask. `holdMs` delays the alert, for a site that is known to take it back. */
-  complete(options?: { holdMs?: number }): void;
+  complete(options?: { holdMs?: number; truncated?: boolean }): void;
   /** `graceMs` keeps the turn running while the page may retry by itself. `resetAt` is in epoch ms. */
   fail(reason: FailureReason, options?: { resetAt?: number; graceMs?: number }): void;
   /** The user's Stop. */
@@ -188,14 +203,14 @@ export interface TurnHandle {
   /** No turn is open, and nothing says how the last one ended. A running turn becomes unknown after the grace. */
   idle(): void;
   /** A break that the automatic one would misname (`left`) or give too little time (`graceMs`). */
-  broke(cause: 'closed' | 'network' | 'left', options?: { graceMs?: number }): void;
+  broke(cause: 'closed' | 'network' | 'left' | 'over_limit', options?: { graceMs?: number }): void;
 }
 
 /** How a turn ended. `shared/outcome.ts` makes them. */
 export type Outcome =
-  | { kind: 'completed'; holdMs?: number }
+  | { kind: 'completed'; holdMs?: number; truncated?: boolean }
   /** The reply ended on an ask, such as a Continue button, whose answer will be a new send. */
-  | { kind: 'asking'; reason: AskReason; id?: MaybeId }
+  | { kind: 'asking'; reason: AskReason; id?: MaybeId; tool?: unknown }
   | { kind: 'stopped' }
   | Failure;
 
@@ -217,6 +232,30 @@ export interface AskOptions {
   expiresAt?: number;
   /** Delays the alert, for a site that may answer by itself. */
   holdMs?: number;
+  /** The name of the tool that asks, never its input. It is kept like a title. */
+  tool?: unknown;
+  /** False for an ask in a record that came after the page had loaded, which makes it news rather than history. */
+  atLoad?: boolean;
+}
+
+/** A standard stream format, recognised by its content on any site. */
+export interface Protocol {
+  /** `event` is parsed JSON, or the text of an event that is not JSON. */
+  recognises(event: unknown): boolean;
+  /** Reads one call of a model, from the event that was recognised. `request` is the request's JSON, if any. */
+  read(reply: ProtocolReply, request: unknown): ProtocolReader;
+}
+
+export interface ProtocolReader {
+  event(event: unknown): void;
+  /** The body was read to its end. */
+  ended?(): void;
+}
+
+/** One call ends with `end` or with `callsTools`. If it closes with neither, it has no result. */
+export interface ProtocolReply extends Pick<TurnHandle, 'identify' | 'progress' | 'ask' | 'answer' | 'end'> {
+  /** The model asked for tools, so the turn goes on in another call. */
+  callsTools(): void;
 }
 
 /** Page markers. `read` is a pure look at the DOM; settling and every decision happen elsewhere. */

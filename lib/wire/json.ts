@@ -13,5 +13,5 @@ export function parseJson(text: string | undefined): unknown {
 
 /** The whole body as JSON, once it has ended: undefined when it is malformed. */
 export function jsonBody(onValue: (value: unknown) => void): Sink {
-  return textBody((text) => onValue(parseJson(text)));
+  return { ...textBody((text) => onValue(parseJson(text))), parsed: onValue };
 }

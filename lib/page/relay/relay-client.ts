@@ -23,8 +23,10 @@ export interface QueuedSignal {
 /** The first is at once: the usual failure is a worker that died, and a hidden tab's timers are slow. */
 const RETRY_DELAYS_MS = [0, 250, 1000, 5000, 15_000];
 
-function withoutTitle(signal: unknown): unknown {
-  return typeof signal === 'object' ? { ...signal, title: undefined } : signal;
+function withoutText(signal: unknown): unknown {
+  return typeof signal === 'object'
+    ? { ...signal, title: undefined, project: undefined, askingTool: undefined }
+    : signal;
 }
 
 export class RelayClient {
@@ -107,7 +109,7 @@ export class RelayClient {
   async #deliver(batch: QueuedSignal[], sequence: number, trouble: RelayMessage['trouble']): Promise<void> {
     for (let attempt = 0; !this.#isStopped; attempt += 1) {
       const ours = batch.filter(({ provider }) => provider === this.config?.provider);
-      const signals = ours.map(({ signal }) => (this.config?.titles ? signal : withoutTitle(signal)));
+      const signals = ours.map(({ signal }) => (this.config?.titles ? signal : withoutText(signal)));
       const document = this.#document;
       const message: RelayMessage = { type: 'relay', document, sequence, signals, trouble, ...this.#host.status() };
       const config = await this.#host.send(message).catch(() => undefined);

@@ -55,6 +55,11 @@ export class WatchedBody {
     this.expectReader();
   }
 
+  /** No byte has been read, and nothing but the page's one branch could read any. */
+  get isUnread(): boolean {
+    return this.#delivered === 0 && this.branches.size === 1 && !this.stopReadingAhead;
+  }
+
   /** Takes bytes that start at `offset` in the body. */
   deliver(bytes: Uint8Array, offset: number): void {
     const known = this.#delivered - offset;

@@ -26,7 +26,7 @@ export function tapEventSource(traffic: TrafficListener): void {
   }
 
   afterConstructor<EventSource>('EventSource', (source) => {
-    const connect = (): TappedRequest | undefined => tapRequest(traffic, 'GET', source.url, () => null);
+    const connect = (): TappedRequest | undefined => tapRequest(traffic, 'GET', source.url, () => null, 'eventsource');
     const tapped = connect();
     if (!tapped) return;
     watches.set(source, new SourceWatch(source, tapped, connect));

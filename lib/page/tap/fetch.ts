@@ -7,6 +7,7 @@ import { tapPipes } from './pipes';
 import { readAheadIfNeeded } from './read-ahead';
 import { tapReaders } from './readers';
 import { tapResponses } from './responses';
+import { removeOwnFrames } from './stack';
 import { type TappedRequest, tapRequest } from './tapped-request';
 import type { TrafficListener } from './types';
 
@@ -23,7 +24,7 @@ export function tapFetch(traffic: TrafficListener): void {
   wrapMethod<unknown, Promise<Response>>(globalThis, 'fetch', (native, self, args) => {
     const wanted = safely(() => start(traffic, args[0], args[1] as RequestInit | undefined));
     const fetched = Reflect.apply(native, self, args);
-    return wanted ? watchFetch(fetched, wanted) : fetched;
+    return watchFetch(fetched, wanted);
   });
 }
 
@@ -39,14 +40,15 @@ function start(traffic: TrafficListener, input: unknown, init: RequestInit | und
 }
 
 /** The page gets a new promise, so that a rejection which it ignores stays unhandled. */
-function watchFetch(fetched: Promise<Response>, wanted: WantedFetch): Promise<Response> {
+function watchFetch(fetched: Promise<Response>, wanted: WantedFetch | undefined): Promise<Response> {
   return fetched.then(
     (response) => {
-      safely(() => watchResponse(response, wanted));
+      if (wanted) safely(() => watchResponse(response, wanted));
       return response;
     },
     (error: unknown) => {
-      wanted.tapped.closed(closureOf(error, wanted.signal));
+      safely(() => removeOwnFrames(error));
+      wanted?.tapped.closed(closureOf(error, wanted.signal));
       throw error;
     },
   );

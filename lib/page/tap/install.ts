@@ -6,13 +6,13 @@ import type { TrafficListener } from './types';
 import { tapWebSocket } from './websocket';
 import { tapXhr } from './xhr';
 
-/** Change its number whenever `TrafficListener` changes, since an older tap may be the one that answers. */
+/** Change its number whenever `TrafficListener` gains more than an optional member, since an older tap may be the one that answers. */
 const HANDOVER = 'turnwatch:tap:1';
 
 /** Products on two ports of one host both get their scripts into each page, and only one of them wants its traffic. */
 function firstToWant(newer: TrafficListener, older: TrafficListener): TrafficListener {
   return {
-    request: (method, url) => newer.request(method, url) ?? older.request(method, url),
+    request: (...request) => newer.request(...request) ?? older.request(...request),
     socket: (url) => newer.socket(url) ?? older.socket(url),
   };
 }
@@ -31,7 +31,7 @@ export function installTap(listener: TrafficListener): void {
     current = firstToWant(event.detail, current);
   });
   const traffic: TrafficListener = {
-    request: (method, url) => current.request(method, url),
+    request: (...request) => current.request(...request),
     socket: (url) => current.socket(url),
   };
   for (const tap of [tapFetch, tapXhr, tapWebSocket, tapEventSource]) safely(() => tap(traffic));

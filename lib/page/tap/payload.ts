@@ -16,6 +16,12 @@ export function payloadOf(value: unknown): Payload {
   return null;
 }
 
+/** Text is counted in UTF-16 units. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return value.length;
+  return value instanceof Blob ? value.size : ((value as ArrayBuffer | null)?.byteLength ?? 0);
+}
+
 /** The body of a `Request`, which must be taken before it is sent. */
 export function payloadOfRequest(request: Request): Payload {
   if (request.body && isPageStream(request.body)) return null;

@@ -25,7 +25,7 @@ export function readAheadIfNeeded(response: Response, head: ResponseHead): void 
 function readAhead(response: Response): void {
   const stream = bodyOf(response);
   const branch = watchedBranch(stream);
-  if (!branch || branch.exposed || stream?.locked) return;
+  if (!branch || branch.exposed || branch.reading || stream?.locked) return;
   const copy = bodyOf(clone.call(response));
   branch.split([bodyOf(response)]);
   if (copy) drain(readerOf(copy), branch.body);

@@ -1,5 +1,5 @@
 import { safely } from '../safely';
-import { isAbortError, knownBranch, watchedBranch } from './body';
+import { type Branch, isAbortError, knownBranch, watchedBranch } from './body';
 import { bodyOf, NativeResponse } from './natives';
 import { PassThrough } from './pass-through';
 import { type Native, wrapGetter, wrapMethod } from './patch';
@@ -30,16 +30,35 @@ export function tapResponses(): void {
 
   for (const name of WHOLE_READS) {
     wrapMethod<Response, Promise<unknown>>(responses, name, (native, response, args) => {
-      return safely(() => watchedRead(native, response)) ?? Reflect.apply(native, response, args);
+      return safely(() => watchedRead(native, response, name)) ?? Reflect.apply(native, response, args);
     });
   }
 }
 
+/** A long history is the largest body that we read, and the page is about to parse it anyway. */
+function sharedJson(parsing: Promise<unknown>, branch: Branch): Promise<unknown> {
+  const { body } = branch;
+  const finish = (value: unknown): unknown => {
+    body.tapped.parsed(value);
+    body.close('ended');
+    return value;
+  };
+  branch.reading = true;
+  return parsing.then(finish, (error: unknown) => {
+    if (error instanceof SyntaxError) finish(undefined);
+    else body.fail(error);
+    throw error;
+  });
+}
+
 /** The browser still makes the result, so that parsing and its errors are its own. */
-function watchedRead(native: Native<Promise<unknown>>, response: Response): Promise<unknown> | undefined {
+function watchedRead(native: Native<Promise<unknown>>, response: Response, name: string): Promise<unknown> | undefined {
   const source = bodyOf(response);
   const branch = watchedBranch(source);
   if (!source || !branch || source.locked || response.bodyUsed) return undefined;
+  if (name === 'json' && branch.body.isUnread && branch.body.tapped.takesParsed) {
+    return sharedJson(native.call(response), branch);
+  }
   const passThrough = new PassThrough(branch, source);
   const standIn = new NativeResponse(passThrough.stream, { headers: response.headers });
   return native.call(standIn).catch((error: unknown) => {

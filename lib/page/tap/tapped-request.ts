@@ -14,8 +14,9 @@ export function tapRequest(
   method: string,
   url: string,
   body: () => Payload,
+  via?: 'eventsource',
 ): TappedRequest | undefined {
-  const listener = traffic.request(method.toUpperCase(), new URL(url, document.baseURI));
+  const listener = traffic.request(method.toUpperCase(), new URL(url, document.baseURI), via);
   return listener && new TappedRequest(listener, safely(body) ?? null);
 }
 
@@ -43,6 +44,14 @@ export class TappedRequest {
     // The page may refill or transfer its buffer before a queued chunk is passed on.
     const kept = !this.#sequence.idle && chunk instanceof Uint8Array ? chunk.slice() : chunk;
     this.#notify(kept, (data) => !data?.length || this.#listener.chunk(data));
+  }
+
+  get takesParsed(): boolean {
+    return this.wanted && this.#sequence.idle && this.#listener.parsed !== undefined;
+  }
+
+  parsed(value: unknown): void {
+    if (this.wanted) safely(() => this.#listener.parsed?.(value));
   }
 
   closed(how: Closure): void {

@@ -3,7 +3,7 @@ import type { Closure, ResponseHead } from '../../providers/types';
 /** Receives a page's traffic from the tap. No method here throws. */
 export interface TrafficListener {
   /** Undefined when nobody wants the request, which must then be left untouched. */
-  request(method: string, url: URL): RequestListener | undefined;
+  request(method: string, url: URL, via?: 'eventsource'): RequestListener | undefined;
   socket(url: URL): SocketListener | undefined;
 }
 
@@ -15,9 +15,13 @@ export interface RequestListener {
   /** False when no more is wanted. The bytes are the page's own: copy what must be kept. */
   chunk(chunk: Uint8Array | string): boolean;
   closed(how: Closure): void;
+  /** Set by `response` if the body is wanted only as a whole. It then stands in for the chunks when the page calls `json()`. */
+  parsed?(value: unknown): void;
 }
 
 export interface SocketListener {
+  /** Asked first for each frame. False spares the copy of a frame whose content is not wanted. */
+  wantsFrame?(direction: 'sent' | 'received', size: number): boolean;
   sent(data: Uint8Array | string): void;
   received(data: Uint8Array | string): void;
   closed(how: Closure): void;

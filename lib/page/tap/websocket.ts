@@ -2,7 +2,7 @@ import type { Closure } from '../../providers/types';
 import { listen } from '../events';
 import { safely } from '../safely';
 import { afterConstructor, afterMethod, wrapMethod } from './patch';
-import { payloadOf } from './payload';
+import { payloadOf, sizeOf } from './payload';
 import { Sequence } from './sequence';
 import type { SocketListener, TrafficListener } from './types';
 
@@ -43,7 +43,7 @@ class SocketWatch {
   }
 
   frame(direction: 'sent' | 'received', frame: unknown): void {
-    if (!this.#open) return;
+    if (!this.#open || this.#listener.wantsFrame?.(direction, sizeOf(frame)) === false) return;
     this.#sequence.add(payloadOf(frame), (data) => {
       if (data !== null) this.#listener[direction](data);
     });

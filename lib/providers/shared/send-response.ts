@@ -62,12 +62,17 @@ export function statedFailure(reason: FailureReason | undefined, head: ResponseH
   return reason === undefined || isVague ? undefined : failed(reason);
 }
 
+/** What an error status means, unless its body has stated more. */
+export function failureOfResponse(head: ResponseHead, stated?: Failure): Failure {
+  return withResetTime(stated ?? failed(reasonForStatus(head.status)), head);
+}
+
 function failureOfStatus(head: ResponseHead, { statuses = {} }: SendResponse): Failure | null | undefined {
   if (isSuccess(head)) return null;
   return head.status in statuses ? statuses[head.status] : failed(reasonForStatus(head.status));
 }
 
-function withResetTime(outcome: Outcome, head: ResponseHead): Outcome {
+function withResetTime<Kind extends Outcome>(outcome: Kind, head: ResponseHead): Kind {
   const isLimit = outcome.kind === 'failed' && outcome.reason === 'rate_limit';
   if (!isLimit || outcome.resetAt !== undefined) return outcome;
   return { ...outcome, resetAt: parseRetryAfter(head.header('retry-after'), Date.now()) ?? undefined };
