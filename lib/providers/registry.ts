@@ -4,6 +4,7 @@ import { claude } from './claude/site';
 import { copilot } from './copilot/site';
 import { deepseek } from './deepseek/site';
 import { gemini } from './gemini/site';
+import { generic } from './generic/site';
 import { grok } from './grok/site';
 import { kimi } from './kimi/site';
 import { librechat } from './librechat/site';
@@ -15,7 +16,7 @@ import { perplexity } from './perplexity/site';
 import { qwen } from './qwen/site';
 import type { Site } from './types';
 
-/** Every provider, in the order shown to users. The manifest's hosts and the page scripts come from this list. */
+/** Every site that has an adapter of its own, in the order shown to users. The manifest's hosts and the page scripts come from this list. */
 export const SITES: readonly Site[] = [
   chatgpt,
   claude,
@@ -34,8 +35,13 @@ export const SITES: readonly Site[] = [
   librechat,
 ];
 
+/** The provider of an added site that is no known product. */
+export const GENERIC_SITE: Site = generic;
+
+export const ALL_SITES: readonly Site[] = [...SITES, GENERIC_SITE];
+
 export function siteById(id: string): Site | undefined {
-  return SITES.find((site) => site.id === id);
+  return ALL_SITES.find((site) => site.id === id);
 }
 
 export function builtInSiteAt(origin: string): Site | undefined {

@@ -113,7 +113,8 @@ export class WatchedSites {
     const address = parseSiteAddress(typed.origin);
     if ('problem' in address) return this.refusal('origin', address.problem);
     if (builtInSiteAt(address.origin)) return this.refusal('origin', 'built_in');
-    if (siteById(typed.provider)?.kind !== 'self_hosted') return this.refusal('provider', 'provider');
+    const kind = siteById(typed.provider)?.kind;
+    if (kind !== 'self_hosted' && kind !== 'generic') return this.refusal('provider', 'provider');
     return { origin: address.origin, provider: typed.provider };
   }
 

@@ -9,10 +9,13 @@ import { tabs } from './tabs';
 
 type Script = browser.Scripting.RegisteredContentScript;
 
+/** A frame of the page's own origin, also a blank one, reports through the top document's relay. */
+const IN_FRAMES = { allFrames: true, matchOriginAsFallback: true };
+
 function scriptsFor(sites: WatchedSite[]): Script[] {
   const script = (id: string, js: string[], world: 'MAIN' | 'ISOLATED', where: WatchedSite[]): Script => {
     const matches = [...new Set(where.map(({ origin }) => hostPattern(origin)))].sort();
-    return { id, js, world, matches, runAt: 'document_start' };
+    return { id, js, world, matches, runAt: 'document_start', ...(world === 'MAIN' ? IN_FRAMES : {}) };
   };
   const pages = [...Map.groupBy(sites, (site) => site.provider)].map(([provider, its]) =>
     script(provider, pageScripts(provider), 'MAIN', its),
@@ -33,9 +36,14 @@ async function register(wanted: Script[]): Promise<void> {
 
 /** Both scripts notice when they are there already. */
 async function inject(tabId: number, provider: string): Promise<void> {
-  const at = { target: { tabId }, injectImmediately: true };
-  await browser.scripting.executeScript({ ...at, files: [RELAY_SCRIPT] });
-  await browser.scripting.executeScript({ ...at, files: pageScripts(provider), world: 'MAIN' });
+  const { executeScript } = browser.scripting;
+  await executeScript({ target: { tabId }, files: [RELAY_SCRIPT], injectImmediately: true });
+  await executeScript({
+    target: { tabId, allFrames: true },
+    files: pageScripts(provider),
+    world: 'MAIN',
+    injectImmediately: true,
+  });
 }
 
 async function watch(sites: WatchedSite[]): Promise<void> {
