@@ -108,7 +108,7 @@ const LedgerSchema = v.object({
 /** Any text passes as `ignored`, so that renaming a reason costs no stored thread and no old report. */
 export const ObservationSchema = v.intersect([
   EvidenceSchema,
-  v.object({ ...EVIDENCE_FIELDS, at: number, carrier: text, undated: v.optional(flag), ignored: v.optional(text) }),
+  v.object({ ...EVIDENCE_FIELDS, ...stamp, carrier: text, ignored: v.optional(text) }),
 ]);
 
 export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.object({
