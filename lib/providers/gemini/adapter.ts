@@ -1,19 +1,22 @@
-import { BoundedSet } from '../shared/bounded';
 import type { Adapter, Traffic } from '../types';
 import { readCalls } from './calls';
+import { channelReader } from './channel';
 import { markers } from './markers';
 import { gemini } from './site';
-import { readGeneration } from './stream';
+import { readEventStream, readStreamGenerate } from './stream';
 
+const CHANNEL = /^\/(?:v1\/processSession|(?:\$|%24)rpc\/assistant\.lamda\.bard\.GeminiWebService\/ProcessSession)$/;
 const GENERATE = /^(?:\/u\/\d+)?\/_\/BardChatUi\/data\/assistant\.lamda\.BardFrontendService\/StreamGenerate$/;
+const EVENT_STREAM = /^\/v1\/conversations:streamGenerate$/;
 const CALLS = /^(?:\/u\/\d+)?\/_\/BardChatUi\/data\/batchexecute$/;
 
 function traffic(): Traffic {
-  const videoTurns = new BoundedSet<string>(50);
   return {
     routes: [
-      { method: 'POST', path: GENERATE, read: (exchange) => readGeneration(exchange, videoTurns) },
-      { method: 'POST', path: CALLS, read: (exchange) => readCalls(exchange, videoTurns) },
+      { path: CHANNEL, read: channelReader() },
+      { method: 'POST', path: GENERATE, read: readStreamGenerate },
+      { method: 'POST', path: EVENT_STREAM, read: readEventStream },
+      { method: 'POST', path: CALLS, read: readCalls },
     ],
   };
 }

@@ -4,78 +4,82 @@ import type { Outcome } from '../types';
 import { slot, textSlot } from './rpc';
 
 export type ReplyStatus =
-  | 'writing'
+  | 'unfinished'
   | 'finished'
   | 'failed'
   /** A research plan that waits to be confirmed. */
   | 'plan'
-  /** A placeholder for research or Deep Think. */
+  /** A placeholder for research, Deep Think or a Task. */
   | 'job'
   /** A placeholder for a video. */
   | 'video'
-  /** It is not being written, and has no result. */
-  | 'abandoned';
+  /** Research that has left its running state without a report. */
+  | 'no_report';
 
 const PHASE_FINISHED = 2;
 const RESEARCH_PLANNED = 2;
 const RESEARCH_STARTED = 3;
 
-/** A failure that arrives as an ordinary reply. It is localised, and only its English wording is known. */
+/** Failures that arrive as an ordinary reply. They are localised, and only their English wording is known. */
 const APOLOGY = 'Sorry, something went wrong. Please try your request again.';
+const DEEP_THINK_NOT_RUN = /A lot of people are using Deep Think|didn['’]t count against your Deep Think limit/;
+/** A longer reply that has those words is quoting them. */
+const MAX_NOTICE_LENGTH = 400;
 
-function textOf(candidate: unknown): string {
+export function textOf(candidate: unknown): string {
   return textSlot(candidate, 1, 0) ?? '';
 }
 
-function hasWidget(candidate: unknown, name: string): boolean {
-  return textOf(candidate).includes(`://googleusercontent.com/${name}/`);
-}
-
-/** Each frame repeats the whole reply, so growth is told by its sizes. */
-export function sizesOf(candidate: unknown): { text: number; thoughts: number } {
-  return { text: textOf(candidate).length, thoughts: textSlot(candidate, 37, 0, 0)?.length ?? 0 };
-}
-
-export function hasPhase(candidate: unknown): boolean {
-  return slot(candidate, 8, 0) !== undefined;
+export function isFinished(candidate: unknown): boolean {
+  return slot(candidate, 8, 0) === PHASE_FINISHED;
 }
 
 export function jobIdOf(candidate: unknown): string | undefined {
   return textSlot(candidate, 12, 56, 0, 2) ?? textSlot(candidate, 30, 0, 3);
 }
 
-/** `expectsVideo`: the turn called the video tool, so only the video ends it. */
-export function statusOf(candidate: unknown, expectsVideo: boolean): ReplyStatus {
-  const finished = slot(candidate, 8, 0) === PHASE_FINISHED;
+export function hasVideo(candidate: unknown): boolean {
+  return slot(candidate, 12, 59) !== undefined;
+}
+
+export function statusOf(candidate: unknown, finished: boolean = isFinished(candidate)): ReplyStatus {
+  if (finished && isFailureNotice(candidate)) return 'failed';
   const research = researchStatus(candidate, finished);
   if (research) return research;
   if (hasWidget(candidate, 'agentic_processing_chip')) return 'job';
-  if (finished && textOf(candidate).trim() === APOLOGY) return 'failed';
-  const hasVideo = slot(candidate, 12, 59) !== undefined;
-  if (!hasVideo && (expectsVideo || hasWidget(candidate, 'video_gen_chip'))) return 'video';
-  if (finished) return 'finished';
-  return slot(candidate, 12, 6, 0) === undefined ? 'abandoned' : 'writing';
+  if (hasWidget(candidate, 'video_gen_chip') && !hasVideo(candidate)) return 'video';
+  return finished ? 'finished' : 'unfinished';
 }
 
-/** The stream and the chat's history share this, so that both give a plan's ask the same id. */
-export function outcomeOf(status: ReplyStatus | undefined, turnId: string): Outcome | undefined {
+/** Live replies and the chat's history share this, so that both give a plan's ask the same id. */
+export function outcomeOf(status: ReplyStatus, turnId: string): Outcome | undefined {
   if (status === 'failed') return failed('provider');
   if (status === 'plan') return asking('permission', `plan:${turnId}`);
   return status === 'finished' ? COMPLETED : undefined;
 }
 
+function hasWidget(candidate: unknown, name: string): boolean {
+  return textOf(candidate).includes(`://googleusercontent.com/${name}/`);
+}
+
+function isFailureNotice(candidate: unknown): boolean {
+  if (hasVideo(candidate)) return false;
+  const text = (hasWidget(candidate, 'card_content') && textSlot(candidate, 22, 0)) || textOf(candidate);
+  return text.length <= MAX_NOTICE_LENGTH && (text.trim() === APOLOGY || DEEP_THINK_NOT_RUN.test(text));
+}
+
 function researchStatus(candidate: unknown, finished: boolean): ReplyStatus | undefined {
-  const state = slot(candidate, 12, 69);
+  const state = Number(slot(candidate, 12, 69) ?? 0);
   const report = textSlot(candidate, 30, 0, 4);
-  if (report) return state === RESEARCH_STARTED ? 'finished' : undefined;
+  // A Canvas reply has a document and the chip too, but no research state.
+  if (report) return state >= RESEARCH_STARTED ? 'finished' : undefined;
   if (state === RESEARCH_STARTED) return 'job';
-  // Canvas replies have this chip too, but with their document already written.
-  if (finished && report === '' && hasWidget(candidate, 'immersive_entry_chip')) {
-    return state === undefined ? 'job' : 'abandoned';
-  }
+  if (state > RESEARCH_STARTED) return 'no_report';
+  if (!finished) return undefined;
+  if (report === '' && hasWidget(candidate, 'immersive_entry_chip')) return state ? 'no_report' : 'job';
   const isPlan =
     state === RESEARCH_PLANNED ||
     slot(candidate, 12, 55) !== undefined ||
     hasWidget(candidate, 'deep_research_confirmation_content');
-  return finished && isPlan ? 'plan' : undefined;
+  return isPlan ? 'plan' : undefined;
 }

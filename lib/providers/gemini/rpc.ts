@@ -25,7 +25,7 @@ export function threadIdOf(chatId: unknown): string | undefined {
   return /^c_(\w+)$/.exec(textAt(chatId) ?? '')?.[1];
 }
 
-export function requestOf(exchange: Exchange): unknown {
+export function formRequestOf(exchange: Exchange): unknown {
   return parseJson(new URLSearchParams(exchange.body.text()).get('f.req') ?? undefined);
 }
 

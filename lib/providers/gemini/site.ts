@@ -2,7 +2,7 @@ import { accountPath, accountPrefix } from '../shared/google-account';
 import { titleWithout } from '../shared/title';
 import type { Site } from '../types';
 
-const THREAD = /^(?:\/u\/\d+)?\/(?:app|gem\/[^/]+)\/([0-9a-f]{8,})\/?$/;
+const THREAD = /^(?:\/u\/\d+)?\/(?:app|spark\/chat|gem\/[^/]+)\/([0-9a-f]{8,})\/?$/;
 
 export const gemini: Site = {
   id: 'gemini',
@@ -11,10 +11,7 @@ export const gemini: Site = {
   kind: 'hosted',
   hosts: ['gemini.google.com'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
-  threadPath: (threadId, page) => {
-    const showsIt = THREAD.exec(page.pathname)?.[1] === threadId;
-    return showsIt ? page.pathname : accountPath(page, `/app/${encodeURIComponent(threadId)}`);
-  },
+  threadPath: (threadId, page) => accountPath(page, `/app/${encodeURIComponent(threadId)}`),
   account: accountPrefix,
   title: titleWithout('\u200e?(?:Google )?Gemini'),
 };

@@ -1,11 +1,24 @@
 import { type Scenario, SECRET, type Step } from '../../support/scenario';
-import { finished, needsYou, noTurn, pastGrace, quietly, running, stalled } from '../../support/story';
+import {
+  blocked,
+  finished,
+  needsYou,
+  noResult,
+  noTurn,
+  pastGrace,
+  quietly,
+  running,
+  stalled,
+} from '../../support/story';
 import * as wire from './wire';
 
 const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
 const startResearch = wire.turnEndingIn('r_2', wire.research(2));
 const report = wire.history('r_2', wire.research(2, SECRET));
 const { activity, closing, generate, history, opening, turnEndingIn } = wire;
+
+const startVideo = generate(opening('r_1') + activity('r_1', { 1: ['video_generation'] }) + closing);
+const startTask = generate(activity('r_1', { 12: [null, null, null, null, [4]] }) + closing);
 
 export const jobs: Scenario[] = [
   ...[2, 1].map((phase) =>
@@ -88,7 +101,8 @@ export const jobs: Scenario[] = [
     'a video is finished only when history holds the video',
     generate(opening('r_1') + activity('r_1', { 1: ['video_generation'] }) + closing),
     { wait: 3 * 60_000 },
-    history('r_1', wire.answer),
+    history('r_1', wire.pendingVideo),
+    pastGrace,
     running,
     history('r_1', wire.video),
     finished,
@@ -102,6 +116,49 @@ export const jobs: Scenario[] = [
     running,
     history('r_1', wire.video),
     finished,
+  ),
+  scenario('a declined video ends the turn', startVideo, history('r_1', wire.answer), finished),
+  scenario(
+    'a pending video is running after a reload',
+    startVideo,
+    { reload: true },
+    history('r_1', wire.pendingVideo),
+    pastGrace,
+    running,
+    history('r_1', wire.video),
+    finished,
+  ),
+  scenario(
+    'an old reply that was stopped before any text is not a pending video',
+    wire.finalHistory('r_1', wire.pendingVideo),
+    noTurn,
+  ),
+  scenario(
+    'research that ends without a report has no result',
+    startResearch,
+    history('r_2', wire.researchAt(6)),
+    pastGrace,
+    noResult,
+  ),
+  scenario(
+    'a report finishes research in any later state',
+    startResearch,
+    history('r_2', wire.researchAt(5, SECRET)),
+    finished,
+  ),
+  scenario('a task that was given up has no result', startTask, history('r_1', wire.stoppedReply), pastGrace, noResult),
+  scenario(
+    'a task that is final with no reply has no result',
+    startTask,
+    wire.finalHistory('r_1'),
+    pastGrace,
+    noResult,
+  ),
+  scenario(
+    'Deep Think that was not run is blocked',
+    turnEndingIn('r_1', wire.deepThink),
+    history('r_1', wire.candidate(2, 'A lot of people are using Deep Think right now.')),
+    blocked('provider'),
   ),
   scenario(
     'a task runs on after its stream closes',

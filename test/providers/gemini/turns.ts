@@ -17,6 +17,8 @@ const { answer, candidate, CHAT, closing, errorCode, generate, history, line, op
 const scenario = (name: string, ...steps: Step[]): Scenario => ({ name, page: wire.CHAT_PAGE, steps });
 const writing = opening('r_1') + reply('r_1', candidate(1));
 const answered = writing + reply('r_1', answer);
+const APOLOGY = 'Sorry, something went wrong. Please try your request again.';
+const flagged = wire.frame('r_1', null, null, [candidate(2, '문제가 발생했습니다')], { 32: 1 });
 const titled = answered + wire.frame('r_1', { 11: ['Tide tables'] }) + closing;
 
 export const turns: Scenario[] = [
@@ -127,9 +129,28 @@ export const turns: Scenario[] = [
   ),
   scenario('an expired login as HTTP 403, its body cut', generate('', 'reset', { status: 403 }), blocked('auth')),
   scenario('an error record', generate(line(['er', null, null, null, null, 429])), blocked('rate_limit')),
+  scenario('a failure worded as a reply', turnEndingIn('r_1', candidate(2, APOLOGY)), blocked('provider')),
   scenario(
-    'a failure worded as a reply',
-    turnEndingIn('r_1', candidate(2, 'Sorry, something went wrong. Please try your request again.')),
+    'a failure worded as a card',
+    turnEndingIn('r_1', candidate(2, 'http://googleusercontent.com/card_content/0', undefined, { 22: [APOLOGY] })),
     blocked('provider'),
+  ),
+  scenario('a video beside an apology is still good', turnEndingIn('r_1', candidate(2, APOLOGY, { 60: [] })), finished),
+  scenario(
+    'a reply flagged as failed, in any language',
+    generate(writing + flagged + closing),
+    blocked('provider'),
+    history('r_1', answer),
+    quietly('blocked'),
+  ),
+  scenario(
+    'a filtered reply is blocked by policy, though a refusal replaces its text',
+    generate(reply('r_1', candidate(1, "This request was blocked by Gemini's filters.")) + flagged + closing),
+    blocked('policy'),
+  ),
+  scenario(
+    'a smaller model’s answer, with a notice of the limit, is finished',
+    generate(answered + wire.frame('r_1', { 53: [SECRET] })),
+    finished,
   ),
 ];

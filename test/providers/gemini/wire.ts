@@ -7,9 +7,9 @@ export const PREFIX = ")]}'\n\n";
 const JOB = '6f1d2c3b-0000-4000-8000-000000000001';
 const SERVICE = '/_/BardChatUi/data/assistant.lamda.BardFrontendService';
 
-type Slots = Record<number, unknown>;
+export type Slots = Record<number, unknown>;
 
-function slots(values: Slots): unknown[] {
+export function slots(values: Slots): unknown[] {
   const length = Math.max(...Object.keys(values).map(Number)) + 1;
   return Array.from({ length }, (_, index) => values[index] ?? null);
 }
@@ -44,6 +44,10 @@ export const research = (phase: number, report = '') =>
 export const canvas = candidate(2, widget('immersive_entry_chip'), undefined, documentOf(SECRET));
 export const deepThink = candidate(2, widget('agentic_processing_chip'));
 export const videoPlaceholder = candidate(2, widget('video_gen_chip'));
+export const pendingVideo = slots({ 0: 'rc_1', 1: [''], 8: [1] });
+export const stoppedReply = slots({ 0: 'rc_1', 1: [SECRET], 8: [1] });
+export const researchAt = (state: number, report = '') =>
+  candidate(1, widget('immersive_entry_chip'), { 57: [[null, null, JOB]], 70: state }, documentOf(report));
 export const video = candidate(2, SECRET, { 60: [[SECRET]] });
 
 function post(url: string, request: unknown, body: string, ending: Ending, status = 200): HttpStep {
@@ -73,6 +77,8 @@ export function call(rpcId: string, args: unknown, result: unknown = []) {
 
 export const history = (turn: string, body: unknown, cursor: string | null = null) =>
   call('hNvQHb', [`c_${CHAT}`, 10, cursor], [[[[`c_${CHAT}`, turn], null, [[SECRET]], [[body]]]]]);
+export const finalHistory = (turn: string, body?: unknown) =>
+  call('hNvQHb', [`c_${CHAT}`, 10], [[[[`c_${CHAT}`, turn], null, null, slots({ 0: body && [body], 9: true })]]]);
 export const poll = (result: unknown) => call('kwDCne', [JOB], result);
 export const stop = (turn: string) => call('NkpXw', [[`c_${CHAT}`, turn], ['control']]);
 
