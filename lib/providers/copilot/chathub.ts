@@ -1,10 +1,10 @@
 /** Chathub carries one turn at a time. Its deltas have no ids, and its only end is the final item. */
 import { dig, listAt, textAt, timeAt } from '../shared/json';
-import type { Connection, SocketReader, TurnHandle } from '../types';
+import type { Connection, Page, SocketReader, TurnHandle } from '../types';
 import { outcomeOf, readInterruptions, readUpdate, startTurn } from './messages';
 import { eachRecord, isControlRecord, isHubError, RECORD } from './signalr';
 
-export function readChathub(socket: Connection): SocketReader {
+export function readChathub(socket: Connection, page: Page): SocketReader {
   let current: { turn: TurnHandle; requestId: string | undefined; ended: boolean } | undefined;
 
   function sent(record: unknown): void {
@@ -13,7 +13,7 @@ export function readChathub(socket: Connection): SocketReader {
     if (target !== 'chat' || dig(record, 'type') !== RECORD.streamInvocation) return;
     const request = dig(record, 'arguments', 0);
     const requestId = textAt(request, 'message', 'requestId');
-    current = { turn: startTurn(socket, textAt(request, 'conversationId'), requestId), requestId, ended: false };
+    current = { turn: startTurn(socket, page, textAt(request, 'conversationId'), requestId), requestId, ended: false };
   }
 
   /** A turn outlives its socket, so its events may arrive on one that sent nothing. */

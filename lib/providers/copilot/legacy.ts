@@ -1,9 +1,12 @@
 /** The socket of copilot.microsoft.com, last seen in August 2026: one JSON event a frame. */
+
 import { parseJson } from '../../wire/json';
 import { toText } from '../../wire/text';
-import { BoundedMap } from '../shared/bounded';
+import { BoundedSet, MAX_LIVE_TURNS } from '../shared/bounded';
 import { dig, lookUp, textAt, timeAt } from '../shared/json';
-import type { Connection, SocketReader, TurnHandle } from '../types';
+import { COMPLETED, failed } from '../shared/outcome';
+import type { Connection, Outcome, SocketReader, TurnHandle } from '../types';
+import { runningTurns } from './running-turns';
 
 const BOOKKEEPING: unknown[] = [
   'connected',
@@ -17,8 +20,9 @@ const BOOKKEEPING: unknown[] = [
 ];
 
 export function readLegacySocket(socket: Connection): SocketReader {
-  const byThread = new BoundedMap<unknown, TurnHandle>(20);
-  const byMessage = new BoundedMap<unknown, TurnHandle>(20);
+  const byThread = runningTurns<unknown>();
+  const byMessage = runningTurns<unknown>();
+  const ended = new BoundedSet<unknown>(MAX_LIVE_TURNS);
   let open: TurnHandle | undefined;
 
   function turnOf(event: unknown): TurnHandle | undefined {
@@ -28,6 +32,7 @@ export function readLegacySocket(socket: Connection): SocketReader {
 
   function start(event: unknown): void {
     const [threadId, messageId] = [textAt(event, 'conversationId'), dig(event, 'messageId')];
+    if (ended.has(messageId)) return;
     const turn = byMessage.get(messageId) ?? byThread.get(threadId) ?? socket.turn(threadId);
     byThread.delete(threadId);
     byMessage.set(messageId, turn);
@@ -35,22 +40,26 @@ export function readLegacySocket(socket: Connection): SocketReader {
     turn.busy();
   }
 
-  function finish(event: unknown): void {
-    const turn = turnOf(event);
-    turn?.complete();
+  function end(turn: TurnHandle | undefined, outcome: Outcome): void {
+    turn?.end(outcome);
     if (turn === open) open = undefined;
+    if (byThread.get(turn?.threadId) === turn) byThread.delete(turn?.threadId);
+    for (const messageId of turn?.ids ?? []) {
+      byMessage.delete(messageId);
+      ended.add(messageId);
+    }
   }
 
   function fail(event: unknown): void {
-    const turn = turnOf(event) ?? open;
-    if (dig(event, 'errorCode') !== 'throttled') turn?.fail('provider');
-    else turn?.fail('rate_limit', { resetAt: timeAt(event, 'errorDetail', 'nextAvailableAt') });
+    const resetAt = timeAt(event, 'errorDetail', 'nextAvailableAt');
+    const isLimit = dig(event, 'errorCode') === 'throttled';
+    end(turnOf(event) ?? open, isLimit ? failed('rate_limit', { resetAt }) : failed('provider'));
   }
 
   const readers: Record<string, (event: unknown) => void> = {
     startMessage: start,
     appendText: (event) => turnOf(event)?.progress('streaming'),
-    done: finish,
+    done: (event) => end(turnOf(event), COMPLETED),
     error: fail,
     chatMessageError: fail,
   };

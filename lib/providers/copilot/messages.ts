@@ -1,9 +1,10 @@
 /** What Chathub and StreamHub have in common: the messages of a reply, and the words for its result. */
 
-import type { AskReason, FailureReason, Phase } from '../../model/vocabulary';
+import type { AskReason, FailureReason } from '../../model/vocabulary';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
 import { COMPLETED, failed } from '../shared/outcome';
-import type { Connection, Outcome, TurnHandle } from '../types';
+import type { Activity, Connection, Outcome, Page, TurnHandle } from '../types';
+import { agentPath } from './site';
 
 /** The client declares these types. Their payloads have not been seen, so their meaning is read from their names. */
 const ASK_BY_TYPE: Record<string, AskReason> = {
@@ -14,7 +15,12 @@ const ASK_BY_TYPE: Record<string, AskReason> = {
   AuthError: 'sign_in',
 };
 
-const TOOL_TYPES: unknown[] = ['Progress', 'InternalSearchQuery', 'InternalLoaderMessage', 'GeneratedCode'];
+const ACTIVITY_BY_TYPE: Record<string, Activity> = {
+  Progress: 'thinking',
+  InternalLoaderMessage: 'thinking',
+  InternalSearchQuery: 'using_tools',
+  GeneratedCode: 'using_tools',
+};
 
 const REASON_BY_RESULT: Record<string, FailureReason> = {
   Throttled: 'rate_limit',
@@ -22,10 +28,18 @@ const REASON_BY_RESULT: Record<string, FailureReason> = {
   InvalidRequest: 'execution',
 };
 
-export function startTurn(socket: Connection, threadId: string | undefined, requestId: unknown): TurnHandle {
+export function startTurn(
+  socket: Connection,
+  page: Page,
+  threadId: string | undefined,
+  requestId: unknown,
+): TurnHandle {
   const turn = socket.turn(threadId ?? socket.url.searchParams.get('ConversationId'), requestId);
   // The page opens a private chat's socket with memory switched off.
   if (socket.url.searchParams.get('disableMemory') === '1') turn.describe({ temporary: true });
+  // A new chat gets its address only after its first answer, by when the user may have left the agent.
+  const agent = agentPath(page.url());
+  if (agent && turn.threadId) turn.describe({ path: `${agent}/conversation/${turn.threadId}` });
   turn.send();
   return turn;
 }
@@ -33,8 +47,8 @@ export function startTurn(socket: Connection, threadId: string | undefined, requ
 export function readUpdate(turn: TurnHandle, update: unknown): void {
   const messages = listAt(update, 'messages');
   const isDelta = (textAt(update, 'writeAtCursor') ?? textAt(update, 'w')) !== undefined;
-  const phase = isDelta ? 'streaming' : messages.map(workIn).findLast(Boolean);
-  if (phase) turn.progress(phase);
+  const activity = isDelta ? 'streaming' : messages.map(workIn).findLast(Boolean);
+  if (activity) turn.progress(activity);
   readInterruptions(turn, messages);
 }
 
@@ -62,9 +76,8 @@ export function outcomeOf(result: unknown, resetAt?: number): Outcome {
   return failed(reason, reason === 'rate_limit' ? { resetAt } : {});
 }
 
-function workIn(message: unknown): Phase | undefined {
+function workIn(message: unknown): Activity | undefined {
   const type = dig(message, 'messageType') ?? 'Chat';
-  if (TOOL_TYPES.includes(type)) return 'thinking';
   const isReply = type === 'Chat' && dig(message, 'author') !== 'user' && !dig(message, 'suggestedResponses');
-  return isReply ? 'streaming' : undefined;
+  return isReply ? 'streaming' : lookUp(ACTIVITY_BY_TYPE, type);
 }

@@ -42,7 +42,7 @@ class StreamHub {
     if (dig(item, 'type') !== 'chat_request') return;
     const request = dig(item, 'chatStreamRequest');
     const requestId = textAt(request, 'requestId') ?? textAt(request, 'message', 'requestId') ?? '';
-    const turn = startTurn(this.#socket, textAt(request, 'conversationId'), requestId);
+    const turn = startTurn(this.#socket, this.#page, textAt(request, 'conversationId'), requestId);
     this.#open.set(requestId, turn);
     this.#lastSent = requestId;
     this.#lastNamed = requestId;

@@ -1,11 +1,12 @@
 import { type ProviderFixtures, SECRET } from '../../support/scenario';
 import { scenarios } from './scenarios';
+import { taskScenarios, taskTurn } from './tasks';
 import * as wire from './wire';
 
 const streamHubTurn = [wire.start(), wire.part(), wire.item('answer_complete'), wire.end()];
 
 export default {
-  scenarios,
+  scenarios: [...scenarios, ...taskScenarios],
   plainTurns: [
     {
       name: 'Chathub',
@@ -33,6 +34,7 @@ export default {
       unknownEvents: [wire.event('novel', { messageId: 'm1', note: SECRET })],
       replay: [wire.legacy.receives(...wire.legacyReply)],
     },
+    taskTurn,
   ],
   selectors: {
     composer: {

@@ -141,6 +141,13 @@ export const scenarios: Scenario[] = [
     streamHub.receives(start(), part({ messages: [message('Disengaged')] }), end()),
     blocked('policy'),
   ),
+  scenario(
+    'StreamHub: the Frontier preview has a path of its own',
+    wire.frontier.sends(wire.chatRequest),
+    running,
+    wire.frontier.receives(start(), part(), end()),
+    finished,
+  ),
   onStreamHub('a limit in the outcome', streamHub.receives(end('Throttled')), blocked('rate_limit')),
   onStreamHub(
     'an error item with no end after it',

@@ -16,6 +16,7 @@ const hubUrl = (hub: string) => `wss://substrate.office.com/m365Copilot/${hub}/u
 export const chathub = socketAt(`${hubUrl('Chathub')}&ConversationId=${CHAT}`);
 export const privateChathub = socketAt(`${hubUrl('Chathub')}&disableMemory=1`);
 export const streamHub = socketAt(hubUrl('StreamHub'));
+export const frontier = socketAt('wss://substrate.office.com/m365copilotfrontier/streamhub/user@tenant');
 export const legacy = socketAt('wss://copilot.microsoft.com/c/api/chat');
 
 export const record = (value: object) => `${JSON.stringify(value)}\u001e`;
