@@ -16,11 +16,12 @@ export function buildReader(exchange: Exchange, turn: TurnHandle, onBuilt: () =>
       return;
     }
     const done = dig(step, 12) === STATE.done;
-    turn.progress('thinking', number * 2 + Number(done));
     checkpointed ||= dig(step, 8, 0) === 'model';
     const callsTool = Boolean(dig(step, 9));
+    const isRetrying = dig(step, 12) === STATE.recovering;
+    turn.progress(isRetrying ? 'retrying' : callsTool ? 'using_tools' : 'thinking', number * 2 + Number(done));
     endsOnReply = done && !callsTool && listAt(step, 0).some(isReply);
-    if (dig(step, 5) && dig(step, 12) !== STATE.recovering) {
+    if (dig(step, 5) && !isRetrying) {
       const overQuota = dig(step, 5, 1, 3) || dig(step, 5, 1, 4);
       turn.fail(overQuota ? 'rate_limit' : 'provider');
     }

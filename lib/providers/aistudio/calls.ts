@@ -1,17 +1,27 @@
 /** No request names its chat, so a turn belongs to the page's address; a new chat gets one when it is saved. */
 import type { Phase } from '../../model/vocabulary';
-import { jsonBody } from '../../wire/json';
-import { BoundedMap } from '../shared/bounded';
+import { parseJson } from '../../wire/json';
+import { textBody } from '../../wire/whole';
+import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
 import { isSuccess, readRecord, whenAccepted } from '../shared/http';
 import { dig, textAt } from '../shared/json';
+import { COMPLETED, failed } from '../shared/outcome';
 import { readSendResponse, statedFailure } from '../shared/send-response';
-import type { Exchange, Failure, Page, ResponseHead, ResponseReader, TurnHandle } from '../types';
+import type { Exchange, Failure, Outcome, Page, ResponseHead, ResponseReader, TurnHandle } from '../types';
 import { buildReader } from './build';
 import { contentReader } from './content';
 import { interactionReader } from './interaction';
 import { failureIn, type MessageReader, messages } from './messages';
 import { aistudio } from './site';
 import { Variants } from './variants';
+
+/** The page may poll again after an error, and the video goes on meanwhile. */
+const POLL_RETRY_MS = 30_000;
+
+interface Job {
+  turn: TurnHandle;
+  isRunning: boolean;
+}
 
 type ReaderFor = (turn: TurnHandle) => MessageReader;
 
@@ -40,8 +50,11 @@ function failureInBody(_json: unknown, head: ResponseHead, text: string): Failur
 
 class Calls {
   readonly #page: Page;
-  /** The jobs that this page started, kept for their threads. */
-  readonly #jobs = new BoundedMap<string | undefined, TurnHandle>(20);
+  /** The jobs that this page started, since later calls name a job and not its chat. */
+  readonly #jobs = new BoundedMap<string | undefined, Job>(MAX_LIVE_TURNS, {
+    isLive: ({ isRunning }) => isRunning,
+    onOverflow: ({ turn }) => turn.broke('over_limit'),
+  });
   readonly #variants = new Variants();
 
   constructor(page: Page) {
@@ -73,24 +86,34 @@ class Calls {
   startJob(call: Exchange, phase: Phase): ResponseReader {
     const turn = call.turn();
     turn.send();
-    const handOff = (job: unknown): void => {
-      const id = textAt(job, 0);
+    const handOff = (text: string): void => {
+      const failure = failureIn(text);
+      if (failure) turn.fail(failure);
+      const id = textAt(parseJson(text), 0);
       if (!id) return;
-      this.#jobs.set(id, turn);
+      this.#jobs.set(id, { turn, isRunning: true });
       turn.alias(id);
       turn.handOff(id, phase);
     };
-    return readSendResponse(turn, { stream: () => jsonBody(handOff), body: failureInBody });
+    return readSendResponse(turn, { stream: () => textBody(handOff), body: failureInBody });
   }
 
-  /** A job goes on at the provider, so a refused or dropped stream does not end it. */
+  /** A job goes on at the provider, so a refused or dropped stream is a break and not a failure. */
   followJob(call: Exchange, readerFor: ReaderFor, appId?: string): ResponseReader {
     const id = textAt(call.body.json(), 0);
     const started = this.#jobs.get(id);
-    started?.identify(appId);
+    started?.turn.identify(appId);
     const turn = appId ? call.turn(appId, id) : this.#jobOn(call, id);
-    if (started) turn.busy();
-    return { response: (head) => (isSuccess(head) ? messages(turn, readerFor(turn)) : undefined) };
+    if (started) {
+      started.isRunning = true;
+      turn.busy();
+    }
+    return {
+      response: (head) => (isSuccess(head) ? messages(turn, readerFor(turn)) : undefined),
+      closed() {
+        if (started) started.isRunning = false;
+      },
+    };
   }
 
   followBuild(call: Exchange): ResponseReader {
@@ -116,17 +139,23 @@ class Calls {
   }
 
   pollVideo(call: Exchange): ResponseReader | undefined {
-    const id = textAt(call.body.json(), 0);
-    if (!this.#jobs.has(id)) return undefined;
-    const turn = this.#jobOn(call, id);
-    return readRecord((operation) => {
-      if (!dig(operation, 0)) return;
-      if (textAt(operation, 1, 0, 0, 0)) turn.complete();
-      else turn.fail('provider');
-    });
+    const job = this.#jobs.get(textAt(call.body.json(), 0));
+    if (!job) return undefined;
+    const turn = job.turn.via(call);
+    const failUnlessRetried = (outcome: Outcome): void =>
+      turn.end(outcome.kind === 'failed' ? { ...outcome, graceMs: POLL_RETRY_MS } : outcome);
+    const readOperation = (text: string): void => {
+      const failure = failureIn(text);
+      const operation = parseJson(text);
+      job.isRunning = !dig(operation, 0);
+      if (failure) failUnlessRetried(failed(failure));
+      else if (job.isRunning) turn.recordVia(call).busy();
+      else turn.end(textAt(operation, 1, 0, 0, 0) ? COMPLETED : failed('provider'));
+    };
+    return readSendResponse({ end: failUnlessRetried }, { stream: () => textBody(readOperation), body: failureInBody });
   }
 
   #jobOn(call: Exchange, id: string | undefined): TurnHandle {
-    return this.#jobs.get(id)?.via(call) ?? call.turn(null, id);
+    return this.#jobs.get(id)?.turn.via(call) ?? call.turn(null, id);
   }
 }

@@ -2,12 +2,11 @@
 
 import type { FailureReason } from '../../model/vocabulary';
 import { dig, listAt, numberAt } from '../shared/json';
-import { asking, COMPLETED } from '../shared/outcome';
-import type { Exchange, TurnHandle } from '../types';
+import { asking, COMPLETED, TRUNCATED } from '../shared/outcome';
+import type { Exchange, Outcome, TurnHandle } from '../types';
 import type { MessageReader } from './messages';
 
-/** A normal end, and the output limit. */
-const ANSWERED = [1, 2];
+const ANSWERED: Record<number, Outcome> = { 1: COMPLETED, 2: TRUNCATED };
 const FAILED: [FailureReason, number[]][] = [
   ['policy', [3, 4, 7, 8, 9, 11, 14, 17, 19]],
   ['execution', [10, 12, 13, 18]],
@@ -15,8 +14,8 @@ const FAILED: [FailureReason, number[]][] = [
 ];
 
 export function contentReader(exchange: Exchange, turn: TurnHandle): MessageReader {
-  let answered = false;
-  let callsFunction = false;
+  let outcome: Outcome | undefined;
+  let functionCall: unknown;
   return {
     message(message) {
       const parts = listAt(message, 0, 0, 0, 0).filter(Array.isArray);
@@ -24,16 +23,16 @@ export function contentReader(exchange: Exchange, turn: TurnHandle): MessageRead
       const isMetadata = Boolean(dig(message, 2) ?? dig(message, 3));
       if (parts.length === 0 && !finishReason) return isMetadata ? undefined : exchange.unrecognised(message);
       turn.alias(dig(message, 7));
-      turn.progress(dig(parts.at(-1), 12) ? 'thinking' : 'streaming');
-      callsFunction ||= parts.some((part) => dig(part, 10));
-      answered ||= ANSWERED.includes(finishReason);
+      turn.progress(dig(parts.at(-1), 12) ? 'reasoning' : 'streaming');
+      functionCall ??= parts.map((part) => dig(part, 10)).find(Boolean);
+      outcome ??= ANSWERED[finishReason];
       const failure = FAILED.find(([, reasons]) => reasons.includes(finishReason));
       if (failure) turn.fail(failure[0]);
     },
     closed() {
-      if (!answered) return;
+      if (!outcome) return;
       // The model cannot go on until the user supplies the function's result.
-      turn.end(callsFunction ? asking('question', 'function-result') : COMPLETED);
+      turn.end(functionCall ? asking('question', 'function-result', dig(functionCall, 0)) : outcome);
     },
   };
 }

@@ -1,10 +1,9 @@
-import type { Phase } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, isObject, listAt, textAt } from '../shared/json';
 import { type Patch, patchResolver } from '../shared/patches';
-import type { Connection, TurnHandle } from '../types';
+import type { Activity, Connection, TurnHandle } from '../types';
 import { reasonOfNotice } from './errors';
 import { reportStatus } from './status';
 
@@ -32,7 +31,7 @@ export function readStream(connection: Connection, turn: TurnHandle): Sink {
 }
 
 function replyPatches(connection: Connection, turn: TurnHandle): (patch: Patch) => void {
-  let phase: Phase = 'streaming';
+  let activity: Activity = 'streaming';
   let mayAutoContinue = false;
 
   function onStatus(status: unknown): void {
@@ -41,25 +40,26 @@ function replyPatches(connection: Connection, turn: TurnHandle): (patch: Patch) 
 
   /** A snapshot opens a resumed stream too, so it does not count as progress. */
   function onSnapshot(reply: unknown): void {
-    phase = phaseOf(dig(reply, 'fragments')) ?? phase;
+    activity = activityOf(dig(reply, 'fragments')) ?? activity;
     mayAutoContinue = dig(reply, 'auto_continue') === true;
     turn.alias(dig(reply, 'message_id'));
-    if (dig(reply, 'status') === 'WIP') turn.busy(phase);
+    if (dig(reply, 'status') === 'WIP') turn.busy(activity);
     else onStatus(dig(reply, 'status'));
   }
 
   return ({ path, value }) => {
     if (WORK.test(path)) {
-      if (path === 'response/fragments') phase = phaseOf(value) ?? phase;
-      turn.progress(phase);
+      if (path === 'response/fragments') activity = activityOf(value) ?? activity;
+      turn.progress(activity);
     } else if (path === 'response/status') onStatus(value);
     else if (path === 'response/auto_continue') mayAutoContinue = value === true;
     else if (isObject(dig(value, 'response'))) onSnapshot(dig(value, 'response'));
   };
 }
 
-function phaseOf(fragments: unknown): Phase | undefined {
+function activityOf(fragments: unknown): Activity | undefined {
   const type = textAt(listAt(fragments).at(-1), 'type');
   if (type === undefined) return undefined;
-  return /^(?:THINK|SEARCH|TOOL_)/.test(type) ? 'thinking' : 'streaming';
+  if (type === 'THINK') return 'reasoning';
+  return /^(?:SEARCH|TOOL_)/.test(type) ? 'using_tools' : 'streaming';
 }

@@ -20,7 +20,14 @@ export function readSend(exchange: Exchange, turn: TurnHandle): ResponseReader {
 
 export function readReconnect(exchange: Exchange): ResponseReader {
   const turn = exchange.turn(null, exchange.params[0]);
-  return { response: (head) => (isSuccess(head) ? responseLines(exchange, turn) : undefined) };
+  return {
+    response(head) {
+      if (isSuccess(head)) return responseLines(exchange, turn);
+      // The list of open responses has just called this turn running, and nothing else would end it.
+      turn.idle();
+      return undefined;
+    },
+  };
 }
 
 /** An empty list is ignored, because it may leave out turns that run over the socket. */
@@ -66,7 +73,7 @@ function responseLines(exchange: Exchange, turn: TurnHandle): Sink {
 function readResponse(turn: TurnHandle, response: unknown): void {
   if (textAt(response, 'token') !== undefined) {
     turn.alias(dig(response, 'responseId'));
-    turn.progress(dig(response, 'isThinking') ? 'thinking' : 'streaming');
+    turn.progress(dig(response, 'isThinking') ? 'reasoning' : 'streaming');
   }
   const reply = dig(response, 'modelResponse');
   // A reconnect opens with a blank reply that is not marked as partial.

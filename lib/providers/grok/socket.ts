@@ -1,9 +1,8 @@
 /** The chat socket stays open across turns and chats, so everything is keyed by the ids in its frames. */
-import type { Phase } from '../../model/vocabulary';
 import { jsonValues } from '../../wire/json-values';
-import { BoundedMap, BoundedSet } from '../shared/bounded';
+import { BoundedMap, BoundedSet, MAX_LIVE_TURNS } from '../shared/bounded';
 import { dig, textAt } from '../shared/json';
-import type { Connection, SocketReader, TurnHandle } from '../types';
+import type { Activity, Connection, SocketReader, TurnHandle } from '../types';
 
 const BOOKKEEPING = /^(?:ping|pong|(?:presence|session|conversation)\..*|response\.(?:persisted|output_text\.done))$/;
 
@@ -30,9 +29,12 @@ function eachFrame(onFrame: (frame: unknown) => void): (data: string | Uint8Arra
 class Chats {
   readonly #socket: Connection;
   /** By session id, which is the chat's id. */
-  readonly #open = new BoundedMap<string | undefined, OpenTurn>(20);
-  readonly #endedResponses = new BoundedSet<string | undefined>(100);
-  readonly #privateChats = new BoundedSet<string | undefined>(20);
+  readonly #open = new BoundedMap<string | undefined, OpenTurn>(MAX_LIVE_TURNS, {
+    isLive: () => true,
+    onOverflow: ({ turn }) => turn.broke('over_limit'),
+  });
+  readonly #endedResponses = new BoundedSet<string | undefined>(MAX_LIVE_TURNS);
+  readonly #privateChats = new BoundedSet<string | undefined>(MAX_LIVE_TURNS);
   #openingPrivateChat = false;
 
   constructor(socket: Connection) {
@@ -100,14 +102,14 @@ function responseIdOf(event: unknown): string | undefined {
   return textAt(event, 'response', 'id') || textAt(event, 'response_id') || undefined;
 }
 
-function workIn(type: string, event: unknown): Phase | undefined {
+function workIn(type: string, event: unknown): Activity | undefined {
   if (type === 'response.output_text.delta') return 'streaming';
   if (type !== 'response.chunk') return undefined;
   const chunk = dig(event, 'chunk');
   if (dig(chunk, 'text', 'channel') === 'CHANNEL_ASSISTANT_RESPONSE') return 'streaming';
-  return ['text', 'phase_marker', 'tool_usage_card', 'tool_result'].some((key) => dig(chunk, key))
-    ? 'thinking'
-    : undefined;
+  if (dig(chunk, 'tool_usage_card') || dig(chunk, 'tool_result')) return 'using_tools';
+  if (dig(chunk, 'text')) return 'reasoning';
+  return dig(chunk, 'phase_marker') ? 'thinking' : undefined;
 }
 
 /** The status of a stopped response is not known, so any other word ends the turn without a result. */

@@ -4,12 +4,18 @@ import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
 import { dig, isObject, numberAt, textAt } from '../shared/json';
 import { failed } from '../shared/outcome';
-import type { Connection, Failure, TurnHandle } from '../types';
+import type { Activity, Connection, Failure, TurnHandle } from '../types';
 import { failureInBlock, failureOf } from './errors';
 import { reportStatus } from './status';
 
 const END_OF_STREAM = 2;
-const WORK = ['think', 'text', 'tool', 'stage', 'multiStage'];
+const ACTIVITY_BY_BLOCK: [string, Activity][] = [
+  ['text', 'streaming'],
+  ['think', 'reasoning'],
+  ['tool', 'using_tools'],
+  ['stage', 'thinking'],
+  ['multiStage', 'thinking'],
+];
 /** `done` is sent after failures too, so it does not mean success. */
 const BOOKKEEPING = ['heartbeat', 'notification', 'done'];
 
@@ -71,9 +77,10 @@ class Reply {
   /** Returns whether this is a block of a kind that we know. */
   onBlock(block: unknown, offset: number | undefined): boolean {
     const failure = failureInBlock(block);
+    const activity = ACTIVITY_BY_BLOCK.find(([kind]) => isObject(dig(block, kind)))?.[1];
     if (failure) this.#fail(failure);
     else if (dig(block, 'tool', 'name') === 'ask_user') this.#ask(textAt(block, 'id') ?? 'ask_user');
-    else if (WORK.some((kind) => isObject(dig(block, kind)))) this.#onWork(block, offset);
+    else if (activity) this.#onWork(block, activity, offset);
     else return false;
     return true;
   }
@@ -90,11 +97,11 @@ class Reply {
     this.#turn.ask('question', { id: blockId, closesOnWork: true });
   }
 
-  #onWork(block: unknown, offset: number | undefined): void {
+  #onWork(block: unknown, activity: Activity, offset: number | undefined): void {
     if (this.#askingBlock && !resumesWork(block, this.#askingBlock)) return;
     this.#askingBlock = undefined;
     this.#begun = true;
-    this.#turn.progress(dig(block, 'text') ? 'streaming' : 'thinking', offset);
+    this.#turn.progress(activity, offset);
   }
 
   /** The first failure names the cause; the status that follows it does not. */

@@ -1,10 +1,9 @@
-import type { Phase } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import { lines } from '../../wire/lines';
 import type { Sink } from '../../wire/sink';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
 import { failed } from '../shared/outcome';
-import type { Connection, TurnHandle } from '../types';
+import type { Activity, Connection, TurnHandle } from '../types';
 import { limitOf } from './errors';
 
 const LINE = /^(\d+):/;
@@ -48,7 +47,7 @@ class Reply {
   readonly #connection: Connection;
   readonly #turn: TurnHandle;
   #id: string | undefined;
-  #phase: Phase = 'streaming';
+  #activity: Activity = 'streaming';
 
   constructor(connection: Connection, turn: TurnHandle, id: string | undefined) {
     this.#connection = connection;
@@ -82,9 +81,9 @@ class Reply {
 
   #onReplyPatch(path: string, value: unknown, state: unknown): void {
     if (path.startsWith('/contentChunks') || path === '/content') {
-      this.#phase = phaseOf(path, value) ?? this.#phase;
+      this.#activity = activityOf(path, value) ?? this.#activity;
       this.#aliasVersion(state);
-      this.#turn.progress(this.#phase);
+      this.#turn.progress(this.#activity);
     } else if (path === '/generationStatus') {
       if (value === 'success') this.#turn.complete();
       else if (value !== 'in-progress') this.#connection.unrecognised({ generationStatus: value });
@@ -97,9 +96,10 @@ class Reply {
   }
 }
 
-/** The phase that a newly written chunk starts. Anything but plain text is reasoning or a tool. */
-function phaseOf(path: string, value: unknown): Phase | undefined {
+/** The activity that a newly written chunk starts. Types other than text have not been recorded. */
+function activityOf(path: string, value: unknown): Activity | undefined {
   const chunk = Array.isArray(value) ? value.at(-1) : value;
   if (!isObject(chunk) || !/^\/contentChunks(?:\/[^/]+)?$/.test(path)) return undefined;
-  return chunk.type === 'text' && dig(chunk, '_context', 'type') !== 'reasoning' ? 'streaming' : 'thinking';
+  if (dig(chunk, '_context', 'type') === 'reasoning') return 'reasoning';
+  return chunk.type === 'text' ? 'streaming' : 'thinking';
 }

@@ -1,9 +1,9 @@
-import { BoundedMap } from '../shared/bounded';
+import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
 import { isSuccess, readRecord } from '../shared/http';
 import { dig, listAt, textAt, timeAt } from '../shared/json';
 import { isStreamType, readSendResponse, statedFailure } from '../shared/send-response';
 import type { Adapter, Exchange, Page, ResponseReader, Traffic } from '../types';
-import { failureIn, outcomeOf, phaseOf, statusOf } from './entry';
+import { detailsOf, failureIn, outcomeOf, phaseOf, statusOf } from './entry';
 import { markers } from './markers';
 import { perplexity } from './site';
 import { entryEvents } from './stream';
@@ -25,13 +25,15 @@ function readAsk(exchange: Exchange, slugs: Slugs): ResponseReader {
   });
 }
 
-/** A refused reconnect means that the entry is gone, which is neither a failure nor a logout. */
 function readReconnect(exchange: Exchange, slugs: Slugs): ResponseReader {
   const [entryId = ''] = exchange.params;
   const turn = exchange.turn(slugs.get(entryId), entryId);
   return {
-    response: (head) =>
-      isSuccess(head) ? entryEvents(exchange, turn, { phase: 'streaming', resumed: true, slugs }) : undefined,
+    response(head) {
+      // The entry is gone, which is neither a failure nor a logout.
+      if (head.status === 403) turn.idle();
+      return isSuccess(head) ? entryEvents(exchange, turn, { phase: 'streaming', resumed: true, slugs }) : undefined;
+    },
   };
 }
 
@@ -46,18 +48,19 @@ function readThread(exchange: Exchange, page: Page): ResponseReader {
     const slug = textAt(entry, 'thread_url_slug') ?? exchange.params[0];
     const entryId = textAt(entry, 'backend_uuid');
     if (!slug || !entryId) return;
-    const title = textAt(thread, 'thread_metadata', 'title') ?? textAt(entry, 'thread_title');
-    if (title) page.describe(slug, { title });
+    const { title, path } = detailsOf(entry, exchange.params[0] ?? slug);
+    page.describe(slug, { title: textAt(thread, 'thread_metadata', 'title') ?? title, path });
     const turn = exchange.record(slug, entryId, dig(entry, 'frontend_uuid'));
     turn.dated(timeAt(entry, 'entry_updated_datetime'));
     const outcome = outcomeOf(entry);
     if (outcome) turn.end(outcome);
     else if (statusOf(entry) === 'PENDING') turn.busy(phaseOf(entry));
+    else if (statusOf(entry)) turn.idle();
   });
 }
 
 function traffic(page: Page): Traffic {
-  const slugs: Slugs = new BoundedMap(100);
+  const slugs: Slugs = new BoundedMap(MAX_LIVE_TURNS);
   return {
     routes: [
       { method: 'POST', path: /^\/rest\/sse\/perplexity_ask$/, read: (exchange) => readAsk(exchange, slugs) },

@@ -1,7 +1,7 @@
 import { titleWithout } from '../shared/title';
 import type { Site } from '../types';
 
-const THREAD = /^\/search\/([^/]+)\/?$/;
+const THREAD = /^\/(?:search|computer\/tasks)\/([^/]+)\/?$/;
 
 export const perplexity: Site = {
   id: 'perplexity',

@@ -4,7 +4,7 @@ import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, listAt, textAt } from '../shared/json';
 import type { Exchange, TurnHandle } from '../types';
-import { failureIn, outcomeOf, phaseOf, statusOf } from './entry';
+import { detailsOf, failureIn, outcomeOf, phaseOf, statusOf } from './entry';
 import { Questions } from './questions';
 
 export interface StreamOptions {
@@ -46,10 +46,9 @@ export function entryEvents(exchange: Exchange, turn: TurnHandle, options: Strea
 
 function identify(turn: TurnHandle, entry: unknown, slugs: Map<string, string>): void {
   const entryId = textAt(entry, 'backend_uuid');
-  const title = textAt(entry, 'thread_title');
   turn.identify(dig(entry, 'thread_url_slug'));
   turn.alias(entryId, dig(entry, 'frontend_uuid'));
-  if (title) turn.describe({ title });
+  turn.describe(detailsOf(entry, turn.threadId));
   if (entryId && turn.threadId) slugs.set(entryId, turn.threadId);
 }
 

@@ -14,9 +14,10 @@ export function readHistory(exchange: Exchange, page: Page, videos: VideoTasks):
     if (!replyId) return;
     page.describe(threadId, { title: textAt(body, 'data', 'title') });
     const reply = dig(history, 'messages', replyId);
-    // A video's reply exists from the moment its task starts: only the polls tell how that went.
-    if (dig(reply, 'role') !== 'assistant' || videos.remember(threadId, reply)) return;
-    reportReply(exchange.record(threadId, replyId).dated(timeAt(reply, 'timestamp')), reply);
+    if (dig(reply, 'role') !== 'assistant') return;
+    const turn = exchange.record(threadId, replyId).dated(timeAt(reply, 'timestamp'));
+    // A video's reply is `done` from the moment its task starts, so only its error counts.
+    if (!videos.remember(turn, reply) || dig(reply, 'error')) reportReply(turn, reply);
   });
 }
 

@@ -11,5 +11,5 @@ export const qwen: Site = {
   hosts: ['chat.qwen.ai'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId) => `/c/${threadId}`,
-  title: titleWithout('Qwen Chat|Qwen'),
+  title: titleWithout('Qwen Studio|Qwen Chat|Qwen'),
 };

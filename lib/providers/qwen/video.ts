@@ -1,39 +1,67 @@
-import { BoundedMap } from '../shared/bounded';
-import { readRecord } from '../shared/http';
+import { jsonBody } from '../../wire/json';
+import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
 import { dig, textAt } from '../shared/json';
 import type { Exchange, ResponseReader, TurnHandle } from '../types';
 
-const MAX_TASKS = 50;
+const STATUSES: unknown[] = ['running', 'success', 'failed'];
+/** A hidden tab's timers may run only once a minute. */
+const NEXT_POLL_MS = 90_000;
+
+interface VideoTask {
+  turn: TurnHandle;
+  isRunning: boolean;
+}
 
 /** A video is a task that the page polls by an id which names no chat. */
 export class VideoTasks {
-  readonly #threads = new BoundedMap<string, string>(MAX_TASKS);
+  readonly #tasks = new BoundedMap<string, VideoTask>(MAX_LIVE_TURNS, {
+    isLive: ({ isRunning }) => isRunning,
+    onOverflow: ({ turn }) => turn.broke('over_limit'),
+  });
 
-  /** Returns the id of the task that this reply started, if any. */
-  remember(threadId: string | null, reply: unknown): string | undefined {
-    const taskId = textAt(reply, 'extra', 'wanx', 'task_id');
-    if (taskId && threadId) this.#threads.set(taskId, threadId);
-    return taskId;
+  /** Notes the task that a reply in history started, and returns whether there is one. */
+  remember(turn: TurnHandle, reply: unknown): boolean {
+    const taskId = taskIdOf(reply);
+    turn.alias(taskId);
+    if (taskId && !this.#tasks.has(taskId)) this.#tasks.set(taskId, { turn, isRunning: false });
+    return taskId !== undefined;
   }
 
   start(turn: TurnHandle, reply: unknown): void {
-    const taskId = this.remember(turn.threadId, reply);
+    const taskId = taskIdOf(reply);
     if (!taskId) return;
+    this.#tasks.set(taskId, { turn, isRunning: true });
     turn.alias(taskId);
     turn.handOff(taskId, 'background');
   }
 
   readPoll(exchange: Exchange): ResponseReader | undefined {
-    const [taskId = ''] = exchange.params;
-    const threadId = this.#threads.get(taskId);
-    if (!threadId) return undefined;
-    return readRecord((body) => {
-      const status = dig(body, 'data', 'task_status') ?? dig(body, 'task_status');
-      const turn = exchange.record(threadId, taskId);
-      if (status === 'success') turn.complete();
-      else if (status === 'failed') turn.fail('provider');
-      else if (status === 'running') turn.busy('background');
-      else exchange.unrecognised(body);
-    });
+    const task = this.#tasks.get(exchange.params[0] ?? '');
+    if (!task) return undefined;
+    let status: unknown;
+    return {
+      response: () =>
+        jsonBody((body) => {
+          status = dig(body, 'data', 'task_status') ?? dig(body, 'task_status');
+          if (!STATUSES.includes(status)) exchange.unrecognised(body);
+        }),
+      closed(how) {
+        if (how === 'aborted' && !status) return;
+        task.isRunning = status !== 'success' && status !== 'failed';
+        reportStatus(task.turn.recordVia(exchange), status);
+      },
+    };
   }
+}
+
+function taskIdOf(reply: unknown): string | undefined {
+  return textAt(reply, 'extra', 'wanx', 'task_id');
+}
+
+function reportStatus(turn: TurnHandle, status: unknown): void {
+  if (status === 'success') turn.complete();
+  else if (status === 'failed') turn.fail('provider');
+  else if (status) turn.busy('background');
+  // An error or an unknown status was the task's last, unless the page polls again.
+  if (!STATUSES.includes(status)) turn.broke('closed', { graceMs: NEXT_POLL_MS });
 }

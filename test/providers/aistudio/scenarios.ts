@@ -23,6 +23,7 @@ const answer = stream(text, finish(1));
 const startAgent = rpc('CreateInteraction', '["job-1"]');
 const followAgent = (...events: string[]) => rpc('GetInteractionStream', stream(...events), 'close', ['job-1']);
 const pollVideo = (body: string) => rpc('GetGenerateVideoOperation', body, 'close', ['op-1']);
+const refusedPoll = rpc('GetGenerateVideoOperation', `[,[3,"${SECRET}"]]`, 'close', ['op-1'], 400);
 const checkpoint = step(2, 1, { 8: ['model', SECRET] });
 
 export const scenarios: Scenario[] = [
@@ -119,6 +120,22 @@ export const scenarios: Scenario[] = [
     pollVideo('[true]'),
     blocked('provider'),
   ),
+  scenario(
+    'a video whose poll is refused has failed',
+    rpc('GenerateVideo', '["op-1"]'),
+    refusedPoll,
+    { wait: 31_000 },
+    blocked('execution'),
+  ),
+  scenario(
+    'a video goes on if its next poll succeeds',
+    rpc('GenerateVideo', '["op-1"]'),
+    refusedPoll,
+    pollVideo('[]'),
+    { wait: 31_000 },
+    running,
+  ),
+  scenario('a job that is refused inside HTTP 200', rpc('GenerateVideo', `[,[8,"${SECRET}"]]`), blocked('rate_limit')),
   build(
     'a Build stream that closes between steps is opened again',
     followBuild(step(1, 2), step(1, 1)),

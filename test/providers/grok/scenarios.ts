@@ -159,6 +159,17 @@ export const scenarios: Scenario[] = [
     finished,
   ),
   scenario(
+    'a refused reconnect leaves the result unknown',
+    rest(
+      'GET',
+      `conversations/${CHAT}/response-node`,
+      line({ inflightResponses: [{ responseId: 'r1', status: 'RESPONSE_STATUS_ACTIVE' }] }),
+    ),
+    rest('GET', 'conversations/reconnect-response-v2/r1', '{}', 'close', 404),
+    pastGrace,
+    noResult,
+  ),
+  scenario(
     'Stop over REST',
     followUp(token, 'abort'),
     rest('POST', `conversations/${CHAT}/stop-inflight-responses`, '{}'),

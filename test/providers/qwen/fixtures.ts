@@ -103,6 +103,22 @@ const scenarios = [
       videoPoll('failed'),
       blocked('provider'),
     ],
+    'a video in an unknown state runs while it is polled, and has no result once it is not': [
+      videoStarted,
+      videoPoll('novel'),
+      { wait: 60_000 },
+      videoPoll('novel'),
+      { wait: 60_000 },
+      running,
+      { wait: 31_000 },
+      noResult,
+    ],
+    'history tells of a failed video': [
+      videoStarted,
+      { reload: true },
+      history({ ...videoReply, error: { code: 'data_inspection_failed' } }),
+      blocked('policy'),
+    ],
     'a limit lasts for the hours that it names': [
       answered(prompt(), refusal('RateLimited', { num: 4 })),
       blocked('rate_limit'),

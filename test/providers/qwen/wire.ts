@@ -34,5 +34,5 @@ export const doneReply = { done: true, content_list: [{ phase: 'answer', status:
 
 export const videoReply = { extra: { wanx: { task_id: 'task-1' } } };
 export const videoStarted = answered(prompt('t2v'), { success: true, data: { messages: [videoReply] } });
-export const videoPoll = (status: string) =>
-  answered(get('/api/v2/task/status/task-1'), { success: true, data: { task_status: status } });
+export const videoPoll = (status: string, task = 'task-1') =>
+  answered(get(`/api/v2/task/status/${task}`), { success: true, data: { task_status: status } });
