@@ -1,6 +1,7 @@
 import type { Adapter } from '../types';
-import { codexRoutes } from './codex';
+import { codexTraffic } from './codex/traffic';
 import { conversationRoutes } from './conversation';
+import { Dots } from './dots';
 import { historyRoutes } from './history';
 import { markers } from './markers';
 import { signedOutRoutes } from './signed-out';
@@ -12,9 +13,17 @@ const adapter: Adapter = {
   site: chatgpt,
   traffic(page) {
     const turns = new Turns(page);
+    const codex = codexTraffic(page);
+    const dots = new Dots(page);
     return {
-      routes: [...conversationRoutes(turns), ...historyRoutes(turns), ...signedOutRoutes(), ...codexRoutes(page)],
-      sockets: [socketRoute(turns)],
+      routes: [
+        ...conversationRoutes(turns),
+        ...historyRoutes(turns),
+        ...signedOutRoutes(),
+        ...codex.routes,
+        ...dots.routes,
+      ],
+      sockets: [socketRoute(turns, dots), ...codex.sockets],
     };
   },
   markers,

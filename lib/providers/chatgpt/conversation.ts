@@ -5,7 +5,7 @@ import { STOPPED } from '../shared/outcome';
 import { readSendResponse, type SendResponse } from '../shared/send-response';
 import type { Exchange, ResponseReader, Route } from '../types';
 import { failureInResponse } from './errors';
-import { isProvisional } from './site';
+import { isProvisional, projectAt } from './site';
 import { TurnStream } from './stream';
 import type { Turns } from './turns';
 
@@ -45,6 +45,7 @@ function readSend(turns: Turns, exchange: Exchange): ResponseReader {
   if (turn.threadId) turns.track(turn.threadId, live);
   if (dig(body, 'action') === 'next') turn.alias(textAt(body, 'messages', 0, 'id'));
   turn.send();
+  turn.describe({ project: projectAt(turns.page.url()) });
   if (dig(body, 'history_and_training_disabled') === true) turn.describe({ temporary: true });
 
   const stream = new TurnStream(turns, live, exchange);

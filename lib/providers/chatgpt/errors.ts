@@ -53,7 +53,11 @@ export class Limits {
   /** The reset of that model, or else the soonest of any model, or else of any feature. */
   resetFor(model: string | undefined): number | undefined {
     const own = this.#models.filter(({ slug }) => slug === model).map(({ resetAt }) => resetAt);
-    return soonest(own) ?? soonest(this.#models.map(({ resetAt }) => resetAt)) ?? soonest(this.#features);
+    return soonest(own) ?? soonest(this.#models.map(({ resetAt }) => resetAt)) ?? this.featureReset();
+  }
+
+  featureReset(): number | undefined {
+    return soonest(this.#features);
   }
 }
 

@@ -3,12 +3,21 @@ import { COMPLETED, STOPPED } from '../shared/outcome';
 import type { Patch } from '../shared/patches';
 import type { Outcome, TurnHandle } from '../types';
 import type { Limits } from './errors';
-import { isAnswer, isStep, isWork, type Message } from './message';
+import { activityOf, isAnswer, isStep, isWork, type Message } from './message';
 import { type Entry, Transcript } from './transcript';
-import { ASYNC, isBusyStatus, isOutcome, statusOf, type TurnStatus } from './turn-status';
+import {
+  ASYNC,
+  askingTool,
+  isBusyStatus,
+  isOutcome,
+  statusOf,
+  type TurnStatus,
+  toolLimitIn,
+  UNREAD,
+} from './turn-status';
 
-/** The `async_status` of a conversation whose job has ended. It is null once read. */
-const UNREAD = 4;
+/** A job's status can change just before the message that says it failed. */
+export const JOB_ENDED: Outcome = { kind: 'completed', holdMs: 2000 };
 /** A turn-complete event this long after an ask belongs to the turn that answered it. */
 const ANSWERED_ELSEWHERE_MS = 10_000;
 
@@ -96,7 +105,8 @@ export class LiveTurn {
 
   /** Messages came by the account-wide topic. */
   updated(turn: TurnHandle): void {
-    if (!this.outcome && this.streams.size === 0) this.#finishIfOver(turn);
+    const revokesSuccess = this.outcome?.kind === 'completed' && this.status.kind === 'failed';
+    if (revokesSuccess || (!this.outcome && this.streams.size === 0)) this.#finishIfOver(turn);
   }
 
   asyncStatusChanged(turn: TurnHandle, status: unknown): void {
@@ -112,7 +122,7 @@ export class LiveTurn {
   jobEnded(turn: TurnHandle): void {
     const hadJob = this.status.kind === 'job';
     this.#asyncStatus = undefined;
-    if (hadJob && !this.outcome && this.streams.size === 0) this.#finishAssumingAnswer(turn);
+    if (hadJob && !this.outcome && this.streams.size === 0) this.#finishAssuming(turn, JOB_ENDED);
   }
 
   /** An event outside the turn's stream says that a turn of this conversation ended at that message. */
@@ -123,7 +133,7 @@ export class LiveTurn {
       if (!isLater || !messageId || this.transcript.has(messageId)) return;
       turn.answer();
       turn.complete();
-    } else if (this.isDisconnected && !this.#endedUnanswered) this.#finishAssumingAnswer(turn);
+    } else if (this.isDisconnected && !this.#endedUnanswered) this.#finishAssuming(turn, COMPLETED);
     else if (!this.outcome && this.transcript.has(messageId)) this.#finishIfOver(turn);
   }
 
@@ -132,13 +142,19 @@ export class LiveTurn {
     const isLimit = outcome.kind === 'failed' && outcome.reason === 'rate_limit';
     this.outcome = outcome;
     this.#endedAt = Date.now();
-    turn.end(isLimit ? { ...outcome, resetAt: outcome.resetAt ?? this.#limits.resetFor(this.send?.model) } : outcome);
+    turn.end(isLimit ? { ...outcome, resetAt: outcome.resetAt ?? this.#knownResetTime() } : outcome);
   }
 
   /** The reset time may follow the error that it explains. */
   noteLimits(turn: TurnHandle, metadata: unknown): void {
     this.#limits.note(metadata);
     if (this.outcome?.kind === 'failed' && this.outcome.reason === 'rate_limit') this.finish(turn, this.outcome);
+  }
+
+  #knownResetTime(): number | undefined {
+    return toolLimitIn(this.transcript.messages)
+      ? this.#limits.featureReset()
+      : this.#limits.resetFor(this.send?.model);
   }
 
   #changed(turn: TurnHandle, message: Message, isNew: boolean): void {
@@ -160,14 +176,13 @@ export class LiveTurn {
     this.#reportedSize = this.transcript.size;
     if (!isWork(message) && !this.send) return;
     const status = this.streams.size === 0 ? this.status : undefined;
-    const streamed = isWork(message) && !isAnswer(message) ? 'thinking' : 'streaming';
-    turn.progress(status?.kind === 'job' ? status.phase : streamed, this.transcript.position);
+    turn.progress(status?.kind === 'job' ? status.phase : activityOf(message), this.transcript.position);
   }
 
   #openAsk(turn: TurnHandle, message: Message): void {
     if (!message.ask || message !== this.transcript.messages.findLast((each) => each.ask)) return;
     this.#ask = message;
-    turn.ask(message.ask, { id: message.id });
+    turn.ask(message.ask, { id: message.id, tool: askingTool(message) });
   }
 
   #closeAsk(turn: TurnHandle): void {
@@ -182,9 +197,9 @@ export class LiveTurn {
   }
 
   /** The turn is over, though its last messages may not have been seen. */
-  #finishAssumingAnswer(turn: TurnHandle): void {
+  #finishAssuming(turn: TurnHandle, success: Outcome): void {
     const { status } = this;
-    this.finish(turn, isOutcome(status) ? status : COMPLETED);
+    this.finish(turn, isOutcome(status) ? status : (toolLimitIn(this.transcript.messages) ?? success));
   }
 
   #finishIfOver(turn: TurnHandle): void {

@@ -1,3 +1,4 @@
+import type { AskReason } from '../../model/vocabulary';
 import { has } from '../shared/dom';
 import type { Markers, Reading } from '../types';
 
@@ -12,6 +13,11 @@ const selectors = {
   approval: '[data-codex-approval-surface="true"]',
   composer: 'form[data-chatgpt-composer]',
   inactivePage: '[data-app-shell-active-page="false"]',
+  // Codex threads and the signed-out client. Last seen in November 2026.
+  codexReply: '[data-local-conversation-final-assistant="true"]',
+  codexQuestion: '[data-request-input-dismiss]',
+  signedOutPage: 'section[data-web-mobile-conversation]',
+  signedOutStreaming: 'section[data-web-mobile-conversation] [data-message-streaming]',
   // The client before it. Last seen in September 2026.
   oldTurn: '[data-testid^="conversation-turn-"]',
   oldReply: '[data-turn="assistant"], [data-message-author-role="assistant"]',
@@ -43,10 +49,16 @@ function marks(turn: Element | null, selector: string): boolean {
 }
 
 /** An answered card stays, disabled or hidden. A pending one is in the newest turn, or by the composer. */
-function isAsking(document: Document, turn: Element | null): boolean {
+function askIn(document: Document, turn: Element | null): AskReason | null {
+  const isPending = (element: Element | null): boolean =>
+    element !== null &&
+    !element.closest(HIDDEN) &&
+    element.checkVisibility?.() !== false &&
+    (element.closest(TURN) ?? turn) === turn;
+  const dismiss = lastOnPage(document, selectors.codexQuestion);
+  if (isPending(dismiss) && !dismiss?.matches(':disabled')) return 'question';
   const card = lastOnPage(document, APPROVAL);
-  if (!card || card.closest(HIDDEN) || card.checkVisibility?.() === false) return false;
-  return (card.closest(TURN) ?? turn) === turn && has(card, ENABLED_BUTTON);
+  return isPending(card) && has(card, ENABLED_BUTTON) ? 'permission' : null;
 }
 
 /** Approval cards are alerts too. */
@@ -59,8 +71,10 @@ function showsError(turn: Element | null, selector: string): boolean {
 /** The new client's Stop has only a translated label, so its turn state is all that tells of a running turn. */
 function read(document: Document): Reading {
   const turn = lastOnPage(document, TURN);
-  const streaming = lastOnPage(document, selectors.oldStop) !== null || has(turn, selectors.oldStreaming);
-  const asking = isAsking(document, turn);
+  const streaming =
+    lastOnPage(document, `${selectors.oldStop}, ${selectors.signedOutStreaming}`) !== null ||
+    has(turn, selectors.oldStreaming);
+  const ask = askIn(document, turn);
   const failed =
     showsError(turn, selectors.error) ||
     has(turn, selectors.oldRetry) ||
@@ -68,14 +82,15 @@ function read(document: Document): Reading {
   // The turn state stays `in_progress` after a failure.
   const running = !failed && (streaming || marks(turn, selectors.inProgress) || has(turn, selectors.reconnecting));
   const hasEndMarker =
-    (marks(turn, selectors.complete) && marks(turn, selectors.reply)) ||
+    (marks(turn, selectors.complete) && marks(turn, `${selectors.reply}, ${selectors.codexReply}`)) ||
     (has(turn, selectors.oldCopy) && marks(turn, selectors.oldReply));
   return {
     turn: turn?.getAttribute('data-turn-key') ?? turn,
     running,
-    ended: hasEndMarker && !running && !failed && !asking,
-    composer: lastOnPage(document, `${selectors.composer}, ${selectors.oldComposer}`) !== null,
-    ask: asking ? 'permission' : null,
+    ended: hasEndMarker && !running && !failed && !ask,
+    composer:
+      lastOnPage(document, `${selectors.composer}, ${selectors.oldComposer}, ${selectors.signedOutPage}`) !== null,
+    ask,
     failure: failed ? 'provider' : null,
   };
 }

@@ -1,13 +1,16 @@
 import type { AskReason } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import { dig, isObject, type JsonObject, listAt, lookUp, textAt, timeAt } from '../shared/json';
+import type { Activity } from '../types';
 
-export type Research = 'running' | 'completed' | 'failed' | 'rate_limited';
+export type Research = 'running' | 'completed' | 'failed' | 'rate_limited' | 'unknown';
 
 /** What matters about one message of a conversation. Its text is not kept. */
 export interface Message {
   id?: string;
   role?: string;
+  /** Of a tool's message: the tool. */
+  authorName?: string;
   recipient?: string;
   channel?: string;
   contentType?: string;
@@ -33,6 +36,11 @@ export interface Message {
   /** A background job will write the rest of it. */
   isPlaceholder?: boolean;
   research?: Research;
+  /** A job closed with it, and failed. Its text looks like any answer's. */
+  isError?: boolean;
+  /** A tool refused because its quota is used up. The model then apologises and ends the turn as usual. */
+  isToolLimit?: boolean;
+  limitResetsAt?: number;
 }
 
 const PLUGIN_ASKS: Record<string, AskReason> = {
@@ -50,6 +58,7 @@ const RESEARCH_STATUSES: Record<string, Research> = {
   rate_limited: 'rate_limited',
 };
 
+const TOOL_LIMIT = 'ChatGPTAgentToolRateLimitException';
 const NOT_ANSWERS = new Set(['thoughts', 'reasoning_recap', 'model_editable_context']);
 const FORM_DIRECTIVE = /genui\ue202?\{\s*"ask_user_input/;
 
@@ -64,10 +73,12 @@ export function mergeFields(message: Message, raw: unknown): void {
   if (!isObject(raw)) return;
   message.id ??= textAt(raw, 'id');
   message.role = textAt(raw, 'author', 'role') ?? message.role;
+  message.authorName = textAt(raw, 'author', 'name') ?? message.authorName;
   message.recipient = textAt(raw, 'recipient') ?? message.recipient;
   message.channel = textAt(raw, 'channel') ?? message.channel;
   message.status = textAt(raw, 'status') ?? message.status;
   message.contentType = textAt(raw, 'content', 'content_type') ?? message.contentType;
+  message.isToolLimit ||= message.contentType === 'system_error' && textAt(raw, 'content', 'name') === TOOL_LIMIT;
   message.createdAt = timeAt(raw, 'create_time') ?? message.createdAt;
   if ('end_turn' in raw) message.endsTurn = raw.end_turn === true;
   for (const part of listAt(raw, 'content', 'parts')) mergePart(message, part);
@@ -86,6 +97,8 @@ function mergeMetadata(message: Message, metadata: JsonObject): void {
   message.finishType = textAt(metadata, 'finish_details', 'type') ?? message.finishType;
   message.finishReason = textAt(metadata, 'finish_details', 'reason') ?? message.finishReason;
   message.research = researchIn(metadata.chatgpt_sdk) ?? message.research;
+  message.isError ||= metadata.is_error === true;
+  message.limitResetsAt = timeAt(metadata, 'image_gen_delayed', 'resets_after') ?? message.limitResetsAt;
   message.startsImageJob ||= Boolean(metadata.image_gen_task_id);
   message.isPlaceholder ||= Boolean(metadata.async_source);
   message.hasForm ||= namesForm(metadata.content_references);
@@ -120,7 +133,10 @@ function researchIn(sdk: unknown): Research | undefined {
   if (app && !app.includes('deep_research') && !first) return undefined;
   const state = dig(sdk, 'widget_state');
   const status = textAt(typeof state === 'string' ? parseJson(state) : state, 'status') ?? textAt(first, 'status');
-  return lookUp(RESEARCH_STATUSES, status) ?? (first ? 'running' : undefined);
+  const known = lookUp(RESEARCH_STATUSES, status);
+  if (known || !(app || first)) return known;
+  if (status) return 'unknown';
+  return first ? 'running' : undefined;
 }
 
 /** Where a reference names its widget is not known, so any key or type near its top will do. */
@@ -150,6 +166,13 @@ export function isStep(message: Message): boolean {
 export function isAnswer(message: Message): boolean {
   const { role, recipient = 'all', channel = 'final', contentType = '' } = message;
   return role === 'assistant' && recipient === 'all' && channel === 'final' && !NOT_ANSWERS.has(contentType);
+}
+
+/** What the turn is doing while this message is written. */
+export function activityOf(message: Message): Activity {
+  if (!isWork(message) || isAnswer(message)) return 'streaming';
+  if (message.role === 'tool' || (message.recipient ?? 'all') !== 'all') return 'using_tools';
+  return message.contentType === 'thoughts' ? 'reasoning' : 'thinking';
 }
 
 export function isFinalPicture(message: Message): boolean {

@@ -37,10 +37,13 @@ function readLine(exchange: Exchange, turn: TurnHandle, line: unknown): void {
   const type = textAt(line, 'type') ?? '';
   const detail = dig(line, 'detail');
   const conversationId = textAt(detail, 'conversationId');
-  if (conversationId) turn.identify(conversationId);
+  if (conversationId) {
+    turn.identify(conversationId);
+    turn.describe({ path: `/uc/${encodeURIComponent(conversationId)}` });
+  }
 
   if (type === 'content') turn.progress('streaming');
-  else if (type === 'reasoning') turn.progress('thinking');
+  else if (type === 'reasoning') turn.progress('reasoning');
   else if (type === 'control' && textAt(detail, 'kind') === 'terminal-received') {
     if (textAt(detail, 'terminalKind') === 'complete') turn.complete();
     else exchange.unrecognised(line);

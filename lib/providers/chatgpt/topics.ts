@@ -1,5 +1,5 @@
 import { sse } from '../../wire/sse';
-import { BoundedMap, BoundedSet } from '../shared/bounded';
+import { BoundedMap, BoundedSet, MAX_LIVE_TURNS } from '../shared/bounded';
 import { textAt } from '../shared/json';
 import type { Connection, TurnHandle } from '../types';
 import type { LiveTurn } from './live-turn';
@@ -7,7 +7,6 @@ import { TurnStream } from './stream';
 import type { Turns } from './turns';
 
 const TURN_TOPIC = /^conversation-turn-(.+)$/;
-const MAX_TOPICS = 16;
 const MAX_ITEMS = 4096;
 /** The page unsubscribes after 5 s with no first message, or 30 s of silence. An earlier unsubscribe is the user's. */
 const FIRST_TIMEOUT_MS = 4500;
@@ -23,7 +22,10 @@ interface Topic {
 /** The socket topics that carry handed-off turns. Kept per page, since a topic may move to another socket. */
 export class Topics {
   readonly #turns: Turns;
-  readonly #topics = new BoundedMap<string, Topic>(MAX_TOPICS);
+  readonly #topics = new BoundedMap<string, Topic>(MAX_LIVE_TURNS, {
+    isLive: ({ stream }) => !stream.live.outcome,
+    onOverflow: (topic) => handleOf(topic).broke('over_limit'),
+  });
 
   constructor(turns: Turns) {
     this.#turns = turns;
@@ -112,6 +114,7 @@ export class Topics {
     stream.close();
     if (wasOpen && stream.live.isDisconnected) handleOf(topic).broke('closed');
     handleOf(topic).release();
+    if (stream.live.outcome) topic.seenItems.clear();
   }
 }
 

@@ -18,7 +18,7 @@ export interface Entry {
 
 /** The messages of one turn, in order, and how far the turn has got. */
 export class Transcript {
-  readonly #entries = new BoundedMap<string, Entry>(MAX_MESSAGES);
+  readonly #entries = new BoundedMap<string, Entry>(MAX_MESSAGES, { isLive: decidesOutcome });
   #total = 0;
   #whole = true;
   #latest: Entry | undefined;
@@ -95,6 +95,11 @@ export class Transcript {
     this.#total += Math.max(0, entry.size - entry.maxSize);
     entry.maxSize = Math.max(entry.maxSize, entry.size);
   }
+}
+
+/** A very long turn forgets its oldest steps, but not these. */
+function decidesOutcome({ message }: Entry): boolean {
+  return Boolean(message.isToolLimit || message.research || message.ask);
 }
 
 function sizeOf(value: unknown, depth = MAX_DEPTH): number {

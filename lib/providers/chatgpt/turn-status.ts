@@ -1,6 +1,6 @@
 import type { Phase } from '../../model/vocabulary';
 import { asking, COMPLETED, failed, STOPPED } from '../shared/outcome';
-import type { Outcome } from '../types';
+import type { Failure, Outcome } from '../types';
 import { isAnswer, isFinalPicture, isFinished, isStep, type Message, type Research } from './message';
 
 /** A turn's status once its stream is over, from live traffic or from history. */
@@ -14,11 +14,15 @@ const SHORT_JOB: TurnStatus = { kind: 'job', phase: 'thinking' };
 const LONG_JOB: TurnStatus = { kind: 'job', phase: 'background' };
 
 const RESEARCH_STATUSES: Record<Research, TurnStatus> = {
+  unknown: { kind: 'unfinished' },
   running: LONG_JOB,
   completed: COMPLETED,
   failed: failed('provider'),
   rate_limited: failed('rate_limit'),
 };
+
+/** The `async_status` of a conversation whose job has ended. It is null once read. */
+export const UNREAD = 4;
 
 /** The busy values of a conversation's `async_status`. */
 export const ASYNC = { streaming: 3, realtime: 5, realtimeBusy: 6, background: 7 } as const;
@@ -38,23 +42,37 @@ export function statusOf(messages: Message[], asyncStatus: number | undefined, s
   const answer = newest && isFinished(newest) && !awaitsPicture(shown, newest) ? newest : undefined;
 
   if (last?.finishType === 'interrupted' || newest?.finishType === 'interrupted') return STOPPED;
-  return (
+  const limit = toolLimitIn(messages);
+  if (last?.role === 'assistant' && last.isError) return limit ?? failed('provider');
+  const status: TurnStatus =
     askStatus(last, answer) ??
-    researchStatus(messages) ??
+    researchStatus(messages, asyncStatus) ??
     workStatus(shown, answer, asyncStatus, streamIsOver) ??
-    (last?.denied ? STOPPED : { kind: 'unfinished' })
-  );
+    (last?.denied ? STOPPED : { kind: 'unfinished' });
+  // The job that a limit refused never starts, so the apology ends the turn whatever the conversation's status says.
+  const isOver = status.kind === 'completed' || (status.kind === 'job' ? answer?.hasText : streamIsOver);
+  return limit && isOver && status.kind !== 'asking' ? limit : status;
+}
+
+export function toolLimitIn(messages: Message[]): Failure | undefined {
+  if (!messages.some((message) => message.isToolLimit)) return undefined;
+  return failed('rate_limit', { resetAt: messages.findLast((message) => message.limitResetsAt)?.limitResetsAt });
+}
+
+export function askingTool({ ask, authorName }: Message): string | undefined {
+  return ask === 'question' ? undefined : authorName;
 }
 
 function askStatus(last: Message | undefined, answer: Message | undefined): TurnStatus | undefined {
-  if (last?.ask) return asking(last.ask, last.id);
+  if (last?.ask) return asking(last.ask, last.id, askingTool(last));
   if (answer?.hasForm) return asking('question', answer.id);
   const isCutShort = last && isAnswer(last) && last.finishType === 'max_tokens';
   return isCutShort ? asking('continue', last.id) : undefined;
 }
 
-function researchStatus(messages: Message[]): TurnStatus | undefined {
+function researchStatus(messages: Message[], asyncStatus: number | undefined): TurnStatus | undefined {
   const research = messages.findLast((message) => message.research)?.research;
+  if (research === 'unknown' && asyncStatus !== undefined) return LONG_JOB;
   return research && RESEARCH_STATUSES[research];
 }
 
@@ -69,7 +87,9 @@ function workStatus(
   const wantsPicture = shown.some(belongsToImageJob) || (streamIsOver && asyncStatus === undefined);
   if (wantsPicture && endsInPicture(shown, answer)) return COMPLETED;
   if (awaitsPicture(shown) && !answer?.hasText) return SHORT_JOB;
-  if (shown.some((message) => message.isPlaceholder && !isFinished(message))) return SHORT_JOB;
+  // A job that declines leaves its placeholder unfinished, and says so in a later message.
+  const isDeclined = answer?.hasText && answer === shown.at(-1);
+  if (!isDeclined && shown.some((message) => message.isPlaceholder && !isFinished(message))) return SHORT_JOB;
   if (asyncStatus === ASYNC.background) return LONG_JOB;
   if (answer) return COMPLETED;
   return asyncStatus === undefined ? undefined : SHORT_JOB;

@@ -1,15 +1,19 @@
-import { BoundedMap } from '../shared/bounded';
+import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
 import type { Page, TurnHandle } from '../types';
 import { Limits } from './errors';
 import { LiveTurn, type Send } from './live-turn';
 
-const MAX_CONVERSATIONS = 64;
+/** Only for recognising late events, which come within moments. */
+const MAX_PREVIOUS_TURNS = 64;
 
 /** The newest turn of each conversation that this page has seen. */
 export class Turns {
   readonly limits = new Limits();
-  readonly #newest = new BoundedMap<string, LiveTurn>(MAX_CONVERSATIONS);
-  readonly #previous = new BoundedMap<string, LiveTurn>(MAX_CONVERSATIONS);
+  readonly #newest = new BoundedMap<string, LiveTurn>(MAX_LIVE_TURNS, {
+    isLive: ({ outcome }) => !outcome || outcome.kind === 'asking',
+    onOverflow: ({ handle }) => handle.broke('over_limit'),
+  });
+  readonly #previous = new BoundedMap<string, LiveTurn>(MAX_PREVIOUS_TURNS);
 
   constructor(readonly page: Page) {}
 

@@ -1,9 +1,22 @@
-import { DONE, endMessage } from '../../standins/chatgpt/wire';
+import { DONE, endMessage, type TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
-import { blocked, more, quietly, running } from '../../support/story';
-import { json, post, promptBody, reply, send, story, writing } from './steps';
+import { blocked, finished, minutes, more, quietly, running, stopped } from '../../support/story';
+import { asyncStatus, history, json, post, promptBody, reply, send, stop, story, writing } from './steps';
 
 const RESET = '2099-01-01T00:00:00Z';
+
+function toolError(turn: TurnWire, name = 'ChatGPTAgentToolRateLimitException', metadata = {}) {
+  const content = { content_type: 'system_error', name, text: SECRET };
+  return turn.message('tool-error', 'tool', { author: { role: 'tool', name: 'python' }, content, metadata });
+}
+
+/** After a reload, history and the page both still show the draft as in progress. */
+const reloadOverDraft = (turn: TurnWire) => [
+  { reload: true },
+  history([turn.prompt(SECRET), turn.draft()]),
+  { dom: '<div data-turn-key="u1" data-talvt-turn-state="in_progress"></div><form data-chatgpt-composer></form>' },
+  minutes(20),
+];
 
 export const errors = [
   ...(
@@ -42,5 +55,49 @@ export const errors = [
     running,
     more(turn.event('moderation', { moderation_response: { flagged: true, blocked: true } }) + reply(turn), 'close'),
     blocked('policy'),
+  ]),
+  story('a tool’s limit blocks the turn at its apology, and not the next turn', (turn, next) => [
+    send(turn, turn.add(toolError(turn)), 'hold'),
+    running,
+    more(reply(turn), 'close'),
+    blocked('rate_limit'),
+    send(next, reply(next)),
+    history([turn.prompt(SECRET), toolError(turn), turn.answer(SECRET), next.prompt(SECRET), next.answer(SECRET)]),
+    finished,
+  ]),
+  story('a tool’s limit is found in history', (turn) => [
+    send(turn, writing(turn), 'hold'),
+    { reload: true },
+    history([turn.prompt(SECRET), toolError(turn), turn.answer(SECRET)]),
+    blocked('rate_limit'),
+  ]),
+  story('a limit on images ends their job, with its reset time', (turn) => {
+    const limit = toolError(turn, undefined, { image_gen_delayed: { resets_after: RESET } });
+    return [
+      send(turn, turn.event('conversation_async_status', { async_status: 7 }) + turn.add(limit) + reply(turn)),
+      blocked('rate_limit', { resetAt: Date.parse(RESET) }),
+      asyncStatus(turn, 4),
+      quietly('blocked'),
+    ];
+  }),
+  story('a tool’s limit is remembered through more steps than a turn keeps', (turn) => {
+    const steps = Array.from({ length: 1100 }, (_, index) => ({ id: `s${index}`, author: { role: 'tool' } }));
+    return [send(turn, turn.add(toolError(turn), ...steps) + reply(turn)), blocked('rate_limit')];
+  }),
+  story('another error of a tool does not fail the turn', (turn) => [
+    send(turn, turn.add(toolError(turn, 'TimeoutError')) + reply(turn)),
+    finished,
+  ]),
+  story('an error stands after a reload that shows its draft', (turn) => [
+    send(turn, writing(turn) + turn.error('usage_limit', SECRET)),
+    blocked('rate_limit'),
+    ...reloadOverDraft(turn),
+    quietly('blocked'),
+  ]),
+  story('a Stop before the first event stands after a reload that shows a draft', (turn) => [
+    post('f/conversation', promptBody(turn), undefined, 'abort'),
+    stop,
+    ...reloadOverDraft(turn),
+    stopped,
   ]),
 ];

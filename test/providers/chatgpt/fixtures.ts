@@ -1,13 +1,16 @@
 import { appendText, DONE, delta, endMessage, TurnWire } from '../../standins/chatgpt/wire';
 import { type PlainTurn, type ProviderFixtures, SECRET } from '../../support/scenario';
 import { asking } from './asks';
-import { codex } from './codex';
+import { codexTasks } from './codex-tasks';
+import { codexThreads, codexTurn } from './codex-threads';
+import { dots } from './dots';
 import { errors } from './errors';
 import { inline, SIGNED_OUT } from './inline';
 import { jobs } from './jobs';
-import { exchange, records } from './records';
+import { polls } from './polls';
+import { records } from './records';
 import { handedOff, handOffs } from './socket';
-import { events, HOME, hear, history, ID, PAGE, resume, send } from './steps';
+import { events, exchange, HOME, hear, history, ID, PAGE, resume, send } from './steps';
 
 const turn = new TurnWire(ID, 'turn-1');
 const body = [
@@ -49,6 +52,7 @@ const plainTurns: PlainTurn[] = [
     unknownEvents: [`${JSON.stringify({ type: 'weather', text: SECRET })}\n`],
     replay: [],
   },
+  codexTurn,
 ];
 
 const pair = (match: string, lookAlike: string) => ({ match, lookAlike });
@@ -58,7 +62,18 @@ const attribute = (name: string, match: string, lookAlike: string) =>
   pair(`<div ${name}="${match}"></div>`, `<div ${name}="${lookAlike}"></div>`);
 
 const fixtures: ProviderFixtures = {
-  scenarios: [...inline, ...errors, ...asking, ...handOffs, ...jobs, ...records, ...codex],
+  scenarios: [
+    ...inline,
+    ...errors,
+    ...asking,
+    ...handOffs,
+    ...jobs,
+    ...records,
+    ...polls,
+    ...codexTasks,
+    ...codexThreads,
+    ...dots,
+  ],
   plainTurns,
   selectors: {
     turn: pair('<div data-turn-key="u1"></div>', '<div data-turn="user"></div>'),
@@ -70,6 +85,13 @@ const fixtures: ProviderFixtures = {
     approval: attribute('data-codex-approval-surface', 'true', 'false'),
     composer: pair('<form data-chatgpt-composer></form>', '<form role="search"></form>'),
     inactivePage: attribute('data-app-shell-active-page', 'false', 'true'),
+    codexReply: attribute('data-local-conversation-final-assistant', 'true', 'false'),
+    codexQuestion: pair('<button data-request-input-dismiss></button>', '<div data-request-input-activity-root></div>'),
+    signedOutPage: pair('<section data-web-mobile-conversation></section>', '<section></section>'),
+    signedOutStreaming: pair(
+      '<section data-web-mobile-conversation><p data-message-streaming></p></section>',
+      '<section data-web-mobile-conversation><p></p></section>',
+    ),
     oldTurn: testId('conversation-turn-2', 'conversation-options-button'),
     oldReply: attribute('data-message-author-role', 'assistant', 'user'),
     oldStop: pair('<button data-testid="stop-button"></button>', '<button aria-label="Stop"></button>'),

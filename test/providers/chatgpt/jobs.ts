@@ -1,6 +1,6 @@
 import type { TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
-import { blocked, finished, more, noTurn, pastGrace, running, stopped } from '../../support/story';
+import { blocked, finished, more, noResult, noTurn, pastGrace, quietly, running, stopped } from '../../support/story';
 import { asyncStatus, hear, history, reply, send, stop, story, streamStatus } from './steps';
 
 const status = (turn: TurnWire, value: number) => turn.event('conversation_async_status', { async_status: value });
@@ -11,6 +11,8 @@ function picture(turn: TurnWire, stage?: string) {
   const content = { content_type: 'multimodal_text', parts: [{ content_type: 'image_asset_pointer' }] };
   return turn.message('picture', 'tool', { content, metadata: stage ? { ghostrider: { status: stage } } : {} });
 }
+
+const apology = (turn: TurnWire) => ({ ...turn.answer(SECRET, 'apology'), metadata: { is_error: true } });
 
 function widget(turn: TurnWire, state: string, app = 'connector_openai_deep_research') {
   const sdk = { attribution_id: app, widget_state: JSON.stringify({ status: state, plan: SECRET }) };
@@ -119,5 +121,68 @@ export const jobs = [
   story('another app’s widget is not research', (turn) => [
     send(turn, turn.add(widget(turn, 'failed', 'connector_other')) + reply(turn)),
     finished,
+  ]),
+  story('an image job that fails is blocked', (turn) => [
+    imageJob(turn),
+    hear(turn.update('add-messages', { messages: [apology(turn)] })),
+    asyncStatus(turn, 4),
+    blocked('provider'),
+  ]),
+  story('an image job’s failure counts when its status comes first', (turn) => [
+    imageJob(turn),
+    asyncStatus(turn, 4),
+    hear(turn.update('add-messages', { messages: [apology(turn)] })),
+    blocked('provider'),
+  ]),
+  story('an image job’s failure is found in history', (turn) => [
+    imageJob(turn),
+    { reload: true },
+    history([turn.prompt(SECRET), imageCard(turn), apology(turn)]),
+    blocked('provider'),
+  ]),
+  story('a placeholder ends when a message takes the place of its picture', (turn) => {
+    const placeholder = turn.draft('placeholder', { metadata: { async_source: 'image-1' } });
+    return [
+      send(turn, turn.add(placeholder) + turn.closing()),
+      history([turn.prompt(SECRET), placeholder, turn.answer(SECRET)]),
+      finished,
+    ];
+  }),
+  story('an image job that is over with nothing to show has no result', (turn) => [
+    imageJob(turn),
+    history([turn.prompt(SECRET), imageCard(turn)], 4),
+    pastGrace,
+    noResult,
+  ]),
+  story('research in a status that we do not know runs only while its conversation is busy', (turn) => [
+    research(turn),
+    researchHistory(turn, 'something_new', 7),
+    pastGrace,
+    running,
+    researchHistory(turn, 'something_new'),
+    pastGrace,
+    noResult,
+  ]),
+  story('a page that never saw research hears its end, which turn-complete is not', (turn) => [
+    research(turn),
+    { reload: true },
+    hear(turn.turnComplete()),
+    pastGrace,
+    quietly('unknown', { reason: 'detached' }),
+    asyncStatus(turn, 4),
+    finished,
+  ]),
+  story('a page that never saw an image job hears that it failed', (turn) => [
+    imageJob(turn),
+    { reload: true },
+    hear(turn.update('add-messages', { messages: [apology(turn)] })),
+    asyncStatus(turn, 4),
+    blocked('provider'),
+  ]),
+  story('the end of a job that no page saw makes no row', (turn) => [
+    asyncStatus(turn, 7),
+    asyncStatus(turn, 4),
+    hear(turn.update('async-task-completed', {})),
+    quietly(null),
   ]),
 ];

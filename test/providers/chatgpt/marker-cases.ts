@@ -25,6 +25,22 @@ const newClient = [
     turn('complete', card('<button></button>')) + turn('complete', '', 'u2'),
     { ended: true },
   ],
+  ['a Codex question', turn('complete', '<button data-request-input-dismiss></button>'), { ask: 'question' }],
+  [
+    'the wrapper of every Codex thread',
+    `<div data-request-input-activity-root>${turn('complete')}</div>`,
+    { ended: true },
+  ],
+  [
+    'a Codex answer with no turn state',
+    '<div data-turn-key="u1"><div data-local-conversation-final-assistant="true"></div></div>',
+    {},
+  ],
+  [
+    'a signed-out reply',
+    '<section data-web-mobile-conversation><p data-message-streaming></p></section>',
+    { running: true, composer: true },
+  ],
   ['a reconnection', turn('complete', '<p role="status"><i class="text-chatgpt-recovery"></i></p>'), { running: true }],
   [
     'past a page that was left',

@@ -1,9 +1,10 @@
-import { delta, type Message, sendBody, type TurnWire } from '../../standins/chatgpt/wire';
+import { delta, type Message, sendBody } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
 import { blocked, finished, noResult, noTurn, pastGrace, quietly, running, stalled } from '../../support/story';
 import {
   ending,
   events,
+  exchange,
   get,
   history,
   ID,
@@ -17,8 +18,6 @@ import {
   streamStatus,
   writing,
 } from './steps';
-
-export const exchange = (turn: TurnWire) => [turn.prompt(SECRET), turn.answer(SECRET)];
 
 function tree(branch: Message[], abandoned: Message) {
   const nodes = branch.map((message, index) => [message.id, { message, parent: branch[index - 1]?.id ?? 'root' }]);

@@ -12,6 +12,13 @@ describe('ChatGPT addresses', () => {
     ['/c/WEB:abc', { threadId: null, provisional: true }],
     ['/c/local-chatgpt%3Aabc', { threadId: null, provisional: true }],
     ['/c/abc?temporary-chat=true', { threadId: 'abc', temporary: true }],
+    ['/uc/abc', { threadId: 'abc' }],
+    ['/g/g-1-tutor/uc/abc', { threadId: 'abc' }],
+    ['/local/abc?hostId=local', { threadId: 'abc' }],
+    ['/local/client-new-thread:abc', { threadId: null, provisional: true }],
+    ['/dots/home', { threadId: null }],
+    ['/dots/abc', { threadId: null }],
+    ['/dots/thread/abc', { threadId: 'abc' }],
     ['/codex/cloud/tasks/task_e_0a1', { threadId: 'task_e_0a1' }],
   ])('locates %s', (path, place) => {
     expect(chatgpt.locate(at(path))).toEqual(place);

@@ -12,6 +12,7 @@ import {
   stopped,
 } from '../../support/story';
 import {
+  asyncStatus,
   ending,
   HOME,
   hear,
@@ -117,6 +118,22 @@ export const handOffs = [
     { reload: true },
     say(turn.command('subscribe')),
     hear(turn.item(7, appendText(SECRET)), turn.item(8, ending(turn))),
+    finished,
+  ]),
+  story('a page that never saw a handed-off turn hears its end', (turn) => [
+    ...handedOff(turn),
+    { reload: true },
+    hear(turn.turnComplete()),
+    finished,
+  ]),
+  story('a handed-off turn that became a job ends with the job, in a page that never saw it', (turn) => [
+    ...handedOff(turn),
+    { reload: true },
+    asyncStatus(turn, 7),
+    hear(turn.turnComplete()),
+    pastGrace,
+    quietly('unknown', { reason: 'detached' }),
+    asyncStatus(turn, 4),
     finished,
   ]),
 ];

@@ -44,6 +44,7 @@ export const history = (messages: Message[], asyncStatus?: number) =>
   get(`conversations/${ID}?num_turns=10`, historyBody('A title', messages, asyncStatus));
 export const streamStatus = (status: string) => get(`conversation/${ID}/stream_status`, { status });
 
+export const exchange = (turn: TurnWire) => [turn.prompt(SECRET), turn.answer(SECRET)];
 export const writing = (turn: TurnWire) => turn.add(turn.draft()) + appendText(SECRET);
 export const ending = (turn: TurnWire) => endMessage() + turn.closing();
 export const reply = (turn: TurnWire) => writing(turn) + ending(turn);

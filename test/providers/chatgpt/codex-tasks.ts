@@ -1,5 +1,5 @@
 import { SECRET } from '../../support/scenario';
-import { blocked, finished, finishedWith, quietly, running, stopped } from '../../support/story';
+import { blocked, finished, finishedWith, noResult, pastGrace, quietly, running, stopped } from '../../support/story';
 import { get, HOME, json, post, story } from './steps';
 
 const TASK = 'task_e_0a1';
@@ -14,9 +14,9 @@ const start = (turnId?: string) =>
 const list = (...items: unknown[]) => get('wham/tasks/list?limit=20', { items });
 const details = (status: string, turnId?: string) => get(`wham/tasks/${TASK}`, { task: task(status, TASK, turnId) });
 
-export const codex = [
+export const codexTasks = [
   story(
-    'Codex: a task runs and finishes once',
+    'Codex task: a task runs and finishes once',
     () => [
       start('run-1'),
       list(task('in_progress')),
@@ -28,18 +28,18 @@ export const codex = [
     CODEX,
   ),
   story(
-    'Codex: a task fails before any poll saw it run',
+    'Codex task: a task fails before any poll saw it run',
     () => [start(), details('failed', 'run-1'), blocked('execution')],
     CODEX,
   ),
-  story('Codex: a cancelled task is a Stop', () => [start(), list(task('cancelled')), stopped], CODEX),
+  story('Codex task: a cancelled task is a Stop', () => [start(), list(task('cancelled')), stopped], CODEX),
   story(
-    'Codex: a refused task is blocked',
+    'Codex task: a refused task is blocked',
     () => [post('wham/tasks', { prompt: SECRET }, json({ detail: SECRET }, 429)), blocked('rate_limit')],
     CODEX,
   ),
   story(
-    'Codex: a follow-up does not inherit its result',
+    'Codex task: a follow-up does not inherit its result',
     () => [
       details('completed', 'run-1'),
       start('run-2'),
@@ -51,7 +51,7 @@ export const codex = [
     `${CODEX}/tasks/${TASK}`,
   ),
   story(
-    'Codex: loading a task list raises no alert, and a task seen running there is announced',
+    'Codex task: loading a task list raises no alert, and a task seen running there is announced',
     () => [
       list(task('in_progress'), task('completed', 'task_e_0b2'), task('failed', 'task_e_0c3')),
       quietly('running', { thread: TASK }),
@@ -59,6 +59,11 @@ export const codex = [
       list(task('completed')),
       finishedWith({ thread: TASK }),
     ],
+    CODEX,
+  ),
+  story(
+    'Codex task: a status that we do not know leaves nothing running',
+    () => [start(), list(task('expired')), pastGrace, noResult],
     CODEX,
   ),
 ];

@@ -1,14 +1,12 @@
-import { jsonBody } from '../../wire/json';
-import { BoundedMap } from '../shared/bounded';
-import { readRecord } from '../shared/http';
-import { dig, listAt, textAt, timeAt } from '../shared/json';
-import { readSendResponse } from '../shared/send-response';
-import type { Exchange, Outcome, Page, ResponseReader, Route } from '../types';
-import { api } from './conversation';
-import { failureInResponse } from './errors';
-import { chatgpt } from './site';
-
-const MAX_TASKS = 512;
+import { jsonBody } from '../../../wire/json';
+import { BoundedMap, MAX_LIVE_TURNS } from '../../shared/bounded';
+import { readRecord } from '../../shared/http';
+import { dig, listAt, textAt, timeAt } from '../../shared/json';
+import { readSendResponse } from '../../shared/send-response';
+import type { Exchange, Outcome, Page, ResponseReader, Route } from '../../types';
+import { api } from '../conversation';
+import { failureInResponse } from '../errors';
+import { chatgpt } from '../site';
 
 interface Task {
   id: string;
@@ -34,10 +32,13 @@ function readTask(record: unknown): Task | undefined {
   };
 }
 
-/** Cloud tasks have no stream that we know of: all that follows their start comes from the page's own polls. */
-export function codexRoutes(page: Page): Route[] {
+/** The older cloud tasks have no stream that we know of: all that follows their start comes from the page's own polls. */
+export function taskRoutes(page: Page): Route[] {
   /** `created`: started here, and not yet seen in any record. */
-  const stages = new BoundedMap<string, 'created' | 'running' | 'ended'>(MAX_TASKS);
+  const stages = new BoundedMap<string, 'created' | 'running' | 'ended'>(MAX_LIVE_TURNS, {
+    isLive: (stage) => stage !== 'ended',
+    onOverflow: (_, id) => page.turn(id).broke('over_limit'),
+  });
 
   function readStart(exchange: Exchange): ResponseReader {
     const shown = chatgpt.locate(page.url()).threadId;
@@ -81,7 +82,10 @@ export function codexRoutes(page: Page): Route[] {
     if (task.status === 'completed') turn.dated(task.updatedAt).complete();
     else if (task.status === 'failed') turn.dated(task.updatedAt).fail('execution');
     else if (task.status === 'cancelled') turn.dated(task.updatedAt).stop();
-    else if (!isRunning(task)) exchange.unrecognised(record);
+    else if (!isRunning(task)) {
+      exchange.unrecognised(record);
+      if (stage === 'created' || stage === 'running') turn.idle();
+    }
     page.describe(task.id, { title: task.title });
   }
 
