@@ -53,7 +53,7 @@ function readChat(document: Document): Reading {
 
 /** Claude Code has no known marker for the end of a turn, nor for its idle composer. */
 function readCode(document: Document): Reading {
-  const running = has(document, `${selectors.codeStop}, ${selectors.codeWorking}`);
+  const running = has(document, `${selectors.codeStop}, ${selectors.codeWorking}, ${selectors.streamingRow}`);
   return { turn: null, running, ended: false, composer: running, ask: askIn(document) };
 }
 

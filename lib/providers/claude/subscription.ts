@@ -4,12 +4,12 @@ import { isSuccess } from '../shared/http';
 import type { Closure, Connection, ResponseHead, ResponseReader, TurnHandle } from '../types';
 import { RETRY_GRACE_MS } from './outcomes';
 
-/** A thread's open subscriptions. Each holds its running turn, so one that is not replaced in time loses the turn. */
+/** The open subscriptions of a thread or project. Each holds its running turns, which are lost if none is left open. */
 export class Subscriptions {
-  readonly #running: () => TurnHandle | undefined;
+  readonly #running: () => TurnHandle[];
   readonly #open = new Set<Connection>();
 
-  constructor(running: () => TurnHandle | undefined) {
+  constructor(running: () => TurnHandle[]) {
     this.#running = running;
   }
 
@@ -19,18 +19,19 @@ export class Subscriptions {
 
   /** Makes the subscriptions hold a turn that was sent by another request. */
   hold(): void {
-    for (const stream of this.#open) this.#running()?.via(stream).busy();
+    for (const stream of this.#open) this.#holdWith(stream);
   }
 
   opened(stream: Connection): void {
     if (this.#open.has(stream)) return;
     this.#open.add(stream);
-    this.#running()?.via(stream).busy();
+    this.#holdWith(stream);
   }
 
   closed(stream: Connection, how: Closure): void {
     const wasLast = this.#open.delete(stream) && !this.any;
-    if (wasLast && how === 'failed') this.#running()?.via(stream).broke('network', { graceMs: RETRY_GRACE_MS });
+    if (!wasLast || how !== 'failed') return;
+    for (const turn of this.#running()) turn.via(stream).broke('network', { graceMs: RETRY_GRACE_MS });
   }
 
   read(stream: Connection, events: Sink): Required<ResponseReader> {
@@ -42,5 +43,9 @@ export class Subscriptions {
       },
       closed: (how: Closure): void => this.closed(stream, how),
     };
+  }
+
+  #holdWith(stream: Connection): void {
+    for (const turn of this.#running()) turn.via(stream).busy();
   }
 }

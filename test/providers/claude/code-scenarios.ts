@@ -32,6 +32,25 @@ const askingRow = (request_id: string, tool_name: string) =>
     external_metadata: { pending_action: { request_id, tool_name, input: SECRET } },
   });
 const pastHold = seconds(6);
+const summary = (fields: object) => ({ post_turn_summary: fields });
+const archivedRow = row('idle', 'completed', { status: 'archived' });
+const LIST_ENDS = [
+  ['as completed', row('idle', 'completed'), finished],
+  ['as ready, in the long spelling', row('WORKER_STATUS_IDLE', 'SESSION_STATUS_BUCKET_REVIEW_READY'), finished],
+  ['as ready, with a stale summary', row('idle', 'review_ready', summary({ status_category: 'failed' })), finished],
+  [
+    'as failed, with a stale summary',
+    row('idle', 'failed', summary({ status_category: 'review_ready' })),
+    blocked('execution'),
+  ],
+  ['as blocked', row('idle', 'blocked'), needsYou('question')],
+  [
+    'with something for the user to do',
+    row('idle', 'completed', summary({ needs_action: SECRET })),
+    needsYou('question'),
+  ],
+  ['silently when it is archived', archivedRow, stopped],
+] as const;
 const socket = (...payloads: object[]): Step => ({
   socket: {
     url: `wss://claude.ai/v1/sessions/ws/${THREAD}/subscribe`,
@@ -213,12 +232,16 @@ export const codeScenarios = [
         busyRow,
         { ...askingRow('r1', 'Bash'), id: 'cse_01B' },
         { ...readyRow, id: 'cse_01C' },
-        { ...row('idle', 'blocked'), id: 'cse_01D' },
+        { ...row('idle', 'blocked'), id: 'cse_01D', updated_at: '2020-01-01T00:00:00Z' },
+        { ...row('idle', 'failed'), id: 'cse_01F' },
+        { ...row('idle', 'blocked'), id: 'cse_01G' },
         { ...busyRow, id: 'cse_01E', title: '__warming__' },
       ),
       quietly('running', { thread: THREAD, title: 'Fix the build' }),
       quietly('waiting_for_user', { thread: 'session_01B' }),
-      ...['C', 'D', 'E'].map((name) => quietly(null, { thread: `session_01${name}` })),
+      pastHold,
+      quietly('waiting_for_user', { thread: 'session_01G', reason: 'question' }),
+      ...['C', 'D', 'E', 'F'].map((name) => quietly(null, { thread: `session_01${name}` })),
     ],
     'Code: the watch follows a session from its start to its end': [
       wire.watch,
@@ -241,12 +264,69 @@ export const codeScenarios = [
     'Code: a listed session that goes idle has finished only if the list says so': [
       wire.list(busyRow),
       wire.watch,
-      changed(row('idle', 'blocked')),
+      changed(row('idle', 'something_new')),
       pastGrace,
       noResult,
-      changed(row('idle', 'blocked', { external_metadata: { post_turn_summary: { status_category: 'need_input' } } })),
+      changed(row('idle', 'something_new', { external_metadata: summary({ status_category: 'need_input' }) })),
       pastHold,
       needsYou('question'),
+    ],
+    ...Object.fromEntries(
+      LIST_ENDS.map(([name, ended, expected]) => [
+        `Code: a listed session ends ${name}`,
+        [
+          wire.list(busyRow),
+          wire.watch,
+          changed(ended),
+          changed(ended),
+          pastHold,
+          expected,
+          wire.list(ended),
+          pastGrace,
+          quietly(expected.expect.state),
+        ],
+      ]),
+    ),
+    'Code: the long spellings run and ask': [
+      wire.list(row('WORKER_STATUS_UNSPECIFIED', 'SESSION_STATUS_BUCKET_WORKING')),
+      running,
+      wire.watch,
+      changed(row('WORKER_STATUS_UNSPECIFIED', 'SESSION_STATUS_BUCKET_BLOCKED')),
+      pastHold,
+      needsYou('permission'),
+    ],
+    'Code: a session that the service moves from review to completed ends once': [
+      wire.list(busyRow),
+      wire.list(readyRow),
+      pastHold,
+      finished,
+      wire.list(row('idle', 'completed')),
+      pastHold,
+      quietly('completed'),
+    ],
+    'Code: a question at the end of a turn closes when the session runs again or is archived': [
+      wire.watch,
+      ...[busyRow, archivedRow].flatMap((later) => [
+        changed(busyRow),
+        changed(row('idle', 'blocked')),
+        pastHold,
+        needsYou('question'),
+        changed(later),
+        later === busyRow ? running : stopped,
+      ]),
+    ],
+    'Code: a page that never saw a session run hears its end in the list': [
+      wire.list(busyRow),
+      { reload: true },
+      wire.list(readyRow),
+      pastHold,
+      finished,
+    ],
+    'Code: a running session outlasts a list of more sessions than the page keeps': [
+      wire.list(busyRow, ...Array.from({ length: 1200 }, (_, index) => ({ ...readyRow, id: `cse_old${index}` }))),
+      wire.list(readyRow),
+      pastHold,
+      finished,
     ],
   }),
   ...storiesOn(CHAT_PAGE, {

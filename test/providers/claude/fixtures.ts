@@ -1,5 +1,7 @@
 import type { ProviderFixtures } from '../../support/scenario';
 import { codeScenarios, codeTurn } from './code-scenarios';
+import { designScenarios } from './design-scenarios';
+import { projectScenarios, projectTurn } from './project-scenarios';
 import { rpcScenarios, rpcTurn } from './rpc-scenarios';
 import { sseScenarios, sseTurn } from './sse-scenarios';
 
@@ -8,8 +10,8 @@ const pair = (match: string, lookAlike: string) => ({ match: div(match), lookAli
 const id = (testId: string) => `data-testid="${testId}"`;
 
 const fixtures: ProviderFixtures = {
-  scenarios: [...sseScenarios, ...rpcScenarios, ...codeScenarios],
-  plainTurns: [sseTurn, rpcTurn, codeTurn],
+  scenarios: [...sseScenarios, ...rpcScenarios, ...codeScenarios, ...projectScenarios, ...designScenarios],
+  plainTurns: [sseTurn, rpcTurn, codeTurn, projectTurn],
   selectors: {
     composer: pair(id('chat-input'), id('chat-input-send')),
     stop: pair(id('chat-input-stop'), `${id('action-bar-read-aloud')} aria-label="Stop"`),

@@ -10,6 +10,10 @@ it.each([
   ['/new?incognito', { threadId: null, temporary: true }],
   ['/chat/c-1', { threadId: 'c-1' }],
   ['/code/session_01A', { threadId: 'session_01A' }],
+  ['/code/project/chan_01A', { threadId: 'chan_01A' }],
+  ['/code/project/chan_01A?thread=cmsg_01B', { threadId: 'cmsg_01B' }],
+  ['/design', { threadId: null }],
+  ['/design/p/d-1', { threadId: 'd-1' }],
   ['/cowork/cse_01A', { threadId: 'session_01A' }],
 ])('locates %s', (path, place) => {
   expect(claude.locate(new URL(path, page))).toEqual(place);

@@ -35,8 +35,8 @@ const end = more(wire.ending(), 'close');
 const refused = (kind: keyof typeof wire.STATUS_OF) =>
   answered(send(), wire.errorBody(kind, SECRET, RESETS_AT), wire.STATUS_OF[kind]);
 
-function history(stopReason?: string, content?: object[]): Step {
-  const turn = { promptId: 'h1', replyId: 'a1', sentText: SECRET, reply: SECRET, stopReason, blocks: content };
+function history(stopReason?: string, content?: object[], replyId = 'a1'): Step {
+  const turn = { promptId: 'h1', replyId, sentText: SECRET, reply: SECRET, stopReason, blocks: content };
   return answered(get(chatPath(CHAT, '?tree=True')), wire.history(CHAT, 'Trip plan', [turn]));
 }
 
@@ -47,6 +47,14 @@ const launch = [blocks.research('t1'), blocks.result('t1', JSON.stringify({ task
 const launched = reply([...launch.map(block), wire.ending()], 'close');
 const question = [blocks.question('t1', SECRET), blocks.result('t1', SECRET)];
 const approve = (code = 200) => answered(post(chatPath(CHAT, '/tool_approval'), approvalBody('t1', true)), {}, code);
+
+const approvedAfterReload: Step[] = [
+  reply([block(blocks.approval('t1'))]),
+  needsYou('permission'),
+  { reload: true },
+  history(undefined, [blocks.approval('t1')]),
+  approve(),
+];
 
 export const sseTurn: PlainTurn = {
   name: 'classic stream',
@@ -143,6 +151,55 @@ export const sseScenarios = [
       approve(),
       minutes(1),
       running,
+    ],
+    'classic: an approval given after a reload finishes by history': [
+      ...approvedAfterReload,
+      minutes(1),
+      running,
+      history('end_turn'),
+      finished,
+    ],
+    'classic: an approval given after a reload finishes by its status alone': [
+      ...approvedAfterReload,
+      status(true),
+      minutes(5),
+      running,
+      status(false),
+      finished,
+    ],
+    'classic: an approval given after a reload finishes by one long poll': [
+      ...approvedAfterReload,
+      seconds(40),
+      status(false),
+      finished,
+      history('end_turn'),
+      quietly('completed'),
+    ],
+    'classic: an approval given after a reload finishes in a new message': [
+      ...approvedAfterReload,
+      history('end_turn', undefined, 'a2'),
+      finished,
+    ],
+    'classic: history corrects the status that ended an approved turn': [
+      ...approvedAfterReload,
+      status(false),
+      history('max_tokens'),
+      seconds(5),
+      needsYou('continue'),
+    ],
+    'classic: an approved turn that went on to launch research has not finished': [
+      ...approvedAfterReload,
+      status(false),
+      history('end_turn', launch),
+      minutes(20),
+      running,
+      research('completed'),
+      finished,
+    ],
+    'classic: an approval after a reload that nothing follows has no result': [
+      ...approvedAfterReload,
+      seconds(121),
+      noResult,
     ],
     'classic: a turn that ends on a question waits for the next message': [
       reply([...question.map(block), wire.ending()], 'close'),

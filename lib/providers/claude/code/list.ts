@@ -1,44 +1,48 @@
 /** The account's sessions, from the list and its watch stream: a status each, with no turn ids. */
-import { BoundedMap } from '../../shared/bounded';
-import { dig, textAt, timeAt } from '../../shared/json';
-import type { Connection, Page, TurnHandle } from '../../types';
+import { BoundedMap, MAX_LIVE_TURNS } from '../../shared/bounded';
+import { dig, lookUp, textAt, timeAt } from '../../shared/json';
+import { failed, STOPPED } from '../../shared/outcome';
+import type { Connection, Outcome, Page, TurnHandle } from '../../types';
 import { sessionThreadId } from '../site';
 import { reasonForTool } from './payload';
+import { type RowStatus, statusOf } from './row';
 
-const MAX_SESSIONS = 500;
 const WARMING_TITLE = '__warming__';
-
-/** Another tab may have the session's own events, which tell a failure or a Stop from a finish. They go first. */
+/** Another tab may have the session's own events, which tell a Stop from a failure and give its reason. They go first. */
 const EVENTS_WAIT_MS = 3000;
+/** A session stays `blocked` for as long as nobody replies. After this long it is not shown as waiting. */
+const RECENT_MS = 24 * 60 * 60_000;
 
-type RowStatus = 'running' | 'asking' | 'finished' | 'ended_asking' | 'idle';
+const COMPLETED: Outcome = { kind: 'completed', holdMs: EVENTS_WAIT_MS };
+const OUTCOMES: Partial<Record<RowStatus, Outcome>> = {
+  completed: COMPLETED,
+  ended_asking: COMPLETED,
+  failed: failed('execution', { graceMs: EVENTS_WAIT_MS }),
+  archived: STOPPED,
+};
 
-/** A turn that the list showed running. Its id keeps its end from touching a later turn. */
-interface ListedTurn {
-  id: string;
+interface Listed {
   status: RowStatus;
+  /** Our id for a turn that the list showed open. It keeps that turn's end from touching a later one. */
+  turnId?: string;
   /** The open asks that this page has reported. */
   askIds: string[];
 }
 
-function statusOf(row: unknown): RowStatus | undefined {
-  const worker = dig(row, 'worker_status');
-  const bucket = dig(row, 'status_bucket');
-  if (worker === 'requires_action') return 'asking';
-  // The worker's status can be unspecified in mid-turn, and idle while background tasks run.
-  if (worker === 'running' || bucket === 'working') return 'running';
-  if (worker !== 'idle') return undefined;
-  // The summary may still be the previous turn's, so the bucket comes first. `blocked` alone is no ask.
-  if (bucket === 'review_ready') return 'finished';
-  const category = dig(row, 'external_metadata', 'post_turn_summary', 'status_category');
-  if (category === 'need_input') return 'ended_asking';
-  return category === 'review_ready' ? 'finished' : 'idle';
+/** `canAdd` is false where a session that is not yet followed could be a chat's sandbox. */
+export interface RowSource {
+  connection: Connection;
+  isLive: boolean;
+  canAdd: boolean;
 }
 
 export class SessionList {
   readonly #page: Page;
   readonly #hasEvents: (threadId: string) => boolean;
-  readonly #turns = new BoundedMap<string, ListedTurn>(MAX_SESSIONS);
+  readonly #sessions = new BoundedMap<string, Listed>(MAX_LIVE_TURNS, {
+    isLive: ({ turnId }) => turnId !== undefined,
+    onOverflow: ({ turnId }, threadId) => this.#page.turn(threadId, turnId).broke('over_limit'),
+  });
 
   /** `hasEvents` says whether the page reads a session's own events, which take precedence over its row. */
   constructor(page: Page, hasEvents: (threadId: string) => boolean) {
@@ -48,64 +52,75 @@ export class SessionList {
 
   /** Takes over a running turn whose own events the page no longer reads. */
   adopt(threadId: string, turn: TurnHandle, askIds: string[]): void {
-    const listed: ListedTurn = { id: crypto.randomUUID(), status: askIds.length > 0 ? 'asking' : 'running', askIds };
-    this.#turns.set(threadId, listed);
-    turn.alias(listed.id);
+    const turnId = crypto.randomUUID();
+    this.#sessions.set(threadId, { turnId, status: askIds.length > 0 ? 'asking' : 'running', askIds });
+    turn.alias(turnId);
     turn.busy('background');
     turn.release();
   }
 
-  /** `canAdd` is false where a session that is not yet followed could be a chat's sandbox. */
-  row(connection: Connection, row: unknown, { live, canAdd }: { live: boolean; canAdd: boolean }): void {
+  row(source: RowSource, row: unknown): void {
     const threadId = sessionThreadId(textAt(row, 'id'));
     const title = textAt(row, 'title');
-    if (!threadId || title === WARMING_TITLE) return;
     const status = statusOf(row);
-    const isFollowed = this.#turns.has(threadId) || (canAdd && (status === 'running' || status === 'asking'));
+    if (!threadId || title === WARMING_TITLE) return;
+    const known = this.#sessions.get(threadId);
     const hasEvents = this.#hasEvents(threadId);
-    if (title && (isFollowed || hasEvents)) this.#page.describe(threadId, { title });
-    if (hasEvents) this.#turns.delete(threadId);
-    else if (isFollowed && status) {
-      const turn = live ? connection.turn(threadId) : connection.record(threadId);
-      this.#follow(threadId, turn, status, row);
+    const canAdd = source.canAdd || known?.turnId !== undefined;
+    const isOpen = status === 'running' || status === 'asking';
+    if (title && (known || hasEvents || (canAdd && (isOpen || status === 'ended_asking')))) {
+      this.#page.describe(threadId, { title });
     }
+    if (!status) return;
+    // Its events report it. The status is kept so that the same row is not news once the user has left the session.
+    if (hasEvents) this.#sessions.set(threadId, { status: isOpen ? 'idle' : status, askIds: [] });
+    else if (known?.turnId || (canAdd && isOpen)) this.#follow(source, threadId, status, row);
+    else if (!isOpen && status !== known?.status) this.#foundEnded(source, threadId, status, row);
   }
 
-  #follow(threadId: string, turn: TurnHandle, status: RowStatus, row: unknown): void {
-    const known = this.#turns.get(threadId);
+  #follow({ connection, isLive }: RowSource, threadId: string, status: RowStatus, row: unknown): void {
+    const known = this.#sessions.get(threadId);
     const pending = status === 'asking' ? dig(row, 'external_metadata', 'pending_action') : undefined;
     const askId = textAt(pending, 'request_id');
     if (status === known?.status && (!askId || known.askIds.includes(askId))) return;
-    const listed: ListedTurn = { id: known?.id ?? crypto.randomUUID(), status, askIds: askId ? [askId] : [] };
-    if (status === 'finished' || status === 'ended_asking') this.#turns.delete(threadId);
-    else this.#turns.set(threadId, listed);
+    const turnId = known?.turnId ?? crypto.randomUUID();
+    const outcome = lookUp(OUTCOMES, status);
+    this.#sessions.set(threadId, { status, turnId: outcome ? undefined : turnId, askIds: askId ? [askId] : [] });
 
-    turn.alias(listed.id);
+    const turn = isLive ? connection.turn(threadId, turnId) : connection.record(threadId, turnId);
     if (status === 'asking') turn.dated(timeAt(row, 'updated_at'));
-    if (known?.status === 'asking') closeAsks(turn, known);
-    report(turn, status, pending);
+    if (known?.status === 'asking' || known?.status === 'ended_asking') closeAsks(turn, known);
+    if (status === 'running') turn.busy('background');
+    else if (status === 'asking') ask(turn, pending);
+    else if (status === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
+    else if (status === 'idle') turn.idle();
+    if (outcome) turn.end(outcome);
     turn.release();
+  }
+
+  /** A session that this page did not see running. A tab that has since closed may have. */
+  #foundEnded({ connection, canAdd }: RowSource, threadId: string, status: RowStatus, row: unknown): void {
+    // It stopped waiting without running again: the user archived it, or marked it done.
+    if (this.#sessions.get(threadId)?.status === 'ended_asking') connection.record(threadId).stop();
+    this.#sessions.set(threadId, { status, askIds: [] });
+    const updatedAt = timeAt(row, 'updated_at');
+    const outcome = lookUp(OUTCOMES, status);
+    if (outcome) connection.unwatched(threadId).end(outcome);
+    if (status === 'ended_asking' && canAdd && Date.now() - (updatedAt ?? Date.now()) < RECENT_MS) {
+      connection.record(threadId).dated(updatedAt).ask('question', { holdMs: EVENTS_WAIT_MS });
+    }
   }
 }
 
 /** Progress closes an ask that had no id. Those that only another tab knows are that tab's to close. */
-function closeAsks(turn: TurnHandle, listed: ListedTurn): void {
+function closeAsks(turn: TurnHandle, listed: Listed): void {
   for (const id of listed.askIds) turn.answer(id);
   turn.progress('background');
-}
-
-function report(turn: TurnHandle, status: RowStatus, pending: unknown): void {
-  if (status === 'running') turn.busy('background');
-  else if (status === 'asking') ask(turn, pending);
-  else if (status === 'idle') turn.idle();
-  else {
-    if (status === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
-    turn.complete({ holdMs: EVENTS_WAIT_MS });
-  }
 }
 
 /** With its request's id, this is the same ask as the one in another tab's events. */
 function ask(turn: TurnHandle, pending: unknown): void {
   const id = textAt(pending, 'request_id') || undefined;
-  turn.ask(reasonForTool(dig(pending, 'tool_name')), { id, holdMs: id ? undefined : EVENTS_WAIT_MS });
+  const tool = textAt(pending, 'tool_name');
+  turn.ask(reasonForTool(tool), { id, tool, holdMs: id ? undefined : EVENTS_WAIT_MS });
 }

@@ -1,12 +1,11 @@
 /** Folds a session's messages, from history or live, into the state of its newest turn. It reports nothing. */
-import type { AskReason, FailureReason, Phase } from '../../../model/vocabulary';
-import { BoundedMap } from '../../shared/bounded';
+import type { FailureReason } from '../../../model/vocabulary';
+import { OpenItems } from '../../shared/open-items';
 import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
-import type { Outcome, Page, TurnHandle } from '../../types';
+import type { Activity, Outcome, Page, TurnHandle } from '../../types';
 import { COMPLETED_WITH_HOLD } from '../outcomes';
 import type { SdkMessage } from './payload';
 
-const MAX_ASKS = 50;
 const WORK = new Set<SdkMessage['kind']>(['prompt', 'work', 'reply', 'ask', 'tasks', 'result']);
 
 type MessageOf<Kind extends SdkMessage['kind']> = Extract<SdkMessage, { kind: Kind }>;
@@ -17,8 +16,8 @@ export class SessionLog {
   open = false;
   /** How the turn ended, once it has. */
   outcome: Outcome | undefined;
-  readonly asks = new BoundedMap<string, { reason: AskReason; callId: string | undefined }>(MAX_ASKS);
-  #workPhase: Phase = 'thinking';
+  readonly asks = new OpenItems<string, MessageOf<'ask'>>();
+  #workActivity: Activity = 'thinking';
   #liveTasks: MessageOf<'tasks'>['live'] = [];
   /** Tasks that an earlier turn left running, such as a development server, do not keep this one open. */
   #olderTasks = new Set<string | undefined>();
@@ -34,8 +33,8 @@ export class SessionLog {
     this.turn = this.#newTurn();
   }
 
-  get phase(): Phase {
-    return this.#awaitsTasks ? 'background' : this.#workPhase;
+  get activity(): Activity {
+    return this.#awaitsTasks ? 'background' : this.#workActivity;
   }
 
   get #hasTasks(): boolean {
@@ -72,7 +71,7 @@ export class SessionLog {
     this.open = true;
     this.outcome = undefined;
     this.#error = undefined;
-    this.#workPhase = 'thinking';
+    this.#workActivity = 'thinking';
   }
 
   /** A prompt that is queued behind a running turn joins it, so that the turn's asks stay open. */
@@ -83,24 +82,24 @@ export class SessionLog {
     this.#awaitsTasks = false;
   }
 
-  #work({ phase, finishedCalls }: MessageOf<'work'>, id: string | undefined): void {
+  #work({ activity, finishedCalls }: MessageOf<'work'>, id: string | undefined): void {
     if (this.outcome === COMPLETED_WITH_HOLD && id) this.#begin(id);
-    this.#workPhase = phase;
+    this.#workActivity = activity;
     for (const [askId, { callId }] of this.asks) if (callId && finishedCalls?.includes(callId)) this.asks.delete(askId);
   }
 
-  #reply({ error }: MessageOf<'reply'>, id: string | undefined): void {
+  #reply({ error, activity }: MessageOf<'reply'>, id: string | undefined): void {
     if (!this.open && this.#interrupted) return;
     if (!this.open) this.#begin(id);
     this.#awaitsTasks = false;
-    this.#workPhase = 'thinking';
+    this.#workActivity = activity;
     this.#error = error;
   }
 
-  #ask({ id: askId, reason, callId }: MessageOf<'ask'>, id: string | undefined): void {
+  #ask(ask: MessageOf<'ask'>, id: string | undefined): void {
     if (!this.open && this.#interrupted) return;
-    if (!this.open) this.#begin(id ?? askId);
-    this.asks.set(askId, { reason, callId });
+    if (!this.open) this.#begin(id ?? ask.id);
+    this.asks.set(ask.id, ask);
   }
 
   #answer({ id, interrupts }: MessageOf<'answer'>): void {

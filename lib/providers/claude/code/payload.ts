@@ -1,14 +1,15 @@
 /** Reads one message of a Claude Code session, which is an Agent SDK message, into ids and enums. */
-import type { AskReason, FailureReason, Phase } from '../../../model/vocabulary';
+import type { AskReason, FailureReason } from '../../../model/vocabulary';
 import { reasonForStatus } from '../../shared/http';
 import { dig, listAt, lookUp, numberAt, textAt, timeAt } from '../../shared/json';
+import type { Activity } from '../../types';
 
 export type SdkMessage =
   | { kind: 'prompt' }
   /** It can trail a result, whereas a `reply` proves that a turn is open. */
-  | { kind: 'work'; phase: Phase; finishedCalls?: string[] }
-  | { kind: 'reply'; error: FailureReason | undefined }
-  | { kind: 'ask'; id: string; reason: AskReason; callId: string | undefined }
+  | { kind: 'work'; activity: Activity; finishedCalls?: string[] }
+  | { kind: 'reply'; error: FailureReason | undefined; activity: Activity }
+  | { kind: 'ask'; id: string; reason: AskReason; callId: string | undefined; tool: string | undefined }
   | { kind: 'answer'; id: string | undefined; interrupts: boolean }
   | { kind: 'interrupt'; id: string | undefined }
   | { kind: 'tasks'; live: (string | undefined)[] }
@@ -20,7 +21,15 @@ export type SdkMessage =
 export type Control = Extract<SdkMessage, { kind: 'interrupt' | 'answer' }>;
 
 export const BOOKKEEPING: SdkMessage = { kind: 'bookkeeping' };
-export const SILENT_WORK: SdkMessage = { kind: 'work', phase: 'thinking' };
+export const SILENT_WORK: SdkMessage = { kind: 'work', activity: 'thinking' };
+
+const TOOL_WORK: SdkMessage = { kind: 'work', activity: 'using_tools' };
+
+const DELTAS: Record<string, Activity> = {
+  text_delta: 'streaming',
+  thinking_delta: 'reasoning',
+  input_json_delta: 'using_tools',
+};
 
 const ERRORS: Record<string, FailureReason> = {
   authentication_failed: 'auth',
@@ -30,7 +39,7 @@ const ERRORS: Record<string, FailureReason> = {
   server_error: 'provider',
 };
 
-const SYSTEM_WORK = new Set(['init', 'api_retry', 'compact_boundary', 'task_started', 'task_progress']);
+const SYSTEM_WORK = new Set(['init', 'compact_boundary', 'task_started', 'task_progress']);
 
 /** Undefined for a type that we do not know. */
 export function readPayload(payload: unknown, source?: unknown): SdkMessage | undefined {
@@ -38,14 +47,11 @@ export function readPayload(payload: unknown, source?: unknown): SdkMessage | un
     case 'user':
       return readUser(payload, source);
     case 'assistant':
-      return isSubAgent(payload) ? SILENT_WORK : readReply(payload);
+      return isSubAgent(payload) ? TOOL_WORK : readReply(payload);
     case 'stream_event':
-      return {
-        kind: 'work',
-        phase: dig(payload, 'event', 'delta', 'type') === 'text_delta' ? 'streaming' : 'thinking',
-      };
+      return { kind: 'work', activity: lookUp(DELTAS, dig(payload, 'event', 'delta', 'type')) ?? 'thinking' };
     case 'tool_progress':
-      return SILENT_WORK;
+      return TOOL_WORK;
     case 'system':
       return readSystem(payload);
     case 'control_request':
@@ -61,7 +67,7 @@ export function readPayload(payload: unknown, source?: unknown): SdkMessage | un
       return { kind: 'limit', reached: dig(limit, 'status') === 'rejected', resetAt: timeAt(limit, 'resetsAt') };
     }
     case 'result':
-      return isSubAgent(payload) ? SILENT_WORK : readResult(payload);
+      return isSubAgent(payload) ? TOOL_WORK : readResult(payload);
     default:
       return undefined;
   }
@@ -75,18 +81,21 @@ function isSubAgent(payload: unknown): boolean {
 function readUser(payload: unknown, source: unknown): SdkMessage {
   const results = listAt(payload, 'message', 'content').filter((block) => dig(block, 'type') === 'tool_result');
   const finishedCalls = results.flatMap((result) => textAt(result, 'tool_use_id') ?? []);
-  if (results.length > 0 || isSubAgent(payload)) return { kind: 'work', phase: 'thinking', finishedCalls };
+  if (results.length > 0 || isSubAgent(payload)) return { kind: 'work', activity: 'thinking', finishedCalls };
   const isNote = source === 'worker' || dig(payload, 'shouldQuery') === false || dig(payload, 'isSynthetic') === true;
   return isNote ? BOOKKEEPING : { kind: 'prompt' };
 }
 
 function readReply(payload: unknown): SdkMessage {
   const error = dig(payload, 'error');
-  return { kind: 'reply', error: error ? (lookUp(ERRORS, error) ?? 'execution') : undefined };
+  const callsTool = listAt(payload, 'message', 'content').some((block) => dig(block, 'type') === 'tool_use');
+  const activity = callsTool ? 'using_tools' : 'thinking';
+  return { kind: 'reply', activity, error: error ? (lookUp(ERRORS, error) ?? 'execution') : undefined };
 }
 
 function readSystem(payload: unknown): SdkMessage {
   const subtype = textAt(payload, 'subtype') ?? '';
+  if (subtype === 'api_retry') return { kind: 'work', activity: 'retrying' };
   if (subtype !== 'background_tasks_changed') return SYSTEM_WORK.has(subtype) ? SILENT_WORK : BOOKKEEPING;
   const live = listAt(payload, 'tasks').filter((task) => !dig(task, 'ambient'));
   return { kind: 'tasks', live: live.map((task) => textAt(task, 'task_id')) };
@@ -98,7 +107,8 @@ function readRequest(payload: unknown): SdkMessage {
   if (dig(request, 'subtype') === 'interrupt') return { kind: 'interrupt', id };
   const reason = askReason(request);
   const holdsTurn = dig(request, 'non_blocking') !== true && dig(payload, 'non_blocking') !== true;
-  return id && reason && holdsTurn ? { kind: 'ask', id, reason, callId: textAt(request, 'tool_use_id') } : BOOKKEEPING;
+  if (!id || !reason || !holdsTurn) return BOOKKEEPING;
+  return { kind: 'ask', id, reason, callId: textAt(request, 'tool_use_id'), tool: textAt(request, 'tool_name') };
 }
 
 export function reasonForTool(name: unknown): AskReason {

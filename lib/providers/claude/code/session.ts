@@ -10,7 +10,7 @@ const MAX_POSTS = 64;
 
 export class CodeSession {
   readonly log: SessionLog;
-  readonly streams = new Subscriptions(() => (this.log.open ? this.log.turn : undefined));
+  readonly streams = new Subscriptions(() => (this.log.open ? [this.log.turn] : []));
   /** Ids of messages applied when they were posted. Each comes again as an event, perhaps during the next turn. */
   readonly #posted = new BoundedSet<string | undefined>(MAX_POSTS);
   /** A posted prompt that history does not have yet. Until it does, all history is older than the current turn. */
@@ -32,7 +32,7 @@ export class CodeSession {
     if (isQueued) return undefined;
     this.#awaitedPrompt = id;
     const turn = this.log.turn.via(post);
-    turn.send(this.log.phase);
+    turn.send(this.log.activity);
     turn.release();
     this.streams.hold();
     return (outcome) => {
@@ -70,7 +70,7 @@ export class CodeSession {
     const isPartial = dig(page, 'next_cursor') && sequenceOf(listed[0]) < sequenceOf(listed.at(-1));
     if (isPartial || this.#lastSequence === before || this.#awaitedPrompt) return;
     const turn = this.log.turn.recordVia(exchange).dated(timeAt(events.at(-1), 'created_at'));
-    if (this.log.open && this.log.asks.size === 0) turn.busy(this.log.phase);
+    if (this.log.open && this.log.asks.size === 0) turn.busy(this.log.activity);
     this.#reportAsks(turn, asked);
     turn.asksListed([...this.log.asks.keys()]);
     if (this.log.outcome) turn.end(this.log.outcome);
@@ -99,7 +99,7 @@ export class CodeSession {
     const before = log.outcome;
     const isWork = log.apply(message, id);
     const turn = log.turn.via(connection);
-    if (isWork) turn.progress(log.phase);
+    if (isWork) turn.progress(log.activity);
     this.#reportAsks(turn, asked);
     if (log.outcome && log.outcome !== before) {
       this.#awaitedPrompt = undefined;
@@ -108,7 +108,7 @@ export class CodeSession {
   }
 
   #reportAsks(turn: TurnHandle, asked: string[]): void {
-    for (const [id, { reason }] of this.log.asks) if (!asked.includes(id)) turn.ask(reason, { id });
+    for (const [id, { reason, tool }] of this.log.asks) if (!asked.includes(id)) turn.ask(reason, { id, tool });
     for (const id of asked) if (!this.log.asks.has(id)) turn.answer(id);
   }
 }

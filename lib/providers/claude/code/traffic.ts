@@ -2,17 +2,16 @@
 import { parseJson } from '../../../wire/json';
 import { sse } from '../../../wire/sse';
 import { toText } from '../../../wire/text';
-import { BoundedMap } from '../../shared/bounded';
+import { BoundedMap, MAX_LIVE_TURNS } from '../../shared/bounded';
 import { isSuccess, readRecord, whenAccepted } from '../../shared/http';
 import { dig, listAt, textAt } from '../../shared/json';
 import type { Closure, Connection, Exchange, Page, ResponseReader, SocketReader, Traffic } from '../../types';
 import { readSend } from '../errors';
-import { claude, isCodePage, sessionThreadId } from '../site';
+import { claude, isCodePage, isProjectPage, sessionThreadId } from '../site';
 import { SessionList } from './list';
 import { readPayload } from './payload';
 import { CodeSession } from './session';
 
-const MAX_SESSIONS = 100;
 const SESSION_BOOKKEEPING = new Set(['session_update', 'delivery_update']);
 
 export function codeTraffic(page: Page): Required<Pick<Traffic, 'routes' | 'sockets'>> {
@@ -35,7 +34,10 @@ export function codeTraffic(page: Page): Required<Pick<Traffic, 'routes' | 'sock
 
 class CodeTraffic {
   readonly #page: Page;
-  readonly #sessions = new BoundedMap<string, CodeSession>(MAX_SESSIONS);
+  readonly #sessions = new BoundedMap<string, CodeSession>(MAX_LIVE_TURNS, {
+    isLive: ({ log, streams }) => log.open || streams.any,
+    onOverflow: ({ log }) => log.turn.broke('over_limit'),
+  });
   readonly #list: SessionList;
   #watches = 0;
 
@@ -118,20 +120,20 @@ class CodeTraffic {
     };
   }
 
-  /** A chat that gains a sandbox uses these addresses too, and stays the one thread that it is. */
+  /** A chat's sandbox and a project's sessions use these addresses too, and get no row of their own. */
   #sessionOf(connection: Connection): CodeSession | undefined {
     const threadId = sessionThreadId(connection.params[0]);
     if (!threadId) return undefined;
-    const session =
-      this.#sessions.get(threadId) ??
-      (isCodePage(this.#page.url()) ? new CodeSession(this.#page, threadId) : undefined);
+    const url = this.#page.url();
+    const isOwnThread = isCodePage(url) && !isProjectPage(url);
+    const session = this.#sessions.get(threadId) ?? (isOwnThread ? new CodeSession(this.#page, threadId) : undefined);
     if (session) this.#sessions.set(threadId, session);
     return session;
   }
 
-  #readRows(connection: Connection, rows: unknown[], live: boolean): void {
+  #readRows(connection: Connection, rows: unknown[], isLive: boolean): void {
     const canAdd = isCodePage(this.#page.url());
-    for (const row of rows) this.#list.row(connection, row, { live, canAdd });
+    for (const row of rows) this.#list.row({ connection, isLive, canAdd }, row);
   }
 
   /** When the user moves on to another session, the watch still reports this one. */

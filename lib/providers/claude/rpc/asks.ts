@@ -1,16 +1,14 @@
-import { BoundedSet } from '../../shared/bounded';
+import { OpenItems } from '../../shared/open-items';
 import type { TurnHandle } from '../../types';
 import { CONTINUE_ASK } from '../outcomes';
 import type { Update } from './update';
-
-const MAX_OPEN = 50;
 
 /** A status can come just before the elicitation that it stands for, and the two are one ask. */
 const ELICITATION_WAIT_MS = 1000;
 
 /** A turn's asks. The timeline reports them twice: as elicitations, and as a status with no ask id. */
 export class Asks {
-  readonly #open = new BoundedSet<string>(MAX_OPEN);
+  readonly #open = new OpenItems<string, true>();
   #statusWaits = false;
   #raisedByStatus = false;
 
@@ -33,14 +31,14 @@ export class Asks {
     const isNamedOrOver = needs === null || asks.some((ask) => ask.reason);
     if (this.#raisedByStatus && isNamedOrOver) {
       this.#raisedByStatus = false;
-      turn.asksListed([...this.#open]);
+      turn.asksListed([...this.#open.keys()]);
     }
     // The chat is blocked while it asks, so running again means that it was answered.
     const continues = this.#statusWaits && needs === null && status === 'running';
-    if (continues) for (const id of this.#open) if (!asks.some((ask) => ask.id === id)) this.answered(turn, id);
+    if (continues) for (const id of this.#open.keys()) if (!asks.some((ask) => ask.id === id)) this.answered(turn, id);
     for (const { id, reason } of asks) {
       if (reason) {
-        this.#open.add(id);
+        this.#open.set(id, true);
         turn.ask(reason, { id });
       } else if (!isSnapshot) this.answered(turn, id);
     }
@@ -53,6 +51,6 @@ export class Asks {
 
   /** After a snapshot, which omits what was answered while no stream was open. */
   list(turn: TurnHandle, isCutShort: boolean): void {
-    if (!this.#raisedByStatus) turn.asksListed([...this.#open, ...(isCutShort ? [CONTINUE_ASK] : [])]);
+    if (!this.#raisedByStatus) turn.asksListed([...this.#open.keys(), ...(isCutShort ? [CONTINUE_ASK] : [])]);
   }
 }

@@ -13,7 +13,7 @@ const MAX_PAST_REPLIES = 64;
 
 export class Conversation {
   readonly #newHandle: () => TurnHandle;
-  readonly streams = new Subscriptions(() => (this.#current.isLive ? this.#current.handle : undefined));
+  readonly streams = new Subscriptions(() => (this.#current.isLive ? [this.#current.handle] : []));
   readonly #pastReplies = new BoundedSet<string | undefined>(MAX_PAST_REPLIES);
   #current: TimelineTurn;
   #status: Status | undefined;
@@ -23,6 +23,14 @@ export class Conversation {
   constructor(page: Page, id: string) {
     this.#newHandle = () => page.turn(id);
     this.#current = new TimelineTurn(this.#newHandle(), 'ended');
+  }
+
+  get isLive(): boolean {
+    return this.#current.stage !== 'ended' || this.streams.any;
+  }
+
+  get turn(): TurnHandle {
+    return this.#current.handle;
   }
 
   /** Returns what to call if the send is refused. */
@@ -49,7 +57,7 @@ export class Conversation {
     const current = this.#current;
     if (current.stage === 'ended' || current.asks.unnamed) return;
     current.appended(isText);
-    current.handle.via(stream).progress(current.phase);
+    current.handle.via(stream).progress(current.activity);
   }
 
   limited(resetsAt: number | undefined): void {
@@ -169,6 +177,6 @@ function reportWork(
   status: Status | undefined,
 ): void {
   const hasContent = blocks.length > 0 || replies.some(({ id }) => id === current.replyId);
-  if (hasContent && !isSnapshot && !current.asks.unnamed) turn.progress(current.phase);
-  else if (status || isSnapshot) turn.busy(current.phase);
+  if (hasContent && !isSnapshot && !current.asks.unnamed) turn.progress(current.activity);
+  else if (status || isSnapshot) turn.busy(current.activity);
 }

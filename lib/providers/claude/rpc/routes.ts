@@ -2,7 +2,7 @@
 import { type Frame, frames } from '../../../wire/frames';
 import { gunzip, gunzipIfNeeded } from '../../../wire/gzip';
 import { decode, type Message } from '../../../wire/protobuf';
-import { BoundedMap } from '../../shared/bounded';
+import { BoundedMap, MAX_LIVE_TURNS } from '../../shared/bounded';
 import { whenAccepted } from '../../shared/http';
 import type { Exchange, Page, ResponseReader, Route } from '../../types';
 import { readSend } from '../errors';
@@ -11,7 +11,6 @@ import { outcomeOfError } from './stop-reasons';
 import { readUpdate, timeOf } from './update';
 
 const SERVICE = '^/claudeai-rpc/anthropic\\.bard\\.api\\.\\w+\\.ConversationService';
-const MAX_CHATS = 100;
 
 const FLAG = { gzip: 0x01, trailer: 0x02 };
 /** A warm-up (15) wraps a send but starts no turn. */
@@ -29,7 +28,10 @@ interface Chat {
 }
 
 export function rpcRoutes(page: Page): Route[] {
-  const conversations = new BoundedMap<string, Conversation>(MAX_CHATS);
+  const conversations = new BoundedMap<string, Conversation>(MAX_LIVE_TURNS, {
+    isLive: (conversation) => conversation.isLive,
+    onOverflow: (conversation) => conversation.turn.broke('over_limit'),
+  });
 
   function chatOf(id: string | undefined): Chat | undefined {
     if (!id) return undefined;

@@ -1,7 +1,6 @@
-import type { Phase } from '../../../model/vocabulary';
 import { BoundedSet } from '../../shared/bounded';
 import { COMPLETED } from '../../shared/outcome';
-import type { Outcome, TurnHandle } from '../../types';
+import type { Activity, Outcome, TurnHandle } from '../../types';
 import { COMPLETED_WITH_HOLD } from '../outcomes';
 import { Asks } from './asks';
 import { type Block, isActive, type Reply, type Status, type Update } from './update';
@@ -21,7 +20,8 @@ export class TimelineTurn {
   endReported = false;
   readonly #runningTools = new BoundedSet<string | undefined>(MAX_RUNNING_TOOLS);
   #reply: Reply | undefined;
-  #lastWasText = true;
+  #writing: Activity = 'streaming';
+  #isRetrying = false;
   #research: Block['research'];
   #backgroundWork = false;
   #hadBackgroundWork = false;
@@ -54,9 +54,11 @@ export class TimelineTurn {
     return this.#reply?.hasStopReason === true && !this.#reply.outcome;
   }
 
-  get phase(): Phase {
+  get activity(): Activity {
     if (this.inBackground) return 'background';
-    return this.#lastWasText && this.#runningTools.size === 0 ? 'streaming' : 'thinking';
+    if (this.#isRetrying) return 'retrying';
+    if (this.#runningTools.size > 0) return 'using_tools';
+    return this.#writing;
   }
 
   /** The turn goes on in another message. */
@@ -67,7 +69,8 @@ export class TimelineTurn {
   }
 
   appended(isText: boolean): void {
-    this.#lastWasText = isText;
+    this.#writing = isText ? 'streaming' : 'reasoning';
+    this.#isRetrying = false;
     if (this.stage === 'may_resume') this.stage = 'running';
   }
 
@@ -75,7 +78,7 @@ export class TimelineTurn {
   apply({ isSnapshot, chat, replies, blocks }: Update, status: Status | undefined): void {
     const reply = replies.findLast(({ id }) => id === this.replyId);
     this.#reply = reply ?? this.#reply;
-    if (reply) this.#lastWasText = false;
+    if (reply) this.#writing = 'thinking';
     if (chat.status) this.#chatStillRuns = isActive(chat.status);
     else if (reply) this.#chatStillRuns = false;
     this.#backgroundWork = chat.backgroundWork ?? this.#backgroundWork;
@@ -84,7 +87,8 @@ export class TimelineTurn {
       // A snapshot holds the blocks of earlier turns too.
       if (!isSnapshot || (block.messageId ?? this.replyId) === this.replyId) this.#applyBlock(block);
     }
-    if (chat.preparing) this.#lastWasText = false;
+    if (chat.status) this.#isRetrying = chat.retrying;
+    if (chat.preparing) this.#writing = 'thinking';
     this.#hadBackgroundWork ||= this.#backgroundWork && this.#reply?.outcome !== undefined;
 
     const showsReply = reply !== undefined && (this.stage === 'sent' || (!isSnapshot && !status));
@@ -105,7 +109,7 @@ export class TimelineTurn {
   }
 
   #applyBlock({ id, isText, running, research }: Block): void {
-    this.#lastWasText = isText;
+    this.#writing = isText ? 'streaming' : 'thinking';
     this.#research = research ?? this.#research;
     if (running) this.#runningTools.add(id);
     else this.#runningTools.delete(id);

@@ -18,7 +18,7 @@ const ASSISTANT = 2;
 const BLOCK_RUNNING = 1;
 const REQUEST_PENDING = 1;
 const INPUT_IS_QUESTION = 2;
-const KIND = { compaction: 3, backgroundWork: 8 };
+const KIND = { compaction: 3, upstreamRetry: 4, backgroundWork: 8 };
 
 export type Status = 'idle' | 'running' | 'waiting' | 'completed' | 'error';
 const STATUSES: Record<number, Status> = {
@@ -54,6 +54,7 @@ export interface Chat {
   compacting: boolean;
   /** Compacting, retrying or setting a workspace up, all of which can be silent for long. */
   preparing: boolean;
+  retrying: boolean;
   backgroundWork: boolean | undefined;
   /** Null when the chat is known to need nothing. */
   needs: AskReason | null | undefined;
@@ -125,6 +126,7 @@ function readChat(chat: Message | undefined): Chat {
     replyId: chat?.text(CHAT.replyId) || undefined,
     compacting: kind === KIND.compaction,
     preparing: status === 'running' && Boolean(kind),
+    retrying: kind === KIND.upstreamRetry || Boolean(chat?.number(CHAT_END.retrying)),
     backgroundWork: status || chat?.has(CHAT_END.backgroundWork) ? backgroundWork : undefined,
     needs: needsOf(chat, status),
     error: status === 'error' ? outcomeOfClass(chat?.number(CHAT_END.errorClass)) : undefined,

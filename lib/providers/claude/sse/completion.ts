@@ -1,11 +1,10 @@
-import type { Phase } from '../../../model/vocabulary';
 import { gunzipIfNeeded } from '../../../wire/gzip';
 import { parseJson } from '../../../wire/json';
 import { sse } from '../../../wire/sse';
 import { toText } from '../../../wire/text';
-import { dig, textAt, timeAt } from '../../shared/json';
+import { dig, lookUp, textAt, timeAt } from '../../shared/json';
 import { COMPLETED } from '../../shared/outcome';
-import type { Closure, Exchange, Outcome, ResponseReader, TurnHandle } from '../../types';
+import type { Activity, Closure, Exchange, Outcome, ResponseReader, TurnHandle } from '../../types';
 import { failureOf, readSend } from '../errors';
 import { RETRY_GRACE_MS } from '../outcomes';
 import { PendingCalls } from './pending-calls';
@@ -20,10 +19,17 @@ const SILENT_WORK = new Set([
   'mcp_elicitation_complete',
 ]);
 
+const BLOCK_ACTIVITIES: Record<string, Activity> = {
+  text: 'streaming',
+  thinking: 'reasoning',
+  tool_use: 'using_tools',
+};
+
 /** Reads a send, retry or continue of the classic chat. */
 export function readCompletion(exchange: Exchange, chatId: string, records: Records): ResponseReader {
   const request = parseJson(toText(gunzipIfNeeded(exchange.body.bytes())));
   const stream = new ReplyStream(exchange, chatId, records);
+  records.sent(chatId);
   stream.send(request);
   const reader = readSend(stream, () => sse(({ event, data }) => stream.read(event, parseJson(data))));
   return {
@@ -42,7 +48,7 @@ class ReplyStream {
   #turn: TurnHandle;
   #replyId: string | undefined;
   #pendingCalls = new PendingCalls();
-  #phase: Phase = 'streaming';
+  #activity: Activity = 'streaming';
   /** Undefined once a stop reason has said that the turn goes on, or could not be understood. */
   #outcome: Outcome | undefined = COMPLETED;
   #limitResetsAt: number | undefined;
@@ -83,7 +89,7 @@ class ReplyStream {
   }
 
   #readEvent(type: string, event: unknown): void {
-    if (type === 'content_block_delta') this.#turn.progress(this.#phase);
+    if (type === 'content_block_delta') this.#turn.progress(this.#activity);
     else if (type === 'content_block_start') this.#startBlock(dig(event, 'content_block'));
     else if (type === 'content_block_stop') this.#reportQuestions();
     else if (type === 'message_delta') this.#readStopReason(dig(event, 'delta'));
@@ -116,12 +122,12 @@ class ReplyStream {
   }
 
   #startBlock(block: unknown): void {
-    this.#phase = dig(block, 'type') === 'text' ? 'streaming' : 'thinking';
-    this.#turn.progress(this.#phase);
+    this.#activity = lookUp(BLOCK_ACTIVITIES, dig(block, 'type')) ?? 'thinking';
+    this.#turn.progress(this.#activity);
     const settled = this.#pendingCalls.add(block);
     if (settled) this.#turn.answer(settled.id);
     const call = toolCallIn(block);
-    if (call?.role === 'approval') this.#turn.ask('permission', { id: call.id });
+    if (call?.role === 'approval') this.#turn.ask('permission', { id: call.id, tool: call.tool });
   }
 
   #reportQuestions(): void {

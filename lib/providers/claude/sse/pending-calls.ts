@@ -1,11 +1,9 @@
-import { BoundedMap } from '../../shared/bounded';
+import { OpenItems } from '../../shared/open-items';
 import { researchTaskIn, type ToolCall, toolCallIn, toolResultIn } from './reply';
-
-const MAX_CALLS = 64;
 
 /** A reply's tool calls that can stay open after it ends: approvals, questions and research. */
 export class PendingCalls {
-  readonly #calls = new BoundedMap<string | undefined, ToolCall>(MAX_CALLS);
+  readonly #calls = new OpenItems<string | undefined, ToolCall>();
   researchTask: string | undefined;
 
   of(role: ToolCall['role']): ToolCall[] {

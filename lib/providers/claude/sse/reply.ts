@@ -26,10 +26,16 @@ export function outcomeOf(ending: unknown): Outcome | undefined {
   return lookUp(OUTCOMES, dig(ending, 'stop_reason'));
 }
 
-export type ToolCall = { id: string | undefined; role: 'approval' | 'question' | 'research' | 'plain' };
+export type ToolCall = {
+  id: string | undefined;
+  tool: string | undefined;
+  role: 'approval' | 'question' | 'research' | 'plain';
+};
 
 export function toolCallIn(block: unknown): ToolCall | undefined {
-  return dig(block, 'type') === 'tool_use' ? { id: textAt(block, 'id'), role: roleOf(block) } : undefined;
+  return dig(block, 'type') === 'tool_use'
+    ? { id: textAt(block, 'id'), tool: textAt(block, 'name'), role: roleOf(block) }
+    : undefined;
 }
 
 function roleOf(block: unknown): ToolCall['role'] {

@@ -23,13 +23,7 @@ function readStop(exchange: Exchange, chatId: string): undefined {
 
 function readApproval(exchange: Exchange, chatId: string, records: Records): ResponseReader {
   const callId = textAt(exchange.body.json(), 'tool_use_id');
-  return whenAccepted(() => {
-    const turn = exchange.turn(chatId);
-    turn.answer(callId);
-    if (callId) records.settled.add(callId);
-    // With no stream left, the turn is lost unless the page is polling for its end.
-    if (records.isPending(chatId)) turn.release();
-  });
+  return whenAccepted(() => records.approved(exchange, chatId, callId));
 }
 
 export function sseRoutes(page: Page): Route[] {
