@@ -72,6 +72,8 @@ export class Task {
     this.#stopReplay();
     this.#stream = stream;
     this.#replay = {};
+    // The replay may start the run ahead of a queued message again, and then echoes that message again too.
+    if (this.#sent) this.#sent.isQueued = false;
     if (wasWatched || this.#sent) (this.#sent?.turn ?? this.#turn).via(stream).busy();
   }
 

@@ -98,6 +98,16 @@ export const taskScenarios = storiesOn(PAGE, {
     more([run('ok')]),
     finished,
   ],
+  'a queued message is not finished by a replay of the run ahead of it': [
+    ...begun,
+    send('m2'),
+    more([echo('m2')], 'close'),
+    subscribe(echo(), run('started'), echo('m2'), run('ok'), run('started')),
+    pastGrace,
+    running,
+    more([run('ok')]),
+    finished,
+  ],
   'a question asks once across a reconnect, and its answer resumes the turn': [
     ...begun,
     more([question]),
