@@ -48,7 +48,7 @@ export interface Ledger {
 
 export const EMPTY_LEDGER: Ledger = { notes: [], notice: null, muted: false, snoozedUntil: null };
 
-const MAX_ENTRIES = 64;
+export const MAX_ENTRIES = 64;
 
 export function entryFor(ledger: Ledger, event: string | null): LedgerEntry | undefined {
   return ledger.notes.find((entry) => entry.event === event);
@@ -72,6 +72,13 @@ export function withEntry(ledger: Ledger, entry: LedgerEntry): Ledger {
   if (ledger.notes.includes(entry)) return ledger;
   const others = ledger.notes.filter((other) => other.event !== entry.event);
   return { ...ledger, notes: [...others, entry].slice(-MAX_ENTRIES) };
+}
+
+/** What either has seen or been told stays so. `lead` wins where they differ. */
+export function mergeLedgers(lead: Ledger, other: Ledger): Ledger {
+  const { notes } = lead.notes.reduce(withEntry, other);
+  const base = lead.snoozedUntil === null ? other : lead;
+  return { ...base, notes, notice: lead.notice ?? other.notice, muted: lead.muted || other.muted };
 }
 
 export function isSnoozed({ snoozedUntil, snoozedEvent }: Ledger, event: string | null, now: number): boolean {

@@ -18,6 +18,7 @@ import {
   type RaisedAlert,
   type RaisedAlertKind,
   withEntry,
+  withMark,
   withSnoozeUpdated,
 } from './ledger';
 
@@ -35,6 +36,8 @@ export interface AlertContext {
   incognito: boolean;
   /** Null unless the thread is in front. */
   front: Presence | null;
+  /** Its site has already said today that a chat there cannot be followed. */
+  toldToday?: boolean;
   settings: Settings;
   now: number;
 }
@@ -52,6 +55,8 @@ export interface Plan {
 interface News {
   event: string;
   since: number;
+  /** It is for the user who is still there: it goes out at once, even in front. */
+  interrupts?: boolean;
   alert: { kind: RaisedAlertKind; at: number } | null;
 }
 
@@ -62,12 +67,27 @@ const RESET_IS_NEWS_FOR_MS = 60 * 60 * 1000;
 const PUSH_LEASE_MS = 30_000;
 export const MAX_PUSH_ATTEMPTS = 5;
 
+/** A push is this overdue only after sleep or a restart, when the user is back at the computer. */
+const MAX_PUSH_LATENESS_MS = 2 * 60_000;
+
+/** An alert that interrupts is not withdrawn by the user's very next key press. */
+const TIME_TO_NOTICE_MS = 5000;
+
+export function limitResetEvent({ state, resetAt, turnId }: Conclusion): string | null {
+  return state === 'inactive' && resetAt !== null ? `${turnId} reset` : null;
+}
+
 function newsOf(conclusion: Conclusion, { settings, now }: AlertContext): News | null {
-  const { event, since, alert, state, resetAt, turnId } = conclusion;
-  if (event !== null) return conclusion.attention === 'none' ? null : { event, since: since ?? now, alert };
-  const hasReset = state === 'inactive' && resetAt !== null && now - resetAt < RESET_IS_NEWS_FOR_MS;
-  if (!hasReset || !settings.alerts.limitReset) return null;
-  return { event: `${turnId} reset`, since: resetAt, alert: { kind: 'limit_reset', at: resetAt } };
+  const { event, since, alert, reason, resetAt } = conclusion;
+  if (event !== null) {
+    return conclusion.attention === 'none'
+      ? null
+      : { event, since: since ?? now, alert, interrupts: reason === 'unsupported' };
+  }
+  const reset = limitResetEvent(conclusion);
+  if (!settings.alerts.limitReset || reset === null || resetAt === null || now - resetAt >= RESET_IS_NEWS_FOR_MS)
+    return null;
+  return { event: reset, since: resetAt, alert: { kind: 'limit_reset', at: resetAt } };
 }
 
 function firstEntry({ event, alert }: News, { settings, incognito, front }: AlertContext): LedgerEntry {
@@ -77,7 +97,8 @@ function firstEntry({ event, alert }: News, { settings, incognito, front }: Aler
 }
 
 function withPresence(entry: LedgerEntry, news: News, { front, now }: AlertContext): LedgerEntry {
-  if (front && front.thereAt >= Math.max(news.since, (entry.unreadAt ?? 0) + 1) && !front.away) {
+  const seenFrom = Math.max(news.since + (news.interrupts ? TIME_TO_NOTICE_MS : 0), (entry.unreadAt ?? 0) + 1);
+  if (front && front.thereAt >= seenFrom && !front.away) {
     const seenAt = Math.max(entry.seenAt ?? 0, front.thereAt);
     return seenAt === entry.seenAt && entry.leftAt === null ? entry : { ...entry, seenAt, leftAt: null };
   }
@@ -98,7 +119,7 @@ function timing(
   if (isSnoozed(ledger, news.event, context.now)) return { at: never, why: 'snoozed' };
   // Leaving sends no reliable event, so while the user is there each wake checks again and moves this time on.
   if (entry.seenAt !== null) return { at: (entry.leftAt ?? context.now) + notifyAfterMs.askLeft, why: 'seen' };
-  if (entry.inFront && !context.front?.away) {
+  if (entry.inFront && !news.interrupts && !context.front?.away) {
     return { at: Math.max(news.alert.at, news.since + notifyAfterMs.inFront), why: 'in_front' };
   }
   return { at: news.alert.at, why: 'held' };
@@ -132,23 +153,35 @@ function withPush(entry: LedgerEntry, forbidden: boolean, now: number): { entry:
   if (!push) return { entry, isDue: false };
   const isOver = entry.seenAt !== null || (entry.verdict !== null && entry.verdict.withheld !== null);
   if (!isOver && now < push.dueAt) return { entry, isDue: false };
-  if (isOver || forbidden || push.attempts >= MAX_PUSH_ATTEMPTS)
+  if (isOver || forbidden || now > push.dueAt + MAX_PUSH_LATENESS_MS || push.attempts >= MAX_PUSH_ATTEMPTS)
     return { entry: { ...entry, push: null }, isDue: false };
   return { entry: { ...entry, push: { dueAt: now + PUSH_LEASE_MS, attempts: push.attempts + 1 } }, isDue: true };
+}
+
+/** A turn that the user left, and that nothing more will be said of, is listed until they have had a look. */
+export function awaitsLook({ reason, attention, deadline, event }: Conclusion, ledger: Ledger): boolean {
+  return reason === 'detached' && attention === 'none' && deadline === null && !entryFor(ledger, event)?.seenAt;
+}
+
+function planWithoutNews(ledger: Ledger, conclusion: Conclusion, { front, now }: AlertContext): Plan {
+  const lookFrom = Math.max(conclusion.since ?? now, (entryFor(ledger, conclusion.event)?.unreadAt ?? 0) + 1);
+  const hasLooked = awaitsLook(conclusion, ledger) && front !== null && !front.away && front.thereAt >= lookFrom;
+  const next = hasLooked ? withMark(ledger, conclusion.event, 'seen', now) : ledger;
+  return { ledger: next.notice ? { ...next, notice: null } : next, withheld: null, wakeAt: null, push: null };
 }
 
 export function plan(stored: Ledger, conclusion: Conclusion, context: AlertContext): Plan {
   const { settings, now } = context;
   const ledger = withSnoozeUpdated(stored, conclusion.event, now);
   const news = newsOf(conclusion, context);
-  if (!news) {
-    return { ledger: ledger.notice ? { ...ledger, notice: null } : ledger, withheld: null, wakeAt: null, push: null };
-  }
+  if (!news) return planWithoutNews(ledger, conclusion, context);
   let entry = withPresence(entryFor(ledger, news.event) ?? firstEntry(news, context), news, context);
   let notice = ledger.notice && stillHolds(ledger.notice, entry, news, ledger, now) ? ledger.notice : null;
   const kind = news.alert?.kind ?? 'lost_track';
   const channels = channelsFor(kind, context.provider, settings.alerts);
-  const withheld = reasonToWithhold(channels, ledger, settings.alerts, now);
+  const withheld =
+    reasonToWithhold(channels, ledger, settings.alerts, now) ??
+    (context.toldToday && !entry.verdict ? 'told_today' : null);
 
   const due = entry.verdict ? null : timing(entry, news, ledger, context);
   const remindAt = reminderAt(entry, news, ledger, context);
@@ -165,12 +198,11 @@ export function plan(stored: Ledger, conclusion: Conclusion, context: AlertConte
     now,
   );
   entry = pushing.entry;
+  const whyWithheld = entry.verdict ? entry.verdict.withheld : (due?.why ?? null);
   const dueTimes = [due?.at, reminderAt(entry, news, ledger, context), entry.push?.dueAt, ledger.snoozedUntil];
   return {
     ledger: withEntry(notice === ledger.notice ? ledger : { ...ledger, notice }, entry),
-    withheld: isSnoozed(ledger, news.event, now)
-      ? 'snoozed'
-      : (entry.verdict?.withheld ?? (entry.verdict ? null : (due?.why ?? null))),
+    withheld: isSnoozed(ledger, news.event, now) ? 'snoozed' : whyWithheld,
     wakeAt: earliest(...dueTimes.filter((time) => (time ?? 0) > now)),
     push: pushing.isDue ? { kind, event: news.event } : null,
   };

@@ -1,6 +1,6 @@
 /** Works out the conclusion, the alert and the place in the list of each thread that may have changed. */
 import { byUrgency, fold, isInBurst } from '../alerts/folding';
-import { attentionOf } from '../alerts/ledger';
+import { attentionOf, type Ledger, MAX_ENTRIES } from '../alerts/ledger';
 import { plan } from '../alerts/policy';
 import type { Settings } from '../settings/settings';
 import type { Clock } from './clock';
@@ -10,26 +10,39 @@ import type { DuePush } from './pusher';
 import type { ThreadRecord } from './record';
 import { presenceAt, refreshPresence, type ThreadSource } from './source';
 import type { ThreadTable } from './thread-table';
+import type { UnsupportedAlerts } from './unsupported-alerts';
 
 interface Inputs {
   clock: Clock;
   settings: Settings;
   mutes: Mutes;
+  unsupportedAlerts: UnsupportedAlerts;
   sources: readonly ThreadSource[];
 }
 
-function assess(
-  threads: ThreadTable,
-  stale: ThreadRecord,
-  { clock, settings, sources, mutes }: Inputs,
-): DuePush | null {
+/** A full ledger drops its oldest entry. If that is an open ask's, the ask is announced again, so make room first. */
+function withRoomForEntry(ledger: Ledger, { origin, facts }: ThreadRecord, clock: Clock): Ledger {
+  const { turn } = facts;
+  if (!turn || ledger.notes.length < MAX_ENTRIES) return ledger;
+  const eventWith = (asks: typeof turn.asks): string | null =>
+    clock.conclude({ origin, facts: { ...facts, turn: { ...turn, asks } } }).event;
+  const needed = [ledger.notice?.event, eventWith([]), ...turn.asks.map((ask) => eventWith([ask]))];
+  return { ...ledger, notes: ledger.notes.filter((entry) => needed.includes(entry.event)) };
+}
+
+function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs): DuePush | null {
+  const { clock, settings, sources, mutes, unsupportedAlerts } = inputs;
   const { now } = clock;
-  const { key, provider, incognito, observedAt, carriedBy } = stale;
+  const { key, provider, incognito, carriedBy } = stale;
   const conclusion = clock.conclude(stale);
-  const context = { key, provider, incognito, settings, now, front: presenceAt(sources, stale) };
-  const { ledger, withheld, push, wakeAt: alertDueAt } = plan(mutes.ledgerOf(stale), conclusion, context);
+  const isUnsupported = conclusion.reason === 'unsupported';
+  const toldToday = isUnsupported && unsupportedAlerts.wasRaisedToday(stale, now);
+  const context = { key, provider, incognito, settings, now, toldToday, front: presenceAt(sources, stale) };
+  const before = withRoomForEntry(mutes.ledgerOf(stale), stale, clock);
+  const { ledger, withheld, push, wakeAt: alertDueAt } = plan(before, conclusion, context);
+  if (isUnsupported && ledger.notice && ledger.notice !== before.notice) unsupportedAlerts.record(stale, now);
   const { listedAs, wakeAt, isLive } = listingOf({
-    record: { ledger, observedAt },
+    record: { ...stale, ledger },
     conclusion,
     isOpen: sources.some((source) => source.isOpen(stale)),
     isConnected: sources.some((source) => carriedBy.some((carrier) => source.isConnected(carrier.document))),

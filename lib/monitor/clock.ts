@@ -1,5 +1,5 @@
 /** The time of the current step, the gaps in which nothing could be seen, and the alarm that reveals sleep. */
-import type { Clocks, Gap } from '../model/clocks';
+import { type Clocks, type Gap, offlineSince } from '../model/clocks';
 import { type Conclusion, conclude } from '../model/conclude';
 import type { Settings } from '../settings/settings';
 import type { Platform } from './platform';
@@ -65,8 +65,17 @@ export class Clock {
     return { wasSetBack };
   }
 
+  get isOffline(): boolean {
+    return offlineSince(this.gaps.value) !== null;
+  }
+
+  /** The browser was closed, or the extension off, from then until now. */
+  addClosedGap(startedAt: number): void {
+    if (startedAt < this.now) this.setGaps([...this.gaps.value, { kind: 'closed', startedAt, endedAt: this.now }]);
+  }
+
   setOnline(online: boolean): void {
-    if (online === this.gaps.value.every((gap) => gap.endedAt !== null)) return;
+    if (online !== this.isOffline) return;
     const ended = this.gaps.value.map((gap) => ({ ...gap, endedAt: gap.endedAt ?? this.now }));
     this.setGaps(online ? ended : [...ended, { kind: 'offline', startedAt: this.now, endedAt: null }]);
   }
@@ -92,8 +101,12 @@ export class Clock {
     await this.timers.setAlarm(dueAt);
   }
 
+  /** Past the limit the shortest go, since losing a gap brings expiries forward by its length. */
   private setGaps(gaps: Gap[]): void {
-    this.gaps.value = gaps.sort((a, b) => a.startedAt - b.startedAt).slice(-MAX_GAPS);
+    const length = ({ startedAt, endedAt }: Gap): number =>
+      endedAt === null || endedAt === this.now ? Number.MAX_VALUE : endedAt - startedAt;
+    const longest = gaps.sort((a, b) => length(b) - length(a)).slice(0, MAX_GAPS);
+    this.gaps.value = longest.sort((a, b) => a.startedAt - b.startedAt);
     this.onGapsChanged();
   }
 }

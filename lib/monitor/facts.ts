@@ -1,4 +1,6 @@
 /** The two ways in which a thread's facts change: an observation, and a merge with another thread. */
+import { mergeLedgers } from '../alerts/ledger';
+import { isProvisional } from '../messages/signals';
 import { merge } from '../model/merge';
 import type { Observation } from '../model/observation';
 import { applyObservation } from '../model/reduce';
@@ -6,8 +8,10 @@ import { summarise } from '../model/summary';
 import type { Thread } from '../model/thread';
 import type { Clock } from './clock';
 import { withLogEntry } from './evidence-log';
-import { askDismissedAt, isCarriedBy, type ThreadRecord, threadKey } from './record';
+import { askDismissedAt, isCarriedBy, type ThreadRecord, threadKey, withoutText } from './record';
 import type { ThreadTable } from './thread-table';
+
+const MAX_FORMER_KEYS = 24;
 
 /** A turn that the new facts replace goes to the history. */
 function withFacts(record: ThreadRecord, facts: Thread, threads: ThreadTable, clock: Clock): ThreadRecord {
@@ -35,27 +39,44 @@ export function observe(
   return { ...withFacts(record, facts, threads, clock), log, observedAt: clock.now };
 }
 
-/** Gives a provisional thread its real id, with no second row and no second alert. */
-export function rename(provisional: ThreadRecord, threadId: string, threads: ThreadTable, clock: Clock): void {
-  const key = threadKey(provisional, threadId);
-  const real = threads.get(key);
-  threads.remove(provisional.key);
-  if (!real) {
-    threads.put({ ...provisional, key, threadId });
-    return;
-  }
-  const merged = withFacts(real, merge(real.facts, provisional.facts), threads, clock);
-  const keepsRealTurn = merged.facts.turn?.key === real.facts.turn?.key;
-  const { notes, notice } = keepsRealTurn ? real.ledger : provisional.ledger;
-  const otherCarriers = real.carriedBy.filter((carrier) => !isCarriedBy(provisional, carrier.document));
-  const temporary = real.temporary || provisional.temporary;
-  threads.put({
-    ...merged,
+/** Two records of one thread. A provisional one is always of the latest turn; otherwise the times say which is. */
+function merged(moved: ThreadRecord, target: ThreadRecord, threads: ThreadTable, clock: Clock): ThreadRecord {
+  const startOf = ({ facts }: ThreadRecord): number => (facts.turn?.seenRunning ? facts.turn.startedAt : 0);
+  const isMovedOlder = !isProvisional(moved.threadId) && startOf(moved) < startOf(target);
+  const [older, newer] = isMovedOlder ? [moved, target] : [target, moved];
+  const { facts, shapes } = withFacts(older, merge(older.facts, newer.facts), threads, clock);
+  const [lead, other] = facts.turn?.key === target.facts.turn?.key ? [target, moved] : [moved, target];
+  const temporary = target.temporary || moved.temporary;
+  const record = {
+    ...moved,
+    ...target,
+    facts,
+    shapes,
     temporary,
-    title: temporary ? null : (real.title ?? provisional.title),
-    log: [...real.log, ...provisional.log].sort((a, b) => a.at - b.at).reduce(withLogEntry, []),
-    ledger: { ...real.ledger, notes, notice, muted: real.ledger.muted || provisional.ledger.muted },
-    carriedBy: [...otherCarriers, ...provisional.carriedBy],
+    title: target.title ?? moved.title,
+    log: [...target.log, ...moved.log].sort((a, b) => a.at - b.at).reduce(withLogEntry, []),
+    ledger: mergeLedgers(lead.ledger, other.ledger),
+    carriedBy: [...target.carriedBy.filter((carrier) => !isCarriedBy(moved, carrier.document)), ...moved.carriedBy],
     observedAt: clock.now,
-  });
+  };
+  return temporary ? withoutText(record) : record;
+}
+
+/** Gives a thread its real id, or its site, with no second row and no second alert. */
+export function move(
+  record: ThreadRecord,
+  to: Pick<ThreadRecord, 'origin' | 'threadId'>,
+  threads: ThreadTable,
+  clock: Clock,
+): void {
+  const { origin, threadId } = to;
+  const key = threadKey({ ...record, origin }, threadId);
+  const target = threads.get(key);
+  const moved = target ? merged(record, target, threads, clock) : { ...record, key, origin, threadId };
+  const hasHistory = record.facts.past.length > 0 || moved.facts.turn?.key !== record.facts.turn?.key;
+  const formerKeys = [...(target?.formerKeys ?? []), ...(record.formerKeys ?? []), ...(hasHistory ? [record.key] : [])];
+  threads.remove(record.key);
+  threads.put(
+    formerKeys.length > 0 ? { ...moved, formerKeys: [...new Set(formerKeys)].slice(-MAX_FORMER_KEYS) } : moved,
+  );
 }

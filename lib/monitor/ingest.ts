@@ -1,11 +1,19 @@
 /** Applies what a source hands in. A page chose every byte of its batch, so a batch reaches only its scope's threads. */
-import { type EvidenceSignal, isProvisional, type Signal } from '../messages/signals';
+import { type EvidenceSignal, isAddressId, isProvisional, type Signal } from '../messages/signals';
 import type { BreakCause, Observation } from '../model/observation';
 import type { Settings } from '../settings/settings';
 import type { Capacity, Room } from './capacity';
 import { CLOCK_SLACK_MS, type Clock } from './clock';
-import { observe, rename } from './facts';
-import { blankRecord, carriersExcept, type ThreadRecord, threadKey } from './record';
+import { move, observe } from './facts';
+import {
+  blankRecord,
+  carriersExcept,
+  NO_ORIGIN,
+  type Scope,
+  type ThreadRecord,
+  threadKey,
+  withoutText,
+} from './record';
 import type { Batch, BatchEntry } from './source';
 import type { Stored } from './storage/values';
 import type { ThreadTable } from './thread-table';
@@ -31,6 +39,7 @@ interface OpenBatch extends Batch {
   /** The keys of threads that took this batch before the worker died without acknowledging it. */
   alreadyApplied: Set<string>;
   room: Room;
+  keyOf(threadId: string): string;
 }
 
 export class Ingest {
@@ -45,7 +54,7 @@ export class Ingest {
     const open = await this.open(batch);
     for (const entry of batch.entries) {
       const { signal } = entry;
-      const record = this.threads.get(threadKey(batch.scope, signal.thread));
+      const record = this.threads.get(open.keyOf(signal.thread));
       if (signal.kind === 'describe') this.describe(record, signal);
       else if (signal.kind === 'rename') this.rename(record, signal.to, open);
       else this.observe(record, { ...entry, signal }, open);
@@ -77,28 +86,55 @@ export class Ingest {
       signal.kind === 'rename' ? [signal.thread, signal.to] : signal.thread,
     );
     await this.threads.load(ids.map((id) => threadKey(scope, id)));
+    const shared = this.joinSharedThreads(scope, new Set(ids));
+    const keyOf = (id: string): string => shared.get(id) ?? threadKey(scope, id);
     const applied = this.threads
       .all()
       .filter(({ carriedBy }) =>
         carriedBy.some((carrier) => carrier.document === reporter && carrier.sequence >= sequence),
       );
     const room = this.capacity.roomFor(scope, reporter);
-    return { ...batch, alreadyApplied: new Set(applied.map((record) => record.key)), room };
+    return { ...batch, alreadyApplied: new Set(applied.map((record) => record.key)), room, keyOf };
+  }
+
+  /**
+   * A session that both a tab and an agent report is one thread, under its site. Returns the keys, by thread id, at
+   * which a reporter with no origin finds such threads.
+   */
+  private joinSharedThreads({ provider, origin, incognito }: Scope, ids: Set<string>): Map<string, string> {
+    if (incognito) return new Map();
+    const named = this.threads
+      .all()
+      .filter((each) => each.provider === provider && !each.incognito && ids.has(each.threadId));
+    const atSites = origin === NO_ORIGIN ? named.filter((each) => each.origin !== NO_ORIGIN) : [];
+    for (const record of named.filter((each) => each.origin === NO_ORIGIN)) {
+      const site = origin === NO_ORIGIN ? atSites.find((each) => each.threadId === record.threadId)?.origin : origin;
+      if (site) move(record, { origin: site, threadId: record.threadId }, this.threads, this.clock);
+    }
+    return new Map(atSites.map(({ threadId, key }) => [threadId, key]));
   }
 
   private describe(record: ThreadRecord | undefined, signal: Extract<Signal, { kind: 'describe' }>): void {
     if (!record) return;
-    const temporary = signal.temporary === true || record.temporary;
-    const title = this.settings.value.titles && !temporary ? (signal.title ?? record.title) : null;
-    const path = signal.path ?? record.path;
-    if (title === record.title && path === record.path && temporary === record.temporary) return;
-    this.threads.put({ ...record, title, path, temporary });
+    const keepsPath = signal.path === undefined || (record.atAddress && !signal.atAddress);
+    const { title = record.title, project, askingTool } = signal;
+    const described = {
+      ...record,
+      ...(!keepsPath && { path: signal.path, atAddress: signal.atAddress }),
+      ...(project !== undefined && { project }),
+      ...(askingTool && { askingTool }),
+      title,
+      temporary: signal.temporary === true || record.temporary,
+    };
+    const allowed = this.settings.value.titles && !described.temporary ? described : withoutText(described);
+    if (JSON.stringify(allowed) !== JSON.stringify(record)) this.threads.put(allowed);
   }
 
   private rename(record: ThreadRecord | undefined, to: string, { scope, alreadyApplied }: OpenBatch): void {
-    if (!record || !isProvisional(record.threadId) || isProvisional(to)) return;
+    if (!record || !(isProvisional(record.threadId) || isAddressId(record.threadId)) || isProvisional(to)) return;
+    if (to === record.threadId) return;
     if (alreadyApplied.has(threadKey(scope, to))) this.threads.remove(record.key);
-    else rename(record, to, this.threads, this.clock);
+    else move(record, { origin: record.origin, threadId: to }, this.threads, this.clock);
   }
 
   private observe(

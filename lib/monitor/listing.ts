@@ -1,14 +1,15 @@
 /** Decides whether a thread is in the list, and whether it stays in memory. Pure. */
 import { attentionOf, entryFor, isSnoozed } from '../alerts/ledger';
+import { isProvisional } from '../messages/signals';
 import type { Conclusion } from '../model/conclude';
 import { earliest } from '../model/time';
-import type { ThreadRecord } from './record';
+import { continuesWithoutTab, type ThreadRecord } from './record';
 
 /** A thread that is over and seen stays listed this long while a reporter merely carries it. */
 const CARRIED_LISTING_MS = 15 * 60_000;
 
 export interface ListingInput {
-  record: Pick<ThreadRecord, 'ledger' | 'observedAt'>;
+  record: Pick<ThreadRecord, 'threadId' | 'facts' | 'ledger' | 'observedAt'>;
   conclusion: Conclusion;
   /** It is open in a tab or a live process. */
   isOpen: boolean;
@@ -28,8 +29,16 @@ export interface Listing {
   isLive: boolean;
 }
 
-function isUnfinished({ state, reason }: Conclusion): boolean {
-  return state === 'running' || state === 'waiting_for_user' || state === 'stalled' || reason === 'detached';
+function isUnfinished({ record, conclusion, isConnected, now }: ListingInput): boolean {
+  const { state, reason, event } = conclusion;
+  const entry = entryFor(record.ledger, event);
+  // Only its own page could give a new chat its id. Once that is gone, the chat comes back as another thread.
+  if (isProvisional(record.threadId) && !isConnected && record.facts.turn?.break?.cause === 'left') return false;
+  if (reason === 'detached') return continuesWithoutTab(record, now) ? !entry?.dismissed : !entry?.seenAt;
+  const isUnderWay = state === 'running' || state === 'waiting_for_user' || state === 'stalled';
+  return (
+    (isUnderWay || (reason === 'offline' && conclusion.attention === 'none')) && (isConnected || !entry?.dismissed)
+  );
 }
 
 function recentUntil({ record, conclusion, isConnected, now }: ListingInput): number | null {
@@ -38,11 +47,11 @@ function recentUntil({ record, conclusion, isConnected, now }: ListingInput): nu
 }
 
 function reasonToList(input: ListingInput): Listing['listedAs'] {
-  const { record, conclusion, isOpen, isConnected, now } = input;
+  const { record, conclusion, isOpen, now } = input;
   const { ledger } = record;
   if (isOpen) return 'open';
   if (attentionOf(conclusion, ledger, now) !== 'none') return 'needs_attention';
-  if (isUnfinished(conclusion) && (isConnected || !entryFor(ledger, conclusion.event)?.dismissed)) return 'unfinished';
+  if (isUnfinished(input)) return 'unfinished';
   if (isSnoozed(ledger, conclusion.event, now) && conclusion.attention !== 'none') return 'snoozed';
   return recentUntil(input) === null ? null : 'recent';
 }

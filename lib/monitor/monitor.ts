@@ -17,12 +17,23 @@ import { Mutes } from './mutes';
 import { Notifier } from './notifier';
 import type { Changes, Platform } from './platform';
 import { type DuePush, Pusher } from './pusher';
+import type { ThreadRecord } from './record';
 import { Retention } from './retention';
 import type { ThreadSource } from './source';
 import { keptValue } from './storage/schema';
 import { type Stored, StoredValues } from './storage/values';
 import { ThreadTable } from './thread-table';
 import { countThreads, Toolbar } from './toolbar';
+import { UnsupportedAlerts } from './unsupported-alerts';
+
+/** For a store from before `awakeAt` was kept. */
+function lastWrittenAt(records: ThreadRecord[]): number | null {
+  const times = records.flatMap(({ observedAt, ledger }) => [
+    observedAt,
+    ...ledger.notes.flatMap((entry) => entry.verdict?.at ?? []),
+  ]);
+  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null;
+}
 
 export class Monitor {
   /** Values that outlive the browser. */
@@ -37,6 +48,12 @@ export class Monitor {
   readonly mutes = new Mutes(keptValue(this.kept, 'mutes'), keptValue(this.kept, 'hasReadOldMutes'));
   readonly ingest: Ingest;
   readonly pusher: Pusher;
+  /** When a thread or the alarm was last written. A quit sends no event, so this stands for its time. */
+  private readonly awakeAt = keptValue(this.kept, 'awakeAt');
+  private readonly unsupportedAlerts = new UnsupportedAlerts(
+    keptValue(this.kept, 'unsupportedToldAt'),
+    this.session.defineUnchecked('unsupportedToldAt', {}),
+  );
   private readonly notifier: Notifier;
   private readonly toolbar: Toolbar;
   private readonly retention: Retention;
@@ -90,6 +107,7 @@ export class Monitor {
   /** A deadline has come, or the worker has started. */
   wake(): Promise<void> {
     return this.step(async () => {
+      await this.retryFailedWrites();
       if (this.retention.isSweepDue) await this.mutes.readOldRecords(this.platform.store);
       await this.retention.sweepIfDue();
       for (const source of this.sources) source.onWake?.();
@@ -104,9 +122,10 @@ export class Monitor {
     await this.notifier.start();
     // The browser empties the session's values whenever it or the extension restarts.
     if ('alarm' in session) return;
-    this.clock.setOnline(true);
+    const lastAwakeAt = this.awakeAt.value ?? lastWrittenAt(live) ?? this.clock.now;
+    this.clock.addClosedGap(lastAwakeAt);
     this.clock.resetAlarm();
-    for (const source of this.sources) source.onRestart?.();
+    for (const source of this.sources) await source.onRestart?.(lastAwakeAt);
   }
 
   private advanceClock(): void {
@@ -116,10 +135,10 @@ export class Monitor {
   }
 
   private async settle(): Promise<void> {
-    const { threads, clock, sources } = this;
+    const { threads, clock, sources, mutes, unsupportedAlerts } = this;
     const settings = this.settings.value;
     const wasStale = threads.stale().length > 0;
-    const pushes = await assessStaleThreads(threads, { clock, settings, sources, mutes: this.mutes });
+    const pushes = await assessStaleThreads(threads, { clock, settings, sources, mutes, unsupportedAlerts });
     this.retention.schedule();
     await this.notifier.withdraw();
     const hasCommitted = await this.commit();
@@ -127,24 +146,30 @@ export class Monitor {
     for (const push of pushes) void this.push(push);
     for (const source of sources) source.onSettled?.();
 
-    const counts = countThreads(threads.assessments.values());
-    const activity = counts.byState.running ? 'running' : counts.needAttention > 0 ? 'attention' : 'idle';
-    const wakeAt = earliest(
-      this.retention.nextSweepAt,
-      ...[...threads.assessments.values()].map((each) => each.wakeAt),
-    );
+    const assessments = [...threads.assessments.values()];
+    const counts = countThreads(assessments);
+    const awaitsNetwork = clock.isOffline && assessments.some(({ conclusion }) => conclusion.reason === 'offline');
+    const activity =
+      counts.byState.running || awaitsNetwork ? 'running' : counts.needAttention > 0 ? 'attention' : 'idle';
+    const wakeAt = earliest(this.retention.nextSweepAt, ...assessments.map((each) => each.wakeAt));
     await Promise.all([clock.scheduleWake(wakeAt, activity), this.toolbar.update(counts, settings.keepComputerAwake)]);
     await this.commit();
     if (hasCommitted || wasStale) this.platform.announceChange();
   }
 
+  /** What the database refused is only in memory, where a quit would lose it. */
+  private async retryFailedWrites(): Promise<void> {
+    const { store, announceChange } = this.platform;
+    if (store.problem !== 'failing') return;
+    await store.commit({ put: [], remove: [], archive: [], kept: {}, session: {} });
+    if (store.problem === null) announceChange();
+  }
+
   /** True when anything was written. */
   private async commit(): Promise<boolean> {
-    const changes: Changes = {
-      ...this.threads.takeChanges(),
-      kept: this.kept.takeChanges(),
-      session: this.session.takeChanges(),
-    };
+    const changed = { ...this.threads.takeChanges(), session: this.session.takeChanges() };
+    if (changed.put.length > 0 || changed.session.alarm) this.awakeAt.value = this.clock.now;
+    const changes: Changes = { ...changed, kept: this.kept.takeChanges() };
     if (Object.values(changes).every((part) => Object.keys(part).length === 0)) return false;
     await this.platform.store.commit(changes);
     return true;

@@ -30,7 +30,7 @@ export function subjectOf(record: ThreadRecord): Subject {
 }
 
 function signature(members: Member[]): string {
-  return members.map(({ record, alert }) => `${record.key} ${alert.event} ${alert.at}`).join();
+  return members.map(({ record, alert }) => `${record.key} ${alert.event} ${alert.at} ${record.title}`).join();
 }
 
 function withinTimeout(showing: Promise<void>): Promise<void> {
@@ -80,7 +80,7 @@ export class Notifier {
     const pending = this.members().filter(({ alert }) => alert.pending && !this.refused.has(alert));
     pending.sort((a, b) => byUrgency(a.alert, b.alert));
     const wanted = this.wanted();
-    const ids = new Set([...pending.map(({ alert }) => alert.id), ...[...this.showing.keys()].filter(isGroup)]);
+    const ids = new Set([...pending.map(({ alert }) => alert.id), ...this.showing.keys()]);
     const shown = [...ids].map((id) => this.show(id, wanted.get(id) ?? []));
     this.sound(pending.find(({ alert }) => alert.sound)?.alert);
     await Promise.all(shown);
@@ -123,7 +123,7 @@ export class Notifier {
     const wording = this.word(id, first, members);
     const { notifications } = this.channels;
     try {
-      // A group is announced once a burst. After that, and as its members are seen, only its count changes.
+      // A group is announced once a burst. A later change of its count, or of a title, only amends it.
       const isAnnounced = pending.length === 0 || members.some(({ alert }) => !alert.pending && isInBurst(alert, now));
       const stayOnScreen = first.alert.kind === 'needs_you' && this.settings.value.alerts.keepAskOnScreen;
       if (isAnnounced) await notifications.amend(id, wording);

@@ -1,7 +1,7 @@
 /** What is stored about one thread. `storage/schema.ts` checks the same shape on the way back in. */
 import { EMPTY_LEDGER, type Ledger } from '../alerts/ledger';
 import type { TurnSummary } from '../model/summary';
-import { EMPTY_THREAD, type Thread } from '../model/thread';
+import { EMPTY_THREAD, isOpen, outlivesTab, type Thread } from '../model/thread';
 import { earliest } from '../model/time';
 import type { LogEntry } from './evidence-log';
 
@@ -69,6 +69,11 @@ export function withoutText({ project, askingTool, ...record }: ThreadRecord): T
 
 export function hasText({ title, project, askingTool }: ThreadRecord): boolean {
   return (title ?? project ?? askingTool) !== undefined;
+}
+
+/** Its turn is unfinished, and known to go on at the provider with no tab. */
+export function continuesWithoutTab({ facts: { turn } }: Pick<ThreadRecord, 'facts'>, now: number): boolean {
+  return turn !== null && outlivesTab(turn) && (isOpen(turn, now) || turn.asks.length > 0);
 }
 
 /** When the user dismissed the ask that its turn still waits on. */

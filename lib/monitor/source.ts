@@ -50,8 +50,8 @@ export interface ThreadSource {
   /** The requests that only this source can answer. They are called outside any step. */
   readonly handlers?: RequestHandlers;
 
-  /** The browser or the extension has started, rather than the worker alone. */
-  onRestart?(): void;
+  /** The browser or the extension has started, rather than the worker alone. It last ran at `lastAwakeAt`. */
+  onRestart?(lastAwakeAt: number): void | Promise<void>;
   /** The worker has started or a deadline has come: at least once a minute while a turn runs. */
   onWake?(): void;
   onClockSetBack?(): void;

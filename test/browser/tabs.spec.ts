@@ -98,6 +98,20 @@ test('a page back from the back/forward cache speaks again', async ({ turnwatch,
   await turnwatch.expectRow({ placeholder: true, threadId: 'first', needsReload: false });
 });
 
+test('Back in mid-turn raises no alarm, though the browser freezes the page that it caches', async ({
+  stage,
+  turnwatch,
+}) => {
+  await turnwatch.updateSettings({ graceMs: { reconnect: 1000 } });
+  const chats = chatsOn(stage);
+  const page = await turnwatch.open(chats.site.preload(2));
+  await page.goto(chats.site.preload(2));
+  const { becomes } = await chats.send(page, { inFront: true });
+  await page.evaluate(() => history.back());
+  await becomes('unknown', { reason: 'detached', attention: 'none' });
+  expect(await turnwatch.alerts()).toEqual([]);
+});
+
 test('thirty tabs finish at once: every state right, the badge right, the notifications folded', async ({
   stage,
   turnwatch,

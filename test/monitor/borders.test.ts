@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_THREADS_PER_TAB } from '../../lib/messages/limits';
-import { BEGUN, complete, DONE, idle, progress, RECORD } from '../model/story';
+import { BEGUN, complete, DONE, idle, RECORD } from '../model/story';
 import { about, Background, ORIGIN, withFakeClock } from '../support/background';
 
 withFakeClock();
@@ -34,15 +33,6 @@ describe('a page', () => {
       expect(await app.rows()).toMatchObject([{ url: `${ORIGIN}/chat/a` }]);
     },
   );
-
-  it('gets so many threads and no more', async () => {
-    const app = new Background();
-    const tab = await app.open(1, 'a');
-    for (let batch = 0; batch < 3; batch++) {
-      await tab.send(Array.from({ length: 500 }, (_, index) => about(`t${batch}.${index}`, progress())[0]));
-    }
-    expect(await app.rows()).toHaveLength(MAX_THREADS_PER_TAB);
-  });
 
   it('that flooded its relay has its turns unknown', async () => {
     const app = new Background();

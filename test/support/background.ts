@@ -115,6 +115,8 @@ export class Background {
   async open(tabId: number, thread: string, { origin = ORIGIN, incognito = false } = {}) {
     const relay = this.tab(tabId, origin, { incognito });
     const title = { kind: 'describe', thread, title: `Title of ${thread}`, path: `/chat/${thread}` };
+    const closed = (clearsAttention) =>
+      this.monitor.step(() => this.tabs.lifecycle.tabClosed(tabId, { clearsAttention }));
     await relay.send([view(thread), title]);
     return {
       ...relay,
@@ -124,7 +126,8 @@ export class Background {
       },
       input: () => relay.send([], { inputAt: Date.now() }),
       unload: () => relay.send([], { trouble: 'left' }),
-      close: () => this.monitor.step(() => this.tabs.lifecycle.dismiss(this.tabs.lifecycle.tabClosed(tabId))),
+      close: () => closed(true),
+      closeWindow: () => closed(false),
     };
   }
 
@@ -133,7 +136,15 @@ export class Background {
     return this.monitor.step(() => this.tabs.front.setFront(tabId, Date.now()));
   }
 
-  restartBrowser() {
+  /** The browser quits, and starts again after that long. */
+  restartBrowser(after = 0) {
+    vi.setSystemTime(Date.now() + after);
+    this.restartExtension(false);
+  }
+
+  /** As an update does it, under the open pages. */
+  restartExtension(pagesSurvived = true) {
+    this.browser.pagesSurvived = pagesSurvived;
     this.browser.session = {};
     this.browser.showing.clear();
     this.restartWorker();

@@ -1,10 +1,12 @@
-/** What happens to threads when their tabs reload, sleep, crash or close. */
-import { entryFor } from '../../alerts/ledger';
-import { markThread } from '../../monitor/commands/marking';
+/** What happens to threads when their tabs reload, sleep, crash or close, and when the browser restarts. */
+import { withMark } from '../../alerts/ledger';
+import { limitResetEvent } from '../../alerts/policy';
 import type { Monitor } from '../../monitor/monitor';
+import { continuesWithoutTab, NO_ORIGIN, type ThreadRecord } from '../../monitor/record';
+import type { TabsApi } from './platform';
 import { shownKey, type Tab, type TabTable } from './tab-table';
 
-/** A page that unloaded this shortly before its tab closed did so because of it. */
+/** A page that unloaded this shortly before its tab was closed or discarded did so because of that. */
 const CLOSING_TAKES_MS = 2000;
 
 /** Other sources' reporters have a space in their ids. */
@@ -12,10 +14,15 @@ function isDocument(reporter: string): boolean {
   return !reporter.includes(' ');
 }
 
+function isOnlyInTabs({ origin, carriedBy }: ThreadRecord): boolean {
+  return origin !== NO_ORIGIN && carriedBy.every((carrier) => isDocument(carrier.document));
+}
+
 export class TabLifecycle {
   constructor(
     private readonly monitor: Pick<Monitor, 'threads' | 'clock' | 'ingest'>,
     private readonly tabs: TabTable,
+    private readonly api: Pick<TabsApi, 'hasPageOlderThan'>,
   ) {}
 
   /** The page reloaded or went elsewhere. */
@@ -32,10 +39,11 @@ export class TabLifecycle {
     this.forget(tab);
   }
 
-  tabStopped(tabId: number, cause: 'tab_asleep' | 'tab_crashed'): void {
+  /** A page that the user has left may be frozen too, in the back/forward cache. */
+  tabStopped(tabId: number, how: 'frozen' | 'discarded' | 'crashed'): void {
     const tab = this.tabs.get(tabId);
-    if (!tab || tab.asleep || !this.heldItsPage(tab)) return;
-    this.monitor.ingest.breakTurns(tab.document, cause);
+    if (!tab || tab.asleep || !(how === 'discarded' ? this.heldItsPage(tab) : tab.leftAt === null)) return;
+    this.monitor.ingest.breakTurns(tab.document, how === 'crashed' ? 'tab_crashed' : 'tab_asleep');
     this.tabs.put({ ...tab, asleep: true, leftAt: null });
   }
 
@@ -51,37 +59,77 @@ export class TabLifecycle {
     this.tabs.put({ ...tab, id });
   }
 
-  /** Returns the threads whose attention the closing clears: those it showed, and those it was the last to carry. */
-  tabClosed(tabId: number): string[] {
+  /** A tab that is closed by itself clears the attention of the thread that it showed. A window clears none. */
+  tabClosed(tabId: number, { clearsAttention }: { clearsAttention: boolean }): void {
+    const { threads, ingest } = this.monitor;
     const tab = this.tabs.get(tabId);
-    if (!tab) return [];
-    const carried = this.monitor.threads.carriedBy(tab.document);
-    if (this.heldItsPage(tab)) this.monitor.ingest.breakTurns(tab.document, 'tab_closed');
+    if (!tab) return;
+    const carried = threads.carriedBy(tab.document);
     this.forget(tab);
+    if (this.heldItsPage(tab)) {
+      const isShownElsewhere = (key: string): boolean => this.tabs.showing(key).length > 0;
+      for (const { key } of carried) ingest.breakTurn(key, tab.document, isShownElsewhere(key) ? 'left' : 'tab_closed');
+      const shown = threads.get(shownKey(tab) ?? '');
+      if (clearsAttention && shown && !isShownElsewhere(shown.key)) this.clearAttention(shown);
+    }
     if (tab.incognito) this.forgetIncognito();
-    if (!this.heldItsPage(tab)) return [];
-    const orphaned = carried.filter((record) => record.carriedBy.length === 1).map((record) => record.key);
-    return [shownKey(tab), ...orphaned].filter((key): key is string => key !== null && !this.tabs.showing(key).length);
   }
 
-  async dismiss(keys: string[]): Promise<void> {
-    for (const key of keys) await markThread(this.monitor, key, 'dismissed');
+  /** Call it once the site's tabs are closed. Its threads stay in the history, and raise nothing more. */
+  siteRemoved(origin: string): void {
+    const { threads, clock } = this.monitor;
+    const ofSite = (): ThreadRecord[] => threads.all().filter((each) => each.origin === origin && isOnlyInTabs(each));
+    for (const record of ofSite()) this.closeTurn(record, clock.now);
+    for (const record of ofSite()) {
+      let { ledger } = record;
+      for (let at: number | null = clock.now; at !== null; ) {
+        const conclusion = clock.conclude(record, at);
+        ledger = withMark(ledger, conclusion.event ?? limitResetEvent(conclusion), 'dismissed', clock.now);
+        at = conclusion.deadline;
+      }
+      threads.put({ ...record, ledger });
+    }
   }
 
-  /** No tab from before a restart can be counted on. After an update, those still open report again what they carry. */
-  restarted(): void {
-    const { threads, clock, ingest } = this.monitor;
-    for (const { key, origin, facts, ledger } of threads.all()) {
-      const { turn } = facts;
-      // Quitting unloads every page, so a break that was never announced is put down to the closing.
-      const wasAnnounced = entryFor(ledger, clock.conclude({ origin, facts }).event) !== undefined;
-      if (turn?.break && !wasAnnounced) ingest.breakTurn(key, '', 'tab_closed', turn.break.at);
-      else
-        for (const reporter of turn?.carriers.filter(isDocument) ?? []) ingest.breakTurn(key, reporter, 'tab_closed');
+  /**
+   * No document from before a restart reports again. After an update of the extension the pages are still open, and
+   * say under new ids what they carry.
+   */
+  async restarted(lastAwakeAt: number): Promise<void> {
+    const { threads, ingest } = this.monitor;
+    const inTabs = threads.all().filter((record) => record.origin !== NO_ORIGIN);
+    const hasTurnInTab = inTabs.some(({ facts: { turn } }) => turn && !(turn.completion ?? turn.stop));
+    const isUpdate = hasTurnInTab && (await this.api.hasPageOlderThan(lastAwakeAt));
+    for (const record of inTabs) {
+      const documents = record.facts.turn?.carriers.filter(isDocument) ?? [];
+      if (!isUpdate) this.closeTurn(record, lastAwakeAt);
+      else for (const document of documents) ingest.breakTurn(record.key, document, 'left');
     }
     for (const record of threads.all()) {
       threads.put({ ...record, carriedBy: record.carriedBy.filter((carrier) => !isDocument(carrier.document)) });
     }
+  }
+
+  /** Quitting breaks every connection, so a break that had come to nothing by `asOf` is put down to the closing. */
+  private closeTurn(record: ThreadRecord, asOf: number): void {
+    const { clock, ingest } = this.monitor;
+    const { turn } = record.facts;
+    const { attention, reason } = clock.conclude(record, asOf);
+    if (turn?.break && attention === 'none' && reason !== 'detached' && reason !== 'expired') {
+      if (isOnlyInTabs(record)) ingest.breakTurn(record.key, '', 'tab_closed', turn.break.at);
+      return;
+    }
+    for (const document of turn?.carriers.filter(isDocument) ?? [])
+      ingest.breakTurn(record.key, document, 'tab_closed');
+  }
+
+  /** Work that goes on without its tab stays listed, with its open asks and with the alert that it is still owed. */
+  private clearAttention(record: ThreadRecord): void {
+    const { threads, clock } = this.monitor;
+    const { event, attention } = clock.conclude(record);
+    const goesOn = continuesWithoutTab(record, clock.now) || (!isOnlyInTabs(record) && attention === 'user_action');
+    if (goesOn && attention === 'none') return;
+    threads.put({ ...record, ledger: withMark(record.ledger, event, goesOn ? 'seen' : 'dismissed', clock.now) });
   }
 
   private heldItsPage({ leftAt }: Tab): boolean {

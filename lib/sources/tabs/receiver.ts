@@ -1,9 +1,10 @@
 /** Turns a relay's message into a batch for the monitor, and keeps what it says about its tab. */
 import { parseSignal } from '../../messages/signal-schema';
-import type { RelayMessage } from '../../messages/signals';
+import { isAddressId, type RelayMessage, type Signal } from '../../messages/signals';
 import { CLOCK_SLACK_MS } from '../../monitor/clock';
 import type { Monitor } from '../../monitor/monitor';
 import type { BatchEntry } from '../../monitor/source';
+import type { Connectivity } from './connectivity';
 import type { TabLifecycle } from './lifecycle';
 import { shownKey, type Tab, type TabTable } from './tab-table';
 
@@ -16,25 +17,40 @@ export interface Sender {
   active: boolean;
 }
 
+/** The same address in another tab is another thread, unless the site names its threads. */
+export function threadIdInTab(thread: string, { firstId }: Tab): string {
+  return isAddressId(thread) ? `${thread}-${firstId}` : thread;
+}
+
+function inTab(signal: Signal, tab: Tab): Signal {
+  if (signal.kind === 'view') {
+    const { thread } = signal.view;
+    return { ...signal, view: { ...signal.view, thread: thread && threadIdInTab(thread, tab) } };
+  }
+  const thread = threadIdInTab(signal.thread, tab);
+  return signal.kind === 'rename' ? { ...signal, thread, to: threadIdInTab(signal.to, tab) } : { ...signal, thread };
+}
+
 export class Receiver {
   constructor(
     private readonly monitor: Pick<Monitor, 'threads' | 'clock' | 'ingest' | 'settings'>,
     private readonly tabs: TabTable,
     private readonly lifecycle: TabLifecycle,
+    private readonly connectivity: Connectivity,
   ) {}
 
   async receive(message: RelayMessage, sender: Sender, provider: string): Promise<void> {
-    const { threads, clock, ingest, settings } = this.monitor;
+    const { threads, ingest, settings } = this.monitor;
     let tab = this.tabOf(message, sender, provider);
     if (!tab) return;
-    clock.setOnline(message.online);
+    this.connectivity.report(tab.document, message.online);
     const entries: BatchEntry[] = [];
-    for (const signal of message.signals.flatMap((raw) => parseSignal(raw) ?? [])) {
+    for (const parsed of message.signals.flatMap((raw) => parseSignal(raw) ?? [])) {
+      const signal = inTab(parsed, tab);
       if (signal.kind === 'view') {
         tab = { ...tab, view: signal.view, title: signal.view.thread === tab.view?.thread ? tab.title : null };
         continue;
       }
-      if (!('source' in signal) && signal.kind !== 'describe' && signal.kind !== 'rename') continue;
       const isOpen = signal.thread === tab.view?.thread;
       entries.push({ signal, isOpen, path: tab.view?.path });
       if (signal.kind === 'describe' && isOpen) tab = { ...tab, title: (!signal.temporary && signal.title) || null };
@@ -62,6 +78,17 @@ export class Receiver {
     if (message.trouble === 'left') return null;
     if (known) this.lifecycle.pageReplaced(known);
     const config = known?.config ?? null;
-    return { id, provider, origin, incognito, document, view: null, title: null, config, ...status };
+    return {
+      id,
+      firstId: known?.firstId ?? id,
+      provider,
+      origin,
+      incognito,
+      document,
+      view: null,
+      title: null,
+      config,
+      ...status,
+    };
   }
 }

@@ -8,6 +8,7 @@ import { isCarriedBy, type ThreadRecord } from '../../monitor/record';
 import type { RequestHandlers } from '../../monitor/requests';
 import type { ThreadSource } from '../../monitor/source';
 import { keptValue } from '../../monitor/storage/schema';
+import { Connectivity } from './connectivity';
 import { Drift } from './drift';
 import { TabLifecycle } from './lifecycle';
 import { TabOpener } from './opening';
@@ -25,6 +26,7 @@ export class TabSource implements ThreadSource {
   readonly front: TabPresence;
   readonly sites: WatchedSites;
   readonly handlers: RequestHandlers;
+  private readonly connectivity: Connectivity;
   private readonly receiver: Receiver;
   private readonly opener: TabOpener;
   private readonly drift: Drift;
@@ -37,10 +39,11 @@ export class TabSource implements ThreadSource {
     scripts: ScriptsApi,
   ) {
     this.tabs = new TabTable(monitor.session.defineUnchecked('tabs', {}), monitor.threads);
-    this.lifecycle = new TabLifecycle(monitor, this.tabs);
+    this.lifecycle = new TabLifecycle(monitor, this.tabs, api);
+    this.connectivity = new Connectivity(monitor, this.tabs, api);
     this.front = new TabPresence(monitor, this.tabs, api);
-    this.sites = new WatchedSites(monitor, scripts, (origin) => this.stopWatching(origin));
-    this.receiver = new Receiver(monitor, this.tabs, this.lifecycle);
+    this.sites = new WatchedSites(monitor, scripts, (origin, because) => this.stopWatching(origin, because));
+    this.receiver = new Receiver(monitor, this.tabs, this.lifecycle, this.connectivity);
     this.opener = new TabOpener(monitor, this.tabs, this.sites, this.front, api);
     this.drift = new Drift(keptValue(monitor.kept, 'drift'));
     this.handlers = {
@@ -100,13 +103,15 @@ export class TabSource implements ThreadSource {
     return { ...snapshot, threads, sites, notices: [...snapshot.notices, ...notices, ...drifted] };
   }
 
-  onRestart(): void {
-    this.lifecycle.restarted();
+  async onRestart(lastAwakeAt: number): Promise<void> {
+    await this.lifecycle.restarted(lastAwakeAt);
+    this.connectivity.check();
     void this.sites.registerScripts();
   }
 
   /** A crash sends no event, so each busy tab is asked for a sign of life. */
   onWake(): void {
+    this.connectivity.check();
     for (const tab of this.tabs.loaded()) void this.checkAlive(tab);
   }
 
@@ -131,15 +136,16 @@ export class TabSource implements ThreadSource {
 
   private async checkAlive({ id, document, config }: Tab): Promise<void> {
     if (!config?.stayAwake || (await this.api.sendConfig(id, config))) return;
-    await this.monitor.step(() => this.isConnected(document) && this.lifecycle.tabStopped(id, 'tab_crashed'));
+    await this.monitor.step(() => this.isConnected(document) && this.lifecycle.tabStopped(id, 'crashed'));
   }
 
-  private async stopWatching(origin: string): Promise<void> {
+  private async stopWatching(origin: string, because: 'removed' | 'revoked'): Promise<void> {
     this.drift.forget(origin);
     for (const tab of this.tabs.all().filter((each) => each.origin === origin)) {
       void this.api.sendConfig(tab.id, NOT_WATCHED);
       if (tab.config?.stayAwake) void this.api.allowDiscard(tab.id, true);
-      await this.lifecycle.dismiss(this.lifecycle.tabClosed(tab.id));
+      this.lifecycle.tabClosed(tab.id, { clearsAttention: false });
     }
+    if (because === 'removed') this.lifecycle.siteRemoved(origin);
   }
 }

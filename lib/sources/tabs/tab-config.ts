@@ -1,7 +1,8 @@
 /** Tells each tab what to do: stay awake, report the next input, show a mark. */
 import { entryFor } from '../../alerts/ledger';
+import { awaitsLook } from '../../alerts/policy';
 import type { TabConfig } from '../../messages/signals';
-import { isOpen } from '../../model/thread';
+import { isOpen, quietOf } from '../../model/thread';
 import type { Monitor } from '../../monitor/monitor';
 import type { TabsApi } from './platform';
 import { shownKey, type Tab, type TabTable } from './tab-table';
@@ -24,7 +25,7 @@ function busyDocuments({ threads, clock }: Parts): Set<string> {
     const { state } = conclusion;
     if (state !== 'running' && state !== 'stalled' && state !== 'waiting_for_user') continue;
     const turn = threads.get(key)?.facts.turn;
-    if (turn && isOpen(turn, clock.now)) for (const document of turn.carriers) busy.add(document);
+    if (turn && isOpen(turn, clock.now) && !quietOf(turn)) for (const document of turn.carriers) busy.add(document);
   }
   return busy;
 }
@@ -42,7 +43,10 @@ function configFor({ threads, settings }: Parts, tab: Tab, stayAwake: boolean): 
     provider: tab.provider,
     titles,
     stayAwake,
-    reportInput: Boolean(ledger?.notice) || entry?.seenAt === null,
+    reportInput:
+      Boolean(ledger?.notice) ||
+      entry?.seenAt === null ||
+      Boolean(assessment && ledger && awaitsLook(assessment.conclusion, ledger)),
     mark: isMarked ? { on: tabMark, state } : null,
   };
 }

@@ -6,6 +6,8 @@ import type { ThreadTable } from '../../monitor/thread-table';
 
 export interface Tab extends Scope {
   id: number;
+  /** Its id when it first reported, which discarding does not change. */
+  firstId: number;
   /** Its page's id as a reporter. */
   document: string;
   view: View | null;

@@ -53,7 +53,7 @@ describe('tabs', () => {
 
   it('a frozen tab loses track, and recovers at the thaw', async () => {
     const { app, tab } = await running('a');
-    await app.monitor.step(() => app.tabs.lifecycle.tabStopped(1, 'tab_asleep'));
+    await app.monitor.step(() => app.tabs.lifecycle.tabStopped(1, 'frozen'));
     expect(await app.states()).toEqual({ a: 'unknown: tab_asleep' });
     await tab.say(complete());
     expect(app.titles).toEqual(['Lost track: tab asleep · Claude', 'Finished · Claude']);
@@ -62,7 +62,7 @@ describe('tabs', () => {
   it('a discarded tab is followed to its new id', async () => {
     const { app } = await running('a');
     await app.monitor.step(() => app.tabs.lifecycle.tabReplaced(1, 9));
-    await app.monitor.step(() => app.tabs.lifecycle.tabStopped(9, 'tab_asleep'));
+    await app.monitor.step(() => app.tabs.lifecycle.tabStopped(9, 'discarded'));
     expect(await app.rows()).toMatchObject([{ reason: 'tab_asleep', tabIds: [9] }]);
   });
 

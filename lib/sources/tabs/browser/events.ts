@@ -7,10 +7,9 @@ import { AWAY_AFTER_MS } from '../presence';
 import type { TabSource } from '../source';
 import { tabs as tabsApi } from './tabs';
 
-type Steps = Pick<Monitor, 'step'>;
+type Steps = Pick<Monitor, 'step' | 'platform'>;
 
-/** Long enough for a browser that is quitting to have closed its other windows too. */
-const QUITTING_TAKES_MS = 3000;
+const CONFIRM_FROZEN_AFTER_MS = 500;
 
 /** Origin and tab come from the browser, never from the message. */
 function listenToRelays(source: TabSource): void {
@@ -22,22 +21,31 @@ function listenToRelays(source: TabSource): void {
   });
 }
 
+/** When a page enters the back/forward cache, its tab is reported frozen for a moment, before the page says it left. */
+async function staysFrozen(tabId: number): Promise<boolean> {
+  await new Promise((resolve) => setTimeout(resolve, CONFIRM_FROZEN_AFTER_MS));
+  const tab: (browser.Tabs.Tab & { frozen?: boolean }) | null = await browser.tabs.get(tabId).catch(() => null);
+  return tab?.frozen === true;
+}
+
 function listenToLifecycle(monitor: Steps, { lifecycle, tabs }: TabSource): void {
   const { onRemoved, onReplaced, onUpdated } = browser.tabs;
-  onRemoved.addListener(async (tabId, { isWindowClosing }) => {
-    if (!isWindowClosing) return monitor.step(() => lifecycle.dismiss(lifecycle.tabClosed(tabId)));
-    const keys = await monitor.step(() => lifecycle.tabClosed(tabId));
-    if (keys.length === 0) return;
-    await new Promise((resolve) => setTimeout(resolve, QUITTING_TAKES_MS));
-    if ((await browser.windows.getAll()).length > 0) await monitor.step(() => lifecycle.dismiss(keys));
-  });
-  onReplaced?.addListener((tabId, oldId) => monitor.step(() => lifecycle.tabReplaced(oldId, tabId)));
+  // A tab that never reported has a row too, and nothing stored changes when it goes.
+  const stepAndAnnounce = (change: () => unknown): void => void monitor.step(change, monitor.platform.announceChange);
+  const onFrozen = async (tabId: number): Promise<void> => {
+    if (await staysFrozen(tabId)) await monitor.step(() => lifecycle.tabStopped(tabId, 'frozen'));
+  };
+  onRemoved.addListener((tabId, { isWindowClosing }) =>
+    stepAndAnnounce(() => lifecycle.tabClosed(tabId, { clearsAttention: !isWindowClosing })),
+  );
+  onReplaced?.addListener((tabId, oldId) => stepAndAnnounce(() => lifecycle.tabReplaced(oldId, tabId)));
   onUpdated.addListener((tabId, change: browser.Tabs.OnUpdatedChangeInfoType & { frozen?: boolean }, { url }) => {
-    if (change.frozen || change.discarded) void monitor.step(() => lifecycle.tabStopped(tabId, 'tab_asleep'));
+    if (change.discarded) stepAndAnnounce(() => lifecycle.tabStopped(tabId, 'discarded'));
+    else if (change.frozen) void onFrozen(tabId);
     else if (change.status === 'complete') {
       // A page says when it unloads, but its last message does not always get out.
       const origin = URL.parse(url ?? '')?.origin;
-      void monitor.step(() => tabs.get(tabId)?.origin !== origin && lifecycle.pageLeft(tabId));
+      stepAndAnnounce(() => tabs.get(tabId)?.origin !== origin && lifecycle.pageLeft(tabId));
     }
   });
 }
