@@ -151,7 +151,11 @@ function listOf<Member>(member: v.GenericSchema<Member>): v.GenericSchema<unknow
   return v.fallback(v.pipe(v.array(v.unknown()), fitting), []);
 }
 
-export const GapSchema = v.object({ kind: v.picklist(['sleep', 'offline']), startedAt: number, endedAt: numberOrNull });
+export const GapSchema = v.object({
+  kind: v.picklist(['sleep', 'offline', 'closed']),
+  startedAt: number,
+  endedAt: numberOrNull,
+});
 
 /** The small values beside the threads, but for the settings, which restore themselves. */
 const KEPT = {

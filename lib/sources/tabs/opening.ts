@@ -1,5 +1,5 @@
 /** Takes the user to a thread's tab, or opens one. */
-import { isProvisional } from '../../messages/signals';
+import { isAddressId, isProvisional } from '../../messages/signals';
 import { markThread } from '../../monitor/commands/marking';
 import { identityOf } from '../../monitor/identity';
 import type { Monitor } from '../../monitor/monitor';
@@ -12,7 +12,7 @@ import type { WatchedSites } from './watched-sites';
 
 /** A chat with no address exists only in its tab. Nothing else can show it, so opening it has to mark it seen. */
 function hasAddress({ threadId, temporary, incognito }: ThreadRecord): boolean {
-  return !isProvisional(threadId) && !temporary && !incognito;
+  return !isProvisional(threadId) && !isAddressId(threadId) && !temporary && !incognito;
 }
 
 export class TabOpener {
