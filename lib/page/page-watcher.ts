@@ -2,9 +2,11 @@
 import type { PageSignal } from '../messages/signals';
 import type { Adapter, Site, Traffic } from '../providers/types';
 import type { PageConnection, PageContext } from './connection';
+import { Fallback } from './fallback/fallback';
 import { toId } from './ids';
 import { Outbox } from './outbox';
 import { Screen, type ScreenHost } from './screen';
+import { both } from './tap/both';
 import type { TrafficListener } from './tap/types';
 import type { Details } from './thread-details';
 import { PageThreads } from './threads';
@@ -21,6 +23,7 @@ export class PageWatcher implements PageContext {
   readonly threads: PageThreads;
   readonly outbox: Outbox;
   readonly screen: Screen;
+  readonly fallback: Fallback;
   readonly holders = new Set<PageConnection>();
   readonly #siteTraffic: Traffic;
 
@@ -36,17 +39,23 @@ export class PageWatcher implements PageContext {
       description: (thread) => this.threads.description(thread),
       reported: (signal) => {
         this.screen.noteSignal(signal);
+        this.fallback.noteSignal(signal);
       },
     });
     this.screen = new Screen(this, host);
+    this.fallback = new Fallback(this, host.url);
     this.#siteTraffic = adapter.traffic({
       url: host.url,
       turn: (id, ...ids) => PageTurn.create(this, { thread: { id: toId(id) ?? '' } }, ids),
       describe: (id, details) => this.describe(id, details),
     });
-    this.traffic = routeTraffic(this.#siteTraffic, this, () => {
+    const adapterTraffic = routeTraffic(this.#siteTraffic, this, () => {
       this.screen.checkAddress();
       return !this.outbox.isMuted;
+    });
+    this.traffic = both(adapterTraffic, {
+      request: (...request) => (this.outbox.isMuted ? undefined : this.fallback.request(...request)),
+      socket: (url) => (this.outbox.isMuted ? undefined : this.fallback.socket(url)),
     });
   }
 
@@ -67,6 +76,7 @@ export class PageWatcher implements PageContext {
   /** The page is going away. Its connections will fail, which says nothing about their turns. */
   unload(): void {
     this.#siteTraffic.unloading?.();
+    this.fallback.stop();
     this.outbox.flush();
     this.outbox.forget();
     this.outbox.isMuted = true;
@@ -75,6 +85,7 @@ export class PageWatcher implements PageContext {
   #renamed(thread: string, to: string): void {
     this.outbox.note({ kind: 'rename', thread, to });
     for (const holder of this.holders) holder.renamed(thread, to);
+    this.fallback.renamed(thread, to);
     this.screen.reportView();
   }
 }

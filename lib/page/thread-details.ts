@@ -28,6 +28,7 @@ export class DetailsTable extends BoundedMap<string, Details> {
 
   /** True when something is new. */
   update(thread: string, details: Details): boolean {
+    const isKnown = this.has(thread);
     const known = this.get(thread) ?? {};
     const toolName = tidy(details.askingTool?.name);
     const next: Details = {
@@ -41,7 +42,7 @@ export class DetailsTable extends BoundedMap<string, Details> {
     };
     if (details.askingTool) next.askingTool = toolName ? { ...details.askingTool, name: toolName } : undefined;
     this.set(thread, next);
-    return JSON.stringify(next) !== JSON.stringify(known);
+    return !isKnown || JSON.stringify(next) !== JSON.stringify(known);
   }
 
   rename(from: string, to: string): void {

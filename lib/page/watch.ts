@@ -2,11 +2,12 @@
 import { PAGE_EVENTS, type PageBatch } from '../messages/signals';
 import type { Adapter } from '../providers/types';
 import { listen, onPost, post } from './events';
+import { joinTopPage, receiveFrames } from './frames';
 import { PageWatcher } from './page-watcher';
 import { safely } from './safely';
-import type { Screen } from './screen';
 import { installTap } from './tap/install';
 import { withoutPrefix } from './title-prefix';
+import { watchUser } from './user-input';
 
 const LOOK_AFTER_CHANGE_MS = 500;
 
@@ -39,16 +40,6 @@ function lookOnChange(look: (changed: boolean) => void): (delay: number) => void
   return lookIn;
 }
 
-function watchUser(screen: Screen, stopControl: string | undefined): void {
-  const onGesture = (event: Event): void => {
-    if (!event.isTrusted || (event instanceof KeyboardEvent && event.key !== 'Enter')) return;
-    const isStop = event.type === 'click' && stopControl && (event.target as Element).closest(stopControl);
-    if (isStop) screen.noteStop();
-    else screen.noteGesture();
-  };
-  for (const type of ['click', 'keydown', 'popstate']) listen(window, type, onGesture);
-}
-
 function start(adapter: Adapter): void {
   const { site, markers } = adapter;
   const name = JSON.stringify(site.id);
@@ -73,7 +64,8 @@ function start(adapter: Adapter): void {
     lookIn(0);
   };
   installTap(watcher.traffic);
-  watchUser(screen, markers?.stopControl);
+  watchUser(window, watcher, markers?.stopControl);
+  receiveFrames(watcher.traffic, (frame) => watchUser(frame, watcher, markers?.stopControl));
 
   const { navigation } = globalThis as { navigation?: EventTarget };
   if (navigation) listen(navigation, 'currententrychange', () => screen.checkAddress());
@@ -91,5 +83,5 @@ function start(adapter: Adapter): void {
 }
 
 export function watchPage(adapter: Adapter): void {
-  safely(() => start(adapter));
+  safely(() => (window.top && window.top !== window ? joinTopPage(window.top) : start(adapter)));
 }

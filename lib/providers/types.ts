@@ -253,7 +253,7 @@ export interface ProtocolReader {
 }
 
 /** One call ends with `end` or with `callsTools`. If it closes with neither, it has no result. */
-export interface ProtocolReply extends Pick<TurnHandle, 'identify' | 'progress' | 'ask' | 'answer' | 'end'> {
+export interface ProtocolReply extends Pick<TurnHandle, 'identify' | 'progress' | 'end'> {
   /** The model asked for tools, so the turn goes on in another call. */
   callsTools(): void;
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { defineWxtModule } from 'wxt/modules';
 import {
+  ALL_SITES,
   adapterScript,
   matchPatterns,
   pageScripts,
@@ -25,7 +26,7 @@ function entries(root: string): [file: string, source: string][] {
     import adapter from ${quoted(`lib/providers/${id}/adapter.ts`)};
     offerAdapter(adapter);
   `;
-  return [[RUNTIME_SCRIPT, runtime], ...SITES.map(({ id }): [string, string] => [adapterScript(id), adapter(id)])];
+  return [[RUNTIME_SCRIPT, runtime], ...ALL_SITES.map(({ id }): [string, string] => [adapterScript(id), adapter(id)])];
 }
 
 export default defineWxtModule((wxt) => {
@@ -44,6 +45,9 @@ export default defineWxtModule((wxt) => {
       js: pageScripts(site.id),
       run_at: 'document_start' as const,
       world: 'MAIN' as const,
+      // A same-origin frame, a blank one too, passes its traffic to the top page's runtime.
+      all_frames: true,
+      match_origin_as_fallback: true,
     }));
     const relay = { matches: SITES.flatMap(matchPatterns), js: [RELAY_SCRIPT], run_at: 'document_start' as const };
     manifest.content_scripts = [relay, ...declared];

@@ -58,6 +58,17 @@ test('a 200 MB line with no end makes its thread unknown, holds no memory, and r
   expect((await memory()) - before).toBeLessThan(4_000_000);
 });
 
+test('the error of a failed fetch has the stack that it has with no extension', async ({ stage }) => {
+  const stacksOn = async (host: string) => {
+    const page = await open(stage, host, []);
+    const fail = (url: string) => fetch(url, { method: 'POST', body: '{}' }).catch((error) => error.stack);
+    return [await page.evaluate(fail, `${PATH}?reply=broken`), await page.evaluate(fail, '/other?reply=broken')];
+  };
+  const native = await stacksOn(UNWATCHED);
+  expect(native[0]).toMatch(/^TypeError.*\n +at /);
+  expect(await stacksOn(WATCHED)).toEqual(native);
+});
+
 test('a product keeps its traffic when others are added on other ports of its host', async ({ stage }) => {
   const { turnwatch } = stage;
   await turnwatch.addSite(`${SELF_HOSTED_ORIGIN}:3080`, 'librechat');

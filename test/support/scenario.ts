@@ -49,7 +49,7 @@ export interface Expectation {
   title?: string | null;
   resetAt?: number | null;
   /** How the titles of the notifications since the last expectation start, in order. */
-  alerts: ('Needs you' | 'Finished' | 'Blocked' | 'Stalled' | 'Lost track')[];
+  alerts: ('Needs you' | 'Finished' | 'Blocked' | 'Went quiet' | 'Stalled' | 'Lost track')[];
 }
 
 export type Step =
@@ -59,6 +59,10 @@ export type Step =
   /** The page changes its address without loading. */
   | { navigate: string }
   | { reload: true }
+  /** The user types into the composer and presses Enter, and the page empties it. */
+  | { userSends: true }
+  /** The user clicks something else, such as Stop. */
+  | { userActs: true }
   /** The page's body becomes this HTML. Markers need a `wait` of 5 s to settle. */
   | { dom: string }
   /** Milliseconds pass. Node moves its clock; the browser plays only scenarios whose waits are short. */

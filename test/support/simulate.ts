@@ -1,8 +1,9 @@
 /** Plays a scenario in Node, through the real page runtime and the real monitor. */
 import { JSDOM } from 'jsdom';
 import { expect, vi } from 'vitest';
-import type { Signal } from '../../lib/messages/signals';
+import type { PageSignal } from '../../lib/messages/signals';
 import type { Row } from '../../lib/messages/views';
+import type { Composer } from '../../lib/page/fallback/composer';
 import { PageWatcher } from '../../lib/page/page-watcher';
 import type { RequestListener, SocketListener } from '../../lib/page/tap/types';
 import type { Adapter, Closure } from '../../lib/providers/types';
@@ -30,7 +31,7 @@ interface Held {
 let parser: DOMParser | undefined;
 
 export class SimulatedTab {
-  readonly signals: Signal[] = [];
+  readonly signals: PageSignal[] = [];
   private watcher!: PageWatcher;
   private relay!: ReturnType<Background['tab']>;
   private document: Document | null = null;
@@ -55,6 +56,8 @@ export class SimulatedTab {
     else if ('socket' in step) this.socket(step);
     else if ('navigate' in step) this.navigate(step.navigate);
     else if ('reload' in step) this.reload();
+    else if ('userSends' in step) this.press({ state: () => 'emptied' });
+    else if ('userActs' in step) this.press();
     else if ('dom' in step) this.draw(step.dom);
     else
       this.feed(
@@ -93,6 +96,11 @@ export class SimulatedTab {
     this.watcher.screen.checkAddress();
   }
 
+  private press(composer?: Composer): void {
+    this.watcher.screen.noteGesture();
+    this.watcher.fallback.noteGesture(composer, composer ? 'key' : 'click');
+  }
+
   private draw(html: string): void {
     parser ??= new new JSDOM().window.DOMParser();
     this.document = (parser as DOMParser).parseFromString(html, 'text/html');
@@ -100,7 +108,11 @@ export class SimulatedTab {
   }
 
   private request({ http, response, ending, name }: HttpStep): void {
-    const listener = this.watcher.traffic.request(http.method, new URL(http.url, this.url));
+    const listener = this.watcher.traffic.request(
+      http.method,
+      new URL(http.url, this.url),
+      http.via === 'eventsource' ? http.via : undefined,
+    );
     listener?.body(http.body ?? null);
     const contentType = (response?.contentType.split(';')[0] ?? '').trim().toLowerCase();
     const headers = new Headers({ ...response?.headers, 'content-type': response?.contentType ?? '' });
@@ -127,7 +139,10 @@ export class SimulatedTab {
   private socket({ socket: { url, frames }, ending = 'hold' }: SocketStep): void {
     if (!this.sockets.has(url)) this.sockets.set(url, this.watcher.traffic.socket(new URL(url, this.url)));
     const listener = this.sockets.get(url);
-    for (const { dir, data } of frames) listener?.[dir === 'in' ? 'received' : 'sent'](data);
+    for (const { dir, data } of frames) {
+      const direction = dir === 'in' ? 'received' : 'sent';
+      if (listener?.wantsFrame?.(direction, data.length) !== false) listener?.[direction](data);
+    }
     if (ending === 'hold') return;
     listener?.closed(CLOSURES[ending]);
     this.sockets.delete(url);
@@ -170,7 +185,7 @@ export interface Outcome {
   rows: Row[];
   /** The titles of all the notifications. */
   alerts: string[];
-  signals: Signal[];
+  signals: PageSignal[];
   background: Background;
 }
 
@@ -183,7 +198,7 @@ export async function simulate(
   try {
     const background = new Background();
     const url = new URL(scenario.page);
-    if (adapter.site.kind === 'self_hosted')
+    if (adapter.site.kind !== 'hosted')
       await background.ask({ type: 'site.add', origin: url.origin, provider: adapter.site.id });
     const tab = new SimulatedTab(background, adapter, url, options);
     for (const [index, step] of scenario.steps.entries()) {

@@ -2,6 +2,7 @@
 import { expect, type Page } from '@playwright/test';
 import type { testInSharedBrowser } from '../support/fixtures';
 import type { Stage } from '../support/player';
+import { PATH } from './replies.js';
 import { bundleScripts } from './scripts';
 import { tapSite } from './site';
 
@@ -10,6 +11,7 @@ declare const told: ByCase;
 declare function runCases(): Promise<{ seen: ByCase; expected: ByCase }>;
 
 export const UNWATCHED = 'tap.test';
+const GENERIC = 'generic.test';
 export const WATCHED = 'chatgpt.com';
 const SHORT_CLOCK = '{ const real = setTimeout; globalThis.setTimeout = (work, ms = 0) => real(work, ms / 50); }';
 
@@ -62,6 +64,25 @@ export function testTransparency(
       expect(await page.evaluate(() => Object.keys(told))).toEqual(Object.keys(expected));
     });
   }
+
+  test('the built extension changes nothing while it follows all traffic after a send', async ({ stage }) => {
+    const baseline = await withoutTap(stage, ['page']);
+    await stage.turnwatch.addSite(`https://${GENERIC}`, 'generic');
+    const page = await open(stage, GENERIC, ['page']);
+    await page.evaluate((path) => {
+      const composer = document.body.appendChild(Object.assign(document.createElement('textarea'), { value: 'Hi' }));
+      composer.onkeydown = async (event) => {
+        event.preventDefault();
+        composer.value = '';
+        // This reply stays open, and so does the turn.
+        (await fetch(`${path}?reply=held`, { method: 'POST' })).text();
+      };
+      composer.focus();
+    }, PATH);
+    await page.keyboard.press('Enter');
+    await expect.poll(() => stage.turnwatch.rows()).toMatchObject([{ state: 'running' }]);
+    expectSame((await page.evaluate(() => runCases())).seen, baseline, []);
+  });
 
   test('the built extension changes nothing', async ({ stage }) => {
     const baseline = await withoutTap(stage, ['page']);

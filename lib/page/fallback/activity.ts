@@ -1,0 +1,29 @@
+/** The activity level: when the traffic that followed a send has gone quiet. Only sizes and times are looked at. */
+import type { Flow } from './flow';
+
+/** How long after a response has closed another may follow. */
+export const AFTER_CLOSE_MS = 3000;
+/** How long a socket or a series of polls may be silent. */
+export const SILENCE_MS = 15_000;
+
+/** An open response may pause for as long as any turn. Once the reply has streamed, a pending GET is something else. */
+function holdsTurnOpen(flow: Flow, hasStreamed: boolean): boolean {
+  if (flow.closure || flow.isSocket || (flow.isPoll && !flow.isStream)) return false;
+  return flow.isWrite || flow.isStream || !hasStreamed;
+}
+
+/**
+ * Null while a response is open. `mayComeElsewhere`: if nothing has streamed yet, the reply may still come by a channel
+ * that was open before the send.
+ */
+export function quietAt(flows: Flow[], mayComeElsewhere: boolean): number | null {
+  const hasStreamed = flows.some(({ isStream }) => isStream);
+  if (flows.some((flow) => holdsTurnOpen(flow, hasStreamed))) return null;
+  const hasStreamedResponse = flows.some(({ isStream, isSocket }) => isStream && !isSocket);
+  const patience = (flow: Flow): number => {
+    // A socket that only acknowledged something is not where a reply that streamed by a request goes on.
+    if (flow.isSocket) return flow.closure || (hasStreamedResponse && !flow.isStream) ? AFTER_CLOSE_MS : SILENCE_MS;
+    return (mayComeElsewhere || flow.isPoll) && !hasStreamed ? SILENCE_MS : AFTER_CLOSE_MS;
+  };
+  return Math.max(0, ...flows.map((flow) => flow.activeAt + patience(flow)));
+}

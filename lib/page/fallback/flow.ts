@@ -1,0 +1,221 @@
+/** One request or socket that followed a send: its sizes and times, and its first events, which may be a protocol's. */
+import type { OutlineEntry } from '../../messages/signals';
+import { PROTOCOLS } from '../../providers/generic/protocols';
+import type { Closure, Protocol, ProtocolReader, ResponseHead } from '../../providers/types';
+import { anyEvents, parseEvent } from '../../wire/any-events';
+import { parseJson } from '../../wire/json';
+import { LimitError } from '../../wire/limits';
+import type { Sink } from '../../wire/sink';
+import { toText } from '../../wire/text';
+import { addKeys, outlineHost, outlinePath, outlineType } from './outline';
+
+/** A protocol shows itself in its first events. Past these, only sizes and times are looked at. */
+const SNIFF = { events: 64, bytes: 1024 * 1024 };
+/** A body of no stream's type is a stream if it comes in this many pieces over this long. */
+const STREAM = { chunks: 3, spanMs: 250, frameGapMs: 3000 };
+const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
+
+export const SOCKET = 'WS';
+
+/** Starts to read a call of a model. Undefined when the call is no part of the turn. */
+type OnProtocol = (protocol: Protocol) => ProtocolReader | undefined;
+
+export class Flow {
+  readonly startedAt = Date.now();
+  /** It would have happened without the send, unless it turns out to be a stream. */
+  isBackground = false;
+  /** It is one of a series of requests to its address, so its staying open says nothing. */
+  isPoll = false;
+  head: ResponseHead | undefined;
+  closure: Closure | undefined;
+  /** When it last received anything, or closed. */
+  activeAt = this.startedAt;
+  sentBytes = 0;
+  /** The request's JSON. */
+  request: unknown;
+  /** The first event of a JSON response: an error, or a reply that was not streamed. Taken by whoever reads it. */
+  whole: unknown;
+  isOverLimit = false;
+  /** Its call of a model has ended, so it may close in any way. */
+  hasResult = false;
+  readonly #onProtocol: OnProtocol;
+  readonly #requestKeys = new Set<string>();
+  readonly #keys = new Set<string>();
+  #parser: Sink | undefined = anyEvents((event) => this.#takeEvent(event));
+  #reader: ProtocolReader | undefined;
+  #events = 0;
+  #chunks = 0;
+  #recentFrames = 0;
+  #receivedBytes = 0;
+  #firstChunkAt = 0;
+  #isSpread = false;
+
+  constructor(
+    readonly method: string,
+    readonly url: URL,
+    onProtocol: OnProtocol,
+  ) {
+    this.#onProtocol = onProtocol;
+  }
+
+  get endpoint(): string {
+    return endpointOf(this.method, this.url);
+  }
+
+  get isSocket(): boolean {
+    return this.method === SOCKET;
+  }
+
+  /** It may have carried the prompt. */
+  get isWrite(): boolean {
+    return this.isSocket ? this.sentBytes > 0 : this.method !== 'GET' && this.method !== 'HEAD';
+  }
+
+  get hasErrorStatus(): boolean {
+    return (this.head?.status ?? 0) >= 400;
+  }
+
+  /** It arrives as a reply does. */
+  get isStream(): boolean {
+    if (this.isSocket) return this.#recentFrames >= STREAM.chunks;
+    const isStreamType =
+      STREAM_TYPE.test(this.head?.contentType ?? '') && this.head?.contentType !== 'application/octet-stream';
+    return !this.hasErrorStatus && (this.#isSpread || (isStreamType && this.#chunks > 0));
+  }
+
+  /** It was answered with one JSON value, which has not been read yet. */
+  get hasWholeReply(): boolean {
+    return this.closure === 'ended' && this.isWrite && !this.hasErrorStatus && this.whole !== undefined;
+  }
+
+  get isWholeProtocol(): boolean {
+    return PROTOCOLS.some((protocol) => protocol.recognises(this.whole));
+  }
+
+  get counts(): boolean {
+    return !this.isBackground || this.isStream;
+  }
+
+  takeRequest(body: Uint8Array | string | null): void {
+    this.sentBytes += body?.length ?? 0;
+    this.activeAt = Date.now();
+    this.request = parseJson(toText(body ?? ''));
+    addKeys(this.#requestKeys, this.request);
+  }
+
+  takeChunk(chunk: Uint8Array | string): void {
+    this.#count(chunk.length);
+    this.#read(() => this.#parser?.push(chunk));
+  }
+
+  takeFrame(frame: Uint8Array | string): void {
+    if (!this.counts && Date.now() - this.activeAt > STREAM.frameGapMs) this.#recentFrames = 0;
+    this.#recentFrames += 1;
+    this.#count(frame.length);
+    if (typeof frame === 'string') this.#read(() => this.#takeEvent(parseEvent(frame)));
+  }
+
+  /** The turn went quiet. A socket must stream again to count, since a lone frame may be a late keep-alive. */
+  rest(): void {
+    this.isBackground ||= this.closure === undefined;
+    this.#recentFrames = 0;
+  }
+
+  /** A socket carries one call after another. */
+  endCall(): void {
+    this.hasResult = !this.isSocket;
+    if (!this.isSocket) return;
+    this.#reader = undefined;
+    this.#events = 0;
+  }
+
+  close(how: Closure): void {
+    if (how === 'ended' && !this.isSocket) {
+      this.#read(() => {
+        this.#parser?.end();
+        this.#reader?.ended?.();
+      });
+    }
+    this.closure = how;
+    this.activeAt = Date.now();
+    this.stopReading();
+  }
+
+  /** Reads a response that was one JSON value, if it is a protocol's. */
+  readWhole(): void {
+    const { whole } = this;
+    this.whole = undefined;
+    if (whole === undefined) return;
+    this.#readEvent(whole);
+    this.#reader?.ended?.();
+  }
+
+  outline(sentAt: number, page: URL): OutlineEntry {
+    return {
+      method: /^[A-Z]{2,7}$/.test(this.method) ? this.method : '*',
+      host: outlineHost(this.url),
+      path: outlinePath(this.url, page),
+      status: this.head?.status,
+      type: outlineType(this.head?.contentType),
+      sentBytes: this.sentBytes,
+      receivedBytes: this.#receivedBytes,
+      chunks: this.#chunks,
+      startMs: Math.max(0, this.startedAt - sentAt),
+      endMs: this.closure && Math.max(0, this.activeAt - sentAt),
+      closed: this.closure,
+      requestKeys: [...this.#requestKeys],
+      keys: [...this.#keys],
+    };
+  }
+
+  #count(size: number): void {
+    this.activeAt = Date.now();
+    this.#receivedBytes += size;
+    this.#chunks += 1;
+    this.#firstChunkAt ||= this.activeAt;
+    this.#isSpread ||= this.#chunks >= STREAM.chunks && this.activeAt - this.#firstChunkAt >= STREAM.spanMs;
+  }
+
+  #read(step: () => void): void {
+    if (!this.#parser) return;
+    try {
+      step();
+      const hasSniffedEnough = this.#events >= SNIFF.events || (!this.isSocket && this.#receivedBytes > SNIFF.bytes);
+      if (hasSniffedEnough && !this.#reader) this.stopReading();
+    } catch (error) {
+      this.isOverLimit = error instanceof LimitError;
+      this.stopReading();
+    }
+  }
+
+  stopReading(): void {
+    this.#parser = undefined;
+    this.#reader = undefined;
+  }
+
+  #takeEvent(event: unknown): void {
+    this.#events += 1;
+    if (this.#events <= SNIFF.events) addKeys(this.#keys, event);
+    // A title is often made by such a call, so it must not end the turn before the rest of the traffic is known.
+    if (this.#events === 1 && (this.hasErrorStatus || this.head?.contentType === 'application/json')) {
+      this.whole = event;
+      return;
+    }
+    if (this.hasErrorStatus) return;
+    if (this.whole !== undefined) this.#readEvent(this.whole);
+    this.whole = undefined;
+    this.#readEvent(event);
+  }
+
+  #readEvent(event: unknown): void {
+    if (!this.#reader) {
+      const protocol = PROTOCOLS.find((candidate) => candidate.recognises(event));
+      this.#reader = protocol && this.#onProtocol(protocol);
+    }
+    this.#reader?.event(event);
+  }
+}
+
+export function endpointOf(method: string, { origin, pathname }: URL): string {
+  return `${method} ${origin}${pathname}`;
+}

@@ -1,0 +1,323 @@
+/**
+ * Follows one send of the user's at the best level that holds for it, until the adapter takes it over. Each event and
+ * timer leads to `review`, which looks at all the traffic since the send, reports what is due and sets the next timer.
+ */
+import { MAX_OUTLINE_ENTRIES } from '../../messages/limits';
+import type { EvidenceSignal, Level } from '../../messages/signals';
+import { threadOfRequest } from '../../providers/generic/protocols';
+import type { Closure, Protocol, ProtocolReader } from '../../providers/types';
+import type { PageContext } from '../connection';
+import { safely } from '../safely';
+import type { ThreadRef } from '../threads';
+import { AFTER_CLOSE_MS, quietAt } from './activity';
+import { Calls } from './calls';
+import { failedFlow, failureOf } from './failures';
+import { Flow } from './flow';
+import { Reporter } from './reporter';
+import type { Send } from './send';
+
+/** How often the composer is looked at while a send is undecided. */
+const POLL_MS = 100;
+/** An abort this soon after the user's click or key press is a Stop. */
+const STOP_WITHIN_MS = 1500;
+/** How long new traffic is still looked at: after the turn went quiet, and while it waits for tools or an answer. */
+const REST_MS = { quiet: 5 * 60_000, waiting: 60 * 60_000 };
+const MAX_FLOWS = 200;
+
+/** When to review again. Null: only when something happens. */
+type NextReview = number | null;
+
+export interface TurnHost {
+  page: PageContext;
+  url(): URL;
+  /** The user's last click or key press, other than typing. */
+  gestureAt(): number;
+  hasOpenSocket(): boolean;
+  /** The adapter has understood live traffic in this page. */
+  isAdapterProven(): boolean;
+  opened(turn: SentTurn): void;
+  ended(turn: SentTurn): void;
+}
+
+/** The adapter has read more of a turn than its send. */
+export function showsUnderstanding({ kind, source }: EvidenceSignal): boolean {
+  if (source === 'record') return kind === 'busy';
+  return source === 'wire' && kind !== 'send' && kind !== 'break' && kind !== 'idle' && kind !== 'asks_listed';
+}
+
+export class SentTurn {
+  readonly reporter: Reporter;
+  readonly #host: TurnHost;
+  readonly #calls: Calls;
+  readonly #sentFrom: { href: string; thread: ThreadRef | null };
+  #flows: Flow[] = [];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #rest: { why: keyof typeof REST_MS; until: number } | undefined;
+  #isOver = false;
+  #hasRunningMarker = false;
+  #hasAdapterSend = false;
+
+  constructor(
+    readonly send: Send,
+    host: TurnHost,
+  ) {
+    this.#host = host;
+    this.reporter = new Reporter(host.page);
+    // A flow that has closed is read by a review, which goes on by itself.
+    this.#calls = new Calls(this.reporter, (flow) => flow.closure || this.review());
+    this.#sentFrom = { href: host.url().href, thread: host.page.threads.atAddress() };
+    this.#schedule(Date.now());
+  }
+
+  get #isOpen(): boolean {
+    return this.reporter.thread !== undefined;
+  }
+
+  get #isGeneric(): boolean {
+    return this.#host.page.site.kind === 'generic';
+  }
+
+  /** The traffic that the send set off. */
+  get #caused(): Flow[] {
+    return this.#flows.filter((flow) => flow.counts || this.#calls.has(flow));
+  }
+
+  /** `isTick`: the page made such requests by itself before the send. */
+  follow(method: string, url: URL, isTick = false): Flow {
+    const flow = new Flow(method, url, (protocol) => this.#readCall(flow, protocol));
+    const isRead = !flow.isWrite && !flow.isSocket;
+    const hasStreamed = this.#flows.some(({ isStream }) => isStream);
+    flow.isPoll = isRead && this.#flows.filter(({ endpoint }) => endpoint === flow.endpoint).length >= 2;
+    flow.isBackground = isTick || this.#rest?.why === 'quiet' || (isRead && hasStreamed);
+    const evicted = this.#flows.length < MAX_FLOWS ? undefined : this.#flows.findLast(({ closure }) => closure);
+    this.#flows = [...this.#flows.filter((other) => other !== evicted), flow];
+    return flow;
+  }
+
+  follows(flow: Flow): boolean {
+    return this.#flows.includes(flow);
+  }
+
+  drop(isDropped: (flow: Flow) => boolean): void {
+    this.#flows = this.#flows.filter((flow) => !isDropped(flow));
+    this.review();
+  }
+
+  received(flow: Flow): void {
+    if (this.#isOver || !flow.counts) return;
+    const wasResting = this.#rest !== undefined;
+    if (this.#isOpen && !this.#calls.any && this.#readsActivity()) {
+      this.#rest = undefined;
+      this.reporter.inferred({ kind: 'progress', phase: 'streaming' });
+    }
+    // A timer that is set already finds the new bytes when it fires, and an open response needs none.
+    const needsTimer = flow.isSocket && (wasResting || this.#timer === undefined);
+    if (!this.#isOpen || flow.isOverLimit || needsTimer) this.review();
+  }
+
+  closed(flow: Flow, how: Closure): void {
+    if (!this.follows(flow)) return;
+    if (how === 'aborted' && this.#isAbortedByUser(flow)) {
+      this.end();
+      // The address shows only a moment later whether the user stopped the reply or left its chat.
+      const report = (): void =>
+        this.reporter.inferred(this.#hasLeft() ? { kind: 'break', cause: 'left' } : { kind: 'stop' });
+      setTimeout(() => safely(report), POLL_MS);
+      return;
+    }
+    // This withdraws the adapter's break on a stream that it did not understand.
+    if (how !== 'failed' && flow.isStream && this.#hasAdapterSend) this.received(flow);
+    this.review();
+  }
+
+  /** A signal from the adapter or the markers. */
+  noteSignal(signal: EvidenceSignal): void {
+    const { kind, source, thread } = signal;
+    if (kind === 'send' && !this.#hasAdapterSend) {
+      this.#hasAdapterSend = true;
+      this.reporter.adopt(signal);
+      this.#host.opened(this);
+      return;
+    }
+    const ours = this.reporter.thread ?? this.#sentFrom.thread?.id ?? thread;
+    if (thread !== ours && thread !== this.#host.page.threads.shown) return;
+    if (source === 'page') this.#noteMarker(signal);
+    else if (kind === 'send') this.end();
+    else if (showsUnderstanding(signal)) {
+      this.reporter.adopt(signal);
+      this.reporter.level('adapter');
+      this.end();
+    }
+  }
+
+  /** The user has sent again. A response that is still open for another thread is followed to its end. */
+  supersede(next: SentTurn): void {
+    if (this.reporter.thread !== next.reporter.thread && !this.#rest && !this.#hasAdapterSend) {
+      const hadSocket = this.#caused.some(({ isSocket, isStream }) => isSocket && isStream);
+      this.#flows = this.#flows.filter(({ startedAt, isSocket }) => startedAt < next.send.at && !isSocket);
+      if (!hadSocket && this.#caused.length > 0) {
+        this.review();
+        return;
+      }
+      // A socket's frames do not say whose they are.
+      this.reporter.inferred({ kind: 'break', cause: 'left' });
+    }
+    this.end();
+  }
+
+  end(): void {
+    this.#isOver = true;
+    for (const flow of this.#flows) flow.stopReading();
+    this.#flows = [];
+    this.#schedule(null);
+    this.#host.ended(this);
+  }
+
+  review(): void {
+    if (!this.#isOver) this.#schedule(this.#isOpen ? this.#reviewTurn() : this.#reviewSend());
+  }
+
+  #reviewSend(): NextReview {
+    const { page, url, gestureAt, isAdapterProven } = this.#host;
+    const flows = this.#caused;
+    const hasMoved = url().href !== this.#sentFrom.href;
+    const verdict = this.send.judge({
+      flows,
+      showsReply: this.#hasRunningMarker || this.#calls.any || flows.some(({ isStream }) => isStream),
+      hasFailed: this.#failedFlow() !== undefined,
+      hasMoved,
+      adapter: this.#isGeneric ? 'none' : isAdapterProven() ? 'proven' : 'silent',
+    });
+    if (verdict === 'undecided') return Date.now() + POLL_MS;
+    if (verdict === 'no_send') return this.#finish();
+    const hasLeft = hasMoved && gestureAt() > this.send.at;
+    const thread = hasLeft ? (this.#sentFrom.thread ?? page.threads.provisional(() => true)) : page.threads.onScreen();
+    const named = this.#isGeneric ? flows.map(({ request }) => threadOfRequest(request)).find(Boolean) : undefined;
+    this.reporter.open(thread, this.send.at, named);
+    this.#host.opened(this);
+    if (verdict === 'sent') return this.#reviewTurn();
+    this.reporter.inferred({ kind: 'break', cause: 'unsupported' });
+    return this.#restAt('unsupported', 'quiet');
+  }
+
+  #reviewTurn(): NextReview {
+    const rest = this.#rest;
+    const hasNews =
+      rest?.why === 'waiting' && (this.#failedFlow() || this.#flows.some(({ hasWholeReply }) => hasWholeReply));
+    if (rest && !hasNews) return Date.now() < rest.until ? rest.until : this.#finish();
+    return this.#calls.any ? this.#reviewCalls() : this.#reviewActivity();
+  }
+
+  #reviewActivity(): NextReview {
+    const flows = this.#caused;
+    if (flows.length === 0 || !this.#readsActivity()) return null;
+    const failed = this.#failedFlow();
+    const wholeReplies = flows.filter(({ hasWholeReply }) => hasWholeReply);
+    const isAnswered = failed !== undefined || wholeReplies.some(({ isWholeProtocol }) => isWholeProtocol);
+    const at = quietAt(flows, !isAnswered && (!this.#isGeneric || this.#host.hasOpenSocket()));
+    if (at === null || at > Date.now()) return at;
+    if (failed) return this.#fail(failed, 'activity');
+    if (!flows.some(({ isStream }) => isStream)) for (const flow of wholeReplies) flow.readWhole();
+    if (this.#calls.any) return this.#reviewCalls();
+    this.reporter.inferred({ kind: 'quiet' });
+    return this.#restAt(this.#hasRunningMarker ? 'markers' : 'activity', 'quiet');
+  }
+
+  #reviewCalls(): NextReview {
+    const unfinished = this.#calls.unfinished();
+    if (unfinished.some(({ isOverLimit }) => isOverLimit)) return this.#break('over_limit');
+    // The call that ended may have made a title, beside a reply that has not begun or is in another format.
+    const others = this.#caused.filter((flow) => !this.#calls.has(flow) && !flow.closure);
+    if (unfinished.some(({ closure }) => !closure) || others.some((flow) => flow.isWrite && !flow.isSocket))
+      return null;
+    const failed = this.#failedFlow();
+    const mayGoOn = [...unfinished, ...others.filter(({ isStream }) => isStream), ...(failed ? [failed] : [])];
+    const settledAt = Math.max(0, ...mayGoOn.map(({ activeAt }) => activeAt + AFTER_CLOSE_MS));
+    if (settledAt > Date.now()) return settledAt;
+    if (failed) return this.#fail(failed, 'protocol');
+    if (unfinished.length > 0) return this.#break(this.#hasLeft() ? 'left' : 'closed');
+    const outcome = this.#calls.outcome();
+    const isWaiting = outcome === undefined || outcome.kind === 'asking';
+    const whole = isWaiting && this.#flows.find(({ hasWholeReply }) => hasWholeReply);
+    if (whole) {
+      whole.readWhole();
+      return this.#reviewCalls();
+    }
+    if (this.#rest) return this.#rest.until;
+    this.reporter.explicit((turn) => (outcome ? turn.end(outcome) : turn.progress('using_tools')));
+    return isWaiting ? this.#restAt('protocol', 'waiting') : this.#finish('protocol');
+  }
+
+  /** The reply to a send that the adapter knows may come where we do not look, so only an unread stream counts. */
+  #readsActivity(): boolean {
+    const isUnread = (flow: Flow): boolean => flow.isStream && !(flow.isSocket && this.#host.isAdapterProven());
+    return !this.#hasAdapterSend || this.#flows.some(isUnread);
+  }
+
+  #readCall(flow: Flow, protocol: Protocol): ProtocolReader | undefined {
+    const reader = this.#calls.read(flow, protocol, this.#host.gestureAt());
+    if (reader) this.#rest = undefined;
+    return reader;
+  }
+
+  #noteMarker(signal: EvidenceSignal): void {
+    if (signal.kind === 'marker_on') this.#hasRunningMarker = true;
+    else if (signal.kind === 'stop') this.end();
+    else if (signal.kind === 'marker_off' && signal.ended && this.#hasRunningMarker && !this.#calls.any) {
+      this.#finish('markers');
+    }
+  }
+
+  #isAbortedByUser(flow: Flow): boolean {
+    const gestureAt = this.#host.gestureAt();
+    const isAnswering = flow.isStream || (flow.isWrite && !flow.head);
+    const isReply = this.#calls.has(flow) ? this.#calls.unfinished().includes(flow) : isAnswering && flow.counts;
+    return isReply && this.#isOpen && gestureAt > flow.startedAt && Date.now() - gestureAt < STOP_WITHIN_MS;
+  }
+
+  #hasLeft(): boolean {
+    return this.#host.page.threads.hasLeft(this.reporter.thread ?? '');
+  }
+
+  #failedFlow(): Flow | undefined {
+    return failedFlow(this.#caused, this.#host.url().origin);
+  }
+
+  #fail(flow: Flow, level: Level): null {
+    const failure = failureOf(flow);
+    if (failure) this.reporter.explicit((turn) => turn.end(failure));
+    else this.reporter.inferred({ kind: 'break', cause: 'network' }, flow.activeAt);
+    return this.#finish(level);
+  }
+
+  #break(cause: 'closed' | 'left' | 'over_limit'): null {
+    this.reporter.explicit((turn) => turn.broke(cause));
+    return this.#finish('protocol');
+  }
+
+  #restAt(level: Level, why: keyof typeof REST_MS): number {
+    this.#reportLevel(level);
+    if (why === 'quiet') for (const flow of this.#flows) flow.rest();
+    this.#rest = { why, until: Date.now() + REST_MS[why] };
+    return this.#rest.until;
+  }
+
+  #finish(level?: Level): null {
+    if (level) this.#reportLevel(level);
+    this.end();
+    return null;
+  }
+
+  /** The outline has the first requests after the send, and every stream. */
+  #reportLevel(level: Level): void {
+    const flows = this.#caused.filter((flow, index) => flow.isStream || index < MAX_OUTLINE_ENTRIES / 2);
+    const outline = flows.slice(0, MAX_OUTLINE_ENTRIES).map((flow) => flow.outline(this.send.at, this.#host.url()));
+    this.reporter.level(level, outline);
+  }
+
+  #schedule(at: NextReview): void {
+    clearTimeout(this.#timer);
+    this.#timer =
+      at === null || this.#isOver ? undefined : setTimeout(() => safely(() => this.review()), at - Date.now());
+  }
+}

@@ -1,0 +1,43 @@
+/** Follows the user's own keys and clicks in one window: the page's, or a frame's. */
+import { listen } from './events';
+import { composerOfClick, filledComposer } from './fallback/composer';
+import type { PageWatcher } from './page-watcher';
+
+/** The key code of any key that an input method takes. Safari's confirming Enter has it, and no `isComposing`. */
+const IME_KEY_CODE = 229;
+
+function elementsOf(event: Event): Element[] {
+  return event.composedPath().filter((target): target is Element => (target as Node).nodeType === Node.ELEMENT_NODE);
+}
+
+export function watchUser(view: Window, { screen, fallback }: PageWatcher, stopControl: string | undefined): void {
+  let edited: Element | undefined;
+
+  function onTrusted<Type extends Event>(type: string, onEvent: (event: Type) => void): void {
+    listen<Type>(view, type, (event) => event.isTrusted && onEvent(event));
+  }
+
+  function onPress(event: Event): void {
+    const path = elementsOf(event);
+    const isStop = stopControl !== undefined && Boolean(path[0]?.closest(stopControl));
+    if (event.type === 'click' && isStop) screen.noteStop();
+    else if (event.type === 'click') screen.noteGesture();
+    fallback.noteGesture(isStop ? undefined : composerOfClick(path, edited), 'click');
+  }
+
+  onTrusted<KeyboardEvent>('keydown', (event) => {
+    const { key, ctrlKey, metaKey, shiftKey } = event;
+    if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (key === 'Enter') screen.noteGesture();
+    if (key === 'Enter' && !shiftKey) fallback.noteGesture(filledComposer(elementsOf(event)[0]), 'key');
+    else if (key === 'Escape' || ctrlKey || metaKey) fallback.noteGesture(undefined, 'key');
+  });
+  onTrusted<InputEvent>('beforeinput', (event) => {
+    [edited] = elementsOf(event);
+    if (event.inputType !== 'insertLineBreak' && event.inputType !== 'insertParagraph') fallback.noteTyping();
+  });
+  // Some pages send as the button goes down.
+  onTrusted('pointerdown', onPress);
+  onTrusted('click', onPress);
+  onTrusted('popstate', () => screen.noteGesture());
+}
