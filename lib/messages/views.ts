@@ -85,7 +85,7 @@ export type Notice =
   | { kind: 'thread_limit'; provider: string; site: string }
   | { kind: 'companion'; link: LinkState }
   | { kind: 'agent_format'; provider: string }
-  | { kind: 'storage'; problem: 'failing' | 'newer_version' };
+  | { kind: 'storage'; problem: 'failing' | 'unreadable' | 'newer_version' };
 
 export interface Snapshot {
   /** By attention, then running, then recency. */

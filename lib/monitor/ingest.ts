@@ -148,7 +148,8 @@ export class Ingest {
     if (batch.alreadyApplied.has(before.key)) return;
     const after = observe(before, toObservation(signal, reporter, this.clock.now), this.threads, this.clock);
     if (after.facts === before.facts && !(known && signal.shapes)) {
-      if (known) this.threads.put(after);
+      // Evidence that found no turn is kept for the one that may be in a record which could not be read.
+      if (known || (after !== before && this.threads.isUnread(after.key))) this.threads.put(after);
       return;
     }
     // History with no open ask, such as a list of old tasks, makes a row only for a thread that is open.

@@ -18,6 +18,7 @@ import { Notifier } from './notifier';
 import type { Changes, Platform } from './platform';
 import { type DuePush, Pusher } from './pusher';
 import type { ThreadRecord } from './record';
+import { catchUp } from './recovery';
 import { Retention } from './retention';
 import type { ThreadSource } from './source';
 import { keptValue } from './storage/schema';
@@ -35,12 +36,17 @@ function lastWrittenAt(records: ThreadRecord[]): number | null {
   return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null;
 }
 
+const RECOVERY_RETRY_MS = 30_000;
+
 export class Monitor {
   /** Values that outlive the browser. */
   readonly kept = new StoredValues();
   /** Values that last until the browser or the extension restarts. */
   readonly session = new StoredValues();
-  readonly settings: Stored<Settings> = this.kept.define('settings', restoreSettings);
+  readonly settings: Stored<Settings> = this.kept.define('settings', (stored) =>
+    // Until they can be read, the user may have switched titles off.
+    restoreSettings(this.platform.store.hasKeptValues ? stored : { titles: false }),
+  );
   readonly sources: ThreadSource[] = [];
   readonly threads: ThreadTable;
   readonly clock: Clock;
@@ -91,9 +97,11 @@ export class Monitor {
   step(change: () => unknown, read = (changed: unknown): unknown => changed): Promise<unknown> {
     const result = this.queue.then(async () => {
       await this.started;
+      await this.recover();
       this.advanceClock();
       const changed = await change();
       await this.settle();
+      await this.purgeIfDue();
       try {
         return await read(changed);
       } finally {
@@ -121,11 +129,30 @@ export class Monitor {
     this.threads.adopt(live);
     await this.notifier.start();
     // The browser empties the session's values whenever it or the extension restarts.
-    if ('alarm' in session) return;
+    if (!('alarm' in session) && this.platform.store.hasKeptValues) await this.restart(live);
+  }
+
+  private async restart(live: ThreadRecord[]): Promise<void> {
     const lastAwakeAt = this.awakeAt.value ?? lastWrittenAt(live) ?? this.clock.now;
     this.clock.addClosedGap(lastAwakeAt);
     this.clock.resetAlarm();
     for (const source of this.sources) await source.onRestart?.(lastAwakeAt);
+  }
+
+  private async recover(): Promise<void> {
+    const recovered = await this.platform.store.recover();
+    if (!recovered) return;
+    await catchUp(recovered, this);
+    await this.notifier.start();
+    if (recovered.kept) await this.restart(recovered.live);
+    this.platform.announceChange();
+  }
+
+  private async purgeIfDue(): Promise<void> {
+    const needsPurge = keptValue(this.kept, 'needsPurge');
+    if (!needsPurge.value || !(await this.platform.store.purge())) return;
+    needsPurge.value = false;
+    await this.commit();
   }
 
   private advanceClock(): void {
@@ -151,7 +178,8 @@ export class Monitor {
     const awaitsNetwork = clock.isOffline && assessments.some(({ conclusion }) => conclusion.reason === 'offline');
     const activity =
       counts.byState.running || awaitsNetwork ? 'running' : counts.needAttention > 0 ? 'attention' : 'idle';
-    const wakeAt = earliest(this.retention.nextSweepAt, ...assessments.map((each) => each.wakeAt));
+    const retryAt = this.platform.store.problem === 'unreadable' ? clock.now + RECOVERY_RETRY_MS : null;
+    const wakeAt = earliest(this.retention.nextSweepAt, retryAt, ...assessments.map((each) => each.wakeAt));
     await Promise.all([clock.scheduleWake(wakeAt, activity), this.toolbar.update(counts, settings.keepComputerAwake)]);
     await this.commit();
     if (hasCommitted || wasStale) this.platform.announceChange();

@@ -12,25 +12,45 @@ export interface Changes {
   session: Record<string, unknown>;
 }
 
+/** What could not be read before. */
+export interface Recovered {
+  live: ThreadRecord[];
+  /** The stored records of the threads that were begun afresh meanwhile. */
+  older: ThreadRecord[];
+  /** Null if they were known all along. */
+  kept: Record<string, unknown> | null;
+  /** The database is a new, empty one, and needs all that is still held. */
+  wasDeleted: boolean;
+}
+
 /** No method fails: when the database does, `problem` says so and the threads are held in memory. */
 export interface Store {
-  problem: 'failing' | 'newer_version' | null;
+  readonly problem: 'failing' | 'unreadable' | 'newer_version' | null;
+  /** False until the database has been read once since the browser started. Changes to them are dropped meanwhile. */
+  readonly hasKeptValues: boolean;
+  /** The thread may have a stored record that could not be read. */
+  isUnread(key: string): boolean;
   open(): Promise<{ live: ThreadRecord[]; kept: Record<string, unknown>; session: Record<string, unknown> }>;
+  /** Null while there is nothing to recover, or it still cannot be read. */
+  recover(): Promise<Recovered | null>;
   read(keys: string[]): Promise<ThreadRecord[]>;
   /** One transaction. */
   commit(changes: Changes): Promise<void>;
   readAll(): Promise<{ threads: ThreadRecord[]; turns: PastTurn[] }>;
   /** Removes what is older than `cutoff`, or too many. False once nothing is stored. */
   sweep(cutoff: number): Promise<boolean>;
-  /** Removes the records that were set aside as unreadable. */
-  discardDamaged(): Promise<void>;
-  clear(): Promise<void>;
+  /** Removes what was erased, and the records set aside as damaged, from the files on disk. */
+  purge(): Promise<boolean>;
+  /** False, with nothing changed, when the database refused. */
+  clear(): Promise<boolean>;
 }
 
 /** By match pattern. */
 export interface HostPermissions {
   isGranted(patterns: string[]): Promise<boolean>;
   release(pattern: string): Promise<void>;
+  /** Every optional host and permission. */
+  releaseAll(): Promise<void>;
 }
 
 export interface Platform {

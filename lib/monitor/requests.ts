@@ -23,6 +23,15 @@ export type RequestHandlers = {
 
 const NO_SUCH_THREAD: Refusal = { field: 'key', error: 'key names no thread' };
 
+/** Each changes a stored value, and would put a default in place of the rest of it. */
+const NEED_KEPT_VALUES: Request['type'][] = [
+  'settings.update',
+  'site.add',
+  'site.propose',
+  'site.remove',
+  'thread.mute',
+];
+
 function handlersOf(monitor: Monitor): RequestHandlers {
   const { threads, clock, platform } = monitor;
   const read = <View>(view: () => Promise<View>): Promise<View> => monitor.step(() => {}, view);
@@ -58,6 +67,10 @@ export async function answer(monitor: Monitor, raw: unknown): Promise<object> {
   if (!parsed.success) {
     const field = v.getDotPath(parsed.issues[0]) ?? 'type';
     return { field, error: `${field} is missing or not valid` } satisfies Refusal;
+  }
+  const { store, channels } = monitor.platform;
+  if (NEED_KEPT_VALUES.includes(parsed.output.type) && !(await monitor.step(() => store.hasKeptValues))) {
+    return { error: channels.translate('storage_unreadable') } satisfies Refusal;
   }
   const handlers = Object.assign(handlersOf(monitor), ...monitor.sources.map((source) => source.handlers));
   return (await handlers[parsed.output.type](parsed.output)) ?? { ok: true };

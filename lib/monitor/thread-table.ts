@@ -24,7 +24,7 @@ export class ThreadTable {
   private archived: PastTurn[] = [];
 
   constructor(
-    private readonly store: Pick<Store, 'read'>,
+    private readonly store: Pick<Store, 'read' | 'isUnread'>,
     private readonly now: () => number,
   ) {}
 
@@ -44,6 +44,11 @@ export class ThreadTable {
   async load(keys: Iterable<string>): Promise<void> {
     const missing = [...new Set(keys)].filter((key) => !this.records.has(key));
     if (missing.length > 0) this.adopt(await this.store.read(missing));
+  }
+
+  /** The thread may have a stored record that could not be read. */
+  isUnread(key: string): boolean {
+    return this.store.isUnread(key);
   }
 
   async find(key: string): Promise<ThreadRecord | undefined> {
@@ -86,6 +91,10 @@ export class ThreadTable {
 
   touchAll(): void {
     for (const key of this.records.keys()) this.touched.add(key);
+  }
+
+  markAllChanged(): void {
+    for (const key of this.records.keys()) this.changed.add(key);
   }
 
   /** The threads whose assessment may be out of date. */

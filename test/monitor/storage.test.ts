@@ -1,24 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { openDB } from 'idb';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { DATABASE_NAME, Database, MAX_PER_SITE } from '../../lib/monitor/storage/database';
+import { Database, MAX_PER_SITE } from '../../lib/monitor/storage/database';
 import { ask, BEGUN, complete, DONE, HOUR, MINUTE, send } from '../model/story';
 import { Background, withFakeClock } from '../support/background';
+import { everything, onDisk } from '../support/disk';
 import { FakeBrowser } from '../support/fake-browser';
 
 withFakeClock();
 afterEach(() => vi.restoreAllMocks());
-
-async function onDisk(use, ...opening) {
-  const database = await openDB(DATABASE_NAME, ...opening);
-  return use(database).finally(() => database.close());
-}
-
-const everything = () =>
-  onDisk(async (database) => {
-    const stores = [...database.objectStoreNames].map(async (name) => [name, await database.getAll(name)]);
-    return Object.fromEntries(await Promise.all(stores));
-  });
 
 async function finished(...threads) {
   const app = new Background();
@@ -127,15 +116,6 @@ describe('the database', () => {
     await database.write({ put, remove: [], archive: [], kept: {} });
     await database.sweep(0);
     expect((await everything()).threads.map(({ key }) => key)).toEqual([kept.key, 'n1', 'n4', 'n5']);
-  });
-
-  it('is emptied by "Delete all data"', async () => {
-    const app = await finished('thread-a');
-    await app.ask({ type: 'settings.update', patch: { push: { token: 'tk_secret' } } });
-    await app.ask({ type: 'site.add', origin: 'own.test', provider: 'opencode' });
-    await app.ask({ type: 'data.delete' });
-    expect(JSON.stringify(await everything())).not.toMatch(/thread-a|tk_secret|own\.test/);
-    expect([await app.rows(), app.badge, app.browser.showing.size]).toEqual([[], 0, 0]);
   });
 });
 

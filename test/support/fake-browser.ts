@@ -34,6 +34,7 @@ export class FakeBrowser {
   pagesSurvived = false;
   silentTabs: BrowserTab[] = [];
   crashedTabs = new Set<number>();
+  hasReleasedAll = false;
   withheldHosts = new Set<string>();
   pushResults: PushResult[] = [];
 
@@ -84,6 +85,7 @@ export class FakeBrowser {
       store: this.store,
       permissions: {
         isGranted: async (patterns) => !patterns.some((pattern) => this.withheldHosts.has(pattern)),
+        releaseAll: async () => void Object.assign(this, { hasReleasedAll: true }),
         release: async (pattern) => void this.withheldHosts.add(pattern),
       },
       channels: {

@@ -37,7 +37,7 @@ const FAMILIES = {
   action_: ['seen', 'dismissed', 'unread'],
   tab_: ['inbox', 'history'],
   drift_: ['markers_only', 'no_result'],
-  storage_: ['failing', 'newer_version'],
+  storage_: ['failing', 'unreadable', 'newer_version'],
 };
 const built = Object.entries(FAMILIES).flatMap(([prefix, members]) => members.map((member) => prefix + member));
 const inManifest = found(/__MSG_(\w+?)__/g);

@@ -3,6 +3,7 @@ import { channels } from '../../alerts/channels';
 import { CHANGES_CHANNEL } from '../../messages/requests';
 import type { Platform } from '../platform';
 import { BrowserStore } from '../storage/store';
+import { permissions } from './permissions';
 
 const ALARM = 'wake';
 
@@ -14,12 +15,8 @@ export function browserPlatform(wake: () => void): Platform {
   let timer: ReturnType<typeof setTimeout> | undefined;
   browser.alarms.onAlarm.addListener(wake);
   return {
-    store: new BrowserStore(browser.storage.session),
-    permissions: {
-      isGranted: (origins) => browser.permissions.contains({ origins }).catch(() => false),
-      // The browser refuses for a host that the manifest requires.
-      release: async (pattern) => void (await browser.permissions.remove({ origins: [pattern] }).catch(() => {})),
-    },
+    store: new BrowserStore(browser.storage.session, wake),
+    permissions,
     channels,
     setTimer(at) {
       clearTimeout(timer);

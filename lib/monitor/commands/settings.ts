@@ -1,9 +1,11 @@
 /** Changing the settings, and deleting what is stored. */
 import type { Answer, Refusal } from '../../messages/requests';
 import { applyPatch } from '../../settings/patch';
-import { publicSettings } from '../../settings/settings';
+import { DEFAULT_SETTINGS, publicSettings, type Settings } from '../../settings/settings';
+import { hostPattern } from '../../settings/site-address';
 import type { Monitor } from '../monitor';
 import { hasText, withoutText } from '../record';
+import { keptValue } from '../storage/schema';
 
 async function eraseTitles({
   threads,
@@ -11,34 +13,60 @@ async function eraseTitles({
   platform,
 }: Pick<Monitor, 'threads' | 'sources' | 'platform'>): Promise<void> {
   const stored = await platform.store.readAll();
-  await platform.store.discardDamaged();
   await threads.load(stored.threads.filter(hasText).map(({ key }) => key));
   for (const record of threads.all()) if (hasText(record)) threads.put(withoutText(record));
   for (const source of sources) await source.erase?.('titles');
 }
 
+function pushHost({ push }: Settings): string | null {
+  return push.channel === 'off' || push.url === '' ? null : hostPattern(new URL(push.url).origin);
+}
+
+async function releaseUnusedPushHost(
+  before: Settings,
+  { settings, kept, platform }: Pick<Monitor, 'settings' | 'kept' | 'platform'>,
+): Promise<void> {
+  const host = pushHost(before);
+  const inUse = [pushHost(settings.value), ...keptValue(kept, 'sites').value.map(({ origin }) => hostPattern(origin))];
+  if (host !== null && !inUse.includes(host)) await platform.permissions.release(host);
+}
+
 export async function updateSettings(
-  parts: Pick<Monitor, 'settings' | 'pusher' | 'threads' | 'sources' | 'platform'>,
+  parts: Pick<Monitor, 'settings' | 'pusher' | 'threads' | 'sources' | 'platform' | 'kept'>,
   patch: unknown,
 ): Promise<Answer<'settings.update'> | Refusal> {
   const before = parts.settings.value;
   const result = applyPatch(before, patch);
   if ('error' in result) return result;
-  if (before.titles && !result.settings.titles) await eraseTitles(parts);
-  if (before.push.url !== result.settings.push.url) parts.pusher.lastFailure.value = null;
-  parts.settings.value = result.settings;
+  const after = result.settings;
+  const erasesTitles = before.titles && !after.titles;
+  if (erasesTitles) await eraseTitles(parts);
+  if (erasesTitles || (before.push.token !== '' && before.push.token !== after.push.token)) {
+    keptValue(parts.kept, 'needsPurge').value = true;
+  }
+  if (before.push.url !== after.push.url) parts.pusher.lastFailure.value = null;
+  parts.settings.value = after;
+  await releaseUnusedPushHost(before, parts);
   parts.threads.touchAll();
-  return { settings: publicSettings(result.settings) };
+  return { settings: publicSettings(after) };
 }
 
-/** Threads, history, settings and added sites. Open tabs go on being watched from their next turn. */
+/**
+ * Threads, history, settings, added sites and the permissions that the user granted. Titles that were switched off stay
+ * off, since open tabs go on being watched.
+ */
 export async function deleteAllData(
-  parts: Pick<Monitor, 'threads' | 'sources' | 'platform' | 'kept' | 'session'>,
-): Promise<void> {
+  parts: Pick<Monitor, 'settings' | 'threads' | 'sources' | 'platform' | 'kept' | 'session'>,
+): Promise<Refusal | undefined> {
+  const { store, permissions, channels } = parts.platform;
+  const { titles } = parts.settings.value;
+  if (!(await store.clear())) return { error: channels.translate('delete_failed') };
   for (const source of parts.sources) await source.erase?.('all');
   parts.threads.clear();
   parts.kept.reset('isWelcomed');
-  await parts.platform.store.clear();
+  parts.settings.value = { ...DEFAULT_SETTINGS, titles };
   parts.kept.markAllChanged();
   parts.session.markAllChanged();
+  await permissions.releaseAll();
+  return undefined;
 }

@@ -1,5 +1,5 @@
 /** The IndexedDB database. Its methods throw when it fails; `store.ts` decides what then. */
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from 'idb';
 import * as v from 'valibot';
 import type { Changes } from '../platform';
 import type { PastTurn, ThreadRecord } from '../record';
@@ -7,6 +7,9 @@ import { PastTurnSchema, ThreadRecordSchema } from './schema';
 
 export const DATABASE_NAME = 'turnwatch';
 const FORMAT = 1;
+
+/** Holds everything while the database is rewritten, so that dying in between loses nothing. */
+const COPY_NAME = 'turnwatch-copy';
 
 /** For each site, so that one that floods us cannot push out another's history. */
 export const MAX_PER_SITE = { threads: 5000, turns: 10_000 };
@@ -30,23 +33,36 @@ function createLayout(database: IDBPDatabase<Layout>): void {
   database.createObjectStore('damaged');
 }
 
+export interface Loaded {
+  live: ThreadRecord[];
+  kept: Record<string, unknown>;
+}
+
 export class Database {
-  private constructor(private readonly database: IDBPDatabase<Layout>) {}
+  /** Opening it created it. */
+  isNew = false;
+  private database!: IDBPDatabase<Layout>;
+
+  private constructor(
+    private readonly name: string,
+    private readonly onClosed: () => void,
+  ) {}
 
   /** Throws a `VersionError`, and touches nothing, when a newer version made the database. */
-  static async open(): Promise<Database> {
-    const database: IDBPDatabase<Layout> = await openDB<Layout>(DATABASE_NAME, FORMAT, {
-      upgrade: createLayout,
-      blocking: () => database.close(),
-    });
-    return new Database(database);
+  static open(onClosed: () => void = () => {}, name = DATABASE_NAME): Promise<Database> {
+    return new Database(name, onClosed).connect();
+  }
+
+  /** Deleting a database removes its files' contents, where clearing its stores only marks them as free. */
+  static async delete(): Promise<void> {
+    await Promise.all([deleteDB(DATABASE_NAME), deleteDB(COPY_NAME)]);
   }
 
   close(): void {
     this.database.close();
   }
 
-  async load(): Promise<{ live: ThreadRecord[]; kept: Record<string, unknown> }> {
+  async load(): Promise<Loaded> {
     const transaction = this.database.transaction(['threads', 'kept']);
     const kept = transaction.objectStore('kept');
     const [live, names, values] = await Promise.all([
@@ -54,6 +70,7 @@ export class Database {
       kept.getAllKeys(),
       kept.getAll(),
     ]);
+    if (names.length === 0 && (await this.restoreCopy())) return this.load();
     return {
       live: await this.quarantineInvalid(live),
       kept: Object.fromEntries(names.map((name, index) => [name, values[index]])),
@@ -102,12 +119,41 @@ export class Database {
     return counts.some((count) => count > 0);
   }
 
-  discardDamaged(): Promise<void> {
-    return this.database.clear('damaged');
+  /** Moves all that is readable into new files, so that erased text is gone from the disk too. */
+  async rewrite(): Promise<void> {
+    await deleteDB(COPY_NAME);
+    const copy = await Database.open(() => copy.close(), COPY_NAME);
+    await this.copyTo(copy).finally(() => copy.close());
+    this.close();
+    await deleteDB(this.name);
+    await this.connect();
+    await this.restoreCopy();
   }
 
-  async clear(): Promise<void> {
-    await Promise.all([...this.database.objectStoreNames].map((name) => this.database.clear(name)));
+  private async connect(): Promise<this> {
+    this.database = await openDB<Layout>(this.name, FORMAT, {
+      upgrade: (database) => {
+        this.isNew = true;
+        createLayout(database);
+      },
+      blocking: this.onClosed,
+      terminated: this.onClosed,
+    });
+    return this;
+  }
+
+  private async copyTo(target: Database): Promise<void> {
+    const [{ threads, turns }, { kept }] = await Promise.all([this.readAll(), this.load()]);
+    await target.write({ put: threads, remove: [], archive: turns, kept });
+  }
+
+  /** False when no rewrite has left a copy. */
+  private async restoreCopy(): Promise<boolean> {
+    if (this.name === COPY_NAME || !(await indexedDB.databases()).some(({ name }) => name === COPY_NAME)) return false;
+    const copy = await Database.open(() => copy.close(), COPY_NAME);
+    await copy.copyTo(this).finally(() => copy.close());
+    await deleteDB(COPY_NAME);
+    return true;
   }
 
   /** Site by site, removes the oldest: all before the cutoff, and any beyond the limit that is not live. */

@@ -168,6 +168,7 @@ const KEPT = {
   mutes: listOf(text),
   hasReadOldMutes: v.fallback(flag, false),
   unsupportedToldAt: v.fallback(v.record(text, number), {}),
+  needsPurge: v.fallback(flag, false),
   isWelcomed: v.fallback(flag, false),
 };
 

@@ -30,6 +30,8 @@ export class StoredValues {
 
   load(stored: Record<string, unknown>): void {
     this.loaded = stored;
+    this.current.clear();
+    this.changed.clear();
   }
 
   takeChanges(): Record<string, unknown> {
