@@ -36,7 +36,7 @@ const FAMILIES = {
   group_: ['action', 'unseen', 'running', 'rest', 'arrived'],
   action_: ['seen', 'dismissed', 'unread'],
   tab_: ['inbox', 'history'],
-  drift_: ['markers_only', 'no_result'],
+  drift_: ['markers_only', 'protocol_only', 'activity_only', 'unsupported', 'no_result'],
   storage_: ['failing', 'unreadable', 'newer_version'],
 };
 const built = Object.entries(FAMILIES).flatMap(([prefix, members]) => members.map((member) => prefix + member));

@@ -8,7 +8,7 @@ export const mistral: Site = {
   name: 'Mistral',
   mark: { text: 'M', color: '#b8430a' },
   kind: 'hosted',
-  hosts: ['chat.mistral.ai', 'vibe.mistral.ai'],
+  hosts: ['chat.mistral.ai'],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId, page) =>
     `${/^\/(?:chat|work\/chats)(?=\/|$)/.exec(page.pathname)?.[0] ?? '/work'}/${threadId}`,

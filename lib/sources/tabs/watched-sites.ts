@@ -70,6 +70,7 @@ export class WatchedSites {
   }
 
   async removeAll(): Promise<void> {
+    this.proposal.value = null;
     for (const { origin } of this.added.value) await this.remove(origin);
   }
 

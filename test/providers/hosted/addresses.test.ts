@@ -33,7 +33,7 @@ it.each([
   ['https://chat.qwen.ai/c/guest', null],
   [`https://chat.qwen.ai/p/${UUID}`, null],
   ['https://www.kimi.com/chat/history', null],
-  [`https://vibe.mistral.ai/work/chats/${UUID}`, UUID],
+  [`https://chat.mistral.ai/work/chats/${UUID}`, UUID],
 ])('%s shows thread %s', (url, threadId) => {
   expect(adapterAt(url).site.locate(new URL(url)).threadId).toBe(threadId);
 });
