@@ -21,9 +21,15 @@ function packagesAreCurrent() {
   );
 }
 
+function install() {
+  // As `prepare`, this inherits the flags of a global install, and would run `prepare` again.
+  const nested = process.env.npm_lifecycle_event === 'prepare' ? ['--global=false', '--ignore-scripts'] : [];
+  npm('install', '--no-save', '--include=dev', '--no-audit', '--no-fund', ...nested);
+}
+
 try {
   checkNode();
-  if (!packagesAreCurrent()) npm('install', '--no-save', '--include=dev', '--no-audit', '--no-fund');
+  if (!packagesAreCurrent()) install();
   (await import('tsx/esm/api')).register();
   const [script, ...args] = process.argv.slice(2);
   await (await import(`./${script}.ts`)).default(args);

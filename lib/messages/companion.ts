@@ -6,10 +6,14 @@
  * The background applies the updates before a `commit` in one transaction, with its `inStepAt`, and then acknowledges.
  * Whatever dies before that, the next `start` carries the old time, and the agents' files are read again from there.
  */
-import type { Signal } from './signals';
+import type { EvidenceSignal, Signal } from './signals';
 
 export const HOST_NAME = 'turnwatch.companion';
 export const FIREFOX_EXTENSION_ID = '{6f0c2a53-8d1e-4b7a-9c35-7e41d2b8a90f}';
+
+export function isChromiumId(id: string): boolean {
+  return /^[a-p]{32}$/.test(id);
+}
 
 /** The two sides are updated apart. Raise this when one could no longer understand the other. */
 export const PROTOCOL_VERSION = 1;
@@ -35,7 +39,7 @@ export function sessionKey({ provider, thread }: SessionRef): string {
   return `${provider} ${thread}`;
 }
 
-export type AgentSignal = Exclude<Signal, { kind: 'view' | 'rename' }>;
+export type AgentSignal = EvidenceSignal | Extract<Signal, { kind: 'describe' }>;
 
 export interface SessionUpdate extends SessionRef {
   /** Its process is running. */
@@ -73,7 +77,8 @@ export interface Cursor {
 }
 
 export type ExtensionMessage =
-  | ({ type: 'start'; titles: boolean; listed: SessionRef[] } & Cursor)
+  /** `openSessions` have a turn that was last heard of as unfinished. Each gets an update, even if its files are gone. */
+  | ({ type: 'start'; titles: boolean; openSessions: SessionRef[] } & Cursor)
   | { type: 'ack'; sequence: number }
   /** The sessions that have attention, for which it matters whether their pane is in front. */
   | { type: 'attend'; sessions: SessionRef[] }
