@@ -1,4 +1,5 @@
 import { defineConfig } from 'wxt';
+import { FIREFOX_EXTENSION_ID } from './lib/messages/companion';
 import { matchPatterns, SITES } from './lib/providers/registry';
 import { OUT_DIR } from './scripts/build-folder';
 
@@ -6,14 +7,15 @@ const PERMISSIONS = ['storage', 'notifications', 'alarms', 'idle', 'scripting', 
 
 const CHROME = {
   permissions: [...PERMISSIONS, 'offscreen', 'sidePanel'],
-  optional_permissions: ['power'],
+  optional_permissions: ['power', 'nativeMessaging'],
 };
 
 const FIREFOX = {
   permissions: PERMISSIONS,
+  optional_permissions: ['nativeMessaging'],
   browser_specific_settings: {
     gecko: {
-      id: '{6f0c2a53-8d1e-4b7a-9c35-7e41d2b8a90f}',
+      id: FIREFOX_EXTENSION_ID,
       strict_min_version: '140.0',
       data_collection_permissions: { required: ['none'] },
     },
@@ -22,10 +24,10 @@ const FIREFOX = {
 
 /** All that Mozilla's reviewers need to rebuild the Firefox package, and the guide to doing so. */
 const SOURCES = [
-  '{components,entrypoints,lib,modules,public}/**',
+  '{companion,components,entrypoints,lib,modules,public}/**',
   '{package,package-lock,tsconfig}.json',
   'wxt.config.ts',
-  'scripts/build-folder.ts',
+  'scripts/{bootstrap.js,npm.js,build-companion.ts,build-folder.ts}',
   'docs/{releasing,privacy}.md',
 ];
 

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../lib/messages/views';
 import { ErrorText } from '../shared/controls';
 import { type MessageKey, t } from '../shared/text';
 import { useLive } from '../shared/use-live';
+import { Agents } from './agents';
 import { Alerts } from './alerts';
 import { Browser } from './browser';
 import { Clocks } from './clocks';
@@ -14,6 +15,7 @@ import './options.css';
 
 const SECTIONS: { id: string; title: MessageKey; Body: FunctionComponent<{ snapshot: Snapshot }> }[] = [
   { id: 'sites', title: 'options_sites', Body: Sites },
+  { id: 'agents', title: 'options_agents', Body: Agents },
   { id: 'alerts', title: 'options_alerts', Body: Alerts },
   { id: 'push', title: 'options_push', Body: Push },
   { id: 'browser', title: 'options_browser', Body: Browser },

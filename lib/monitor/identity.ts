@@ -1,6 +1,7 @@
 /** How a thread is named and reached, for alerts and views. */
 import { isProvisional } from '../messages/signals';
 import type { ThreadIdentity } from '../messages/views';
+import { agentById } from '../providers/agents';
 import { siteById } from '../providers/registry';
 import { NO_ORIGIN, type ThreadRecord } from './record';
 
@@ -14,7 +15,7 @@ export function identityOf(
   return {
     key,
     provider,
-    providerName: (threadId && site?.productName?.(threadId)) || (site?.name ?? provider),
+    providerName: (threadId && site?.productName?.(threadId)) || ((site ?? agentById(provider))?.name ?? provider),
     site: origin,
     threadId,
     title,

@@ -1,4 +1,5 @@
-import type { Snapshot } from '../../messages/views';
+import type { ProviderInfo, Snapshot } from '../../messages/views';
+import { AGENTS } from '../../providers/agents';
 import { SITES } from '../../providers/registry';
 import { publicSettings } from '../../settings/settings';
 import type { Monitor } from '../monitor';
@@ -6,12 +7,19 @@ import { byPriority, threadRows } from './rows';
 
 type Parts = Pick<Monitor, 'threads' | 'clock' | 'settings' | 'pusher' | 'sources' | 'platform' | 'capacity'>;
 
+/** An agent that has a web UI too is listed once, as the site. */
+function providers(): ProviderInfo[] {
+  const agents = AGENTS.filter((agent) => !SITES.some((site) => site.id === agent.id));
+  const all = [...SITES, ...agents.map((agent) => ({ ...agent, hosts: [] }))];
+  return all.map(({ id, kind, name, mark, hosts }) => ({ id, kind, name, mark, hosts }));
+}
+
 export async function snapshot(parts: Parts): Promise<Snapshot> {
   const { threads, clock, settings, pusher, sources, platform, capacity } = parts;
   const { problem } = platform.store;
   let whole: Snapshot = {
     threads: threadRows(threads, clock.now),
-    providers: SITES.map(({ id, kind, name, mark, hosts }) => ({ id, kind, name, mark, hosts })),
+    providers: providers(),
     sites: [],
     notices: [...(problem ? [{ kind: 'storage', problem } as const] : []), ...capacity.notices()],
     settings: publicSettings(settings.value),
