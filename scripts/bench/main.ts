@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { startServer } from '../../test/standins/server';
 import { ensureBrowser } from '../browser/install';
 import { npm } from '../npm.js';
+import { agents } from './rows/agents';
 import { idle } from './rows/idle';
 import { asleep, awake } from './rows/latency';
 import { observation, popup } from './rows/many-threads';
@@ -15,7 +16,20 @@ import { weeks } from './rows/weeks';
 import { Bench, type Result, type Row } from './support/bench';
 import { table } from './support/figures';
 
-const ROWS: Record<string, Row> = { awake, asleep, load, cpu, chatter, idle, observation, popup, weeks, size, scale };
+const ROWS: Record<string, Row> = {
+  awake,
+  asleep,
+  load,
+  cpu,
+  chatter,
+  idle,
+  observation,
+  popup,
+  weeks,
+  size,
+  scale,
+  agents,
+};
 
 async function withBench<Value>(isQuick: boolean, use: (bench: Bench) => Promise<Value>): Promise<Value> {
   const bench = new Bench(await startServer(), isQuick);
