@@ -76,7 +76,7 @@ export class Turnwatch extends ExtensionBrowser {
     await this.request({ type: 'site.add', origin, provider });
   }
 
-  /** Closes the tabs and deletes all data. Granted hosts and the notification log stay. */
+  /** Closes the tabs and deletes all data. The notification log stays. */
   async startOver(): Promise<void> {
     await this.closeTabs();
     await this.request({ type: 'data.delete' });
