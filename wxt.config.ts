@@ -3,7 +3,7 @@ import { FIREFOX_EXTENSION_ID } from './lib/messages/companion';
 import { matchPatterns, SITES } from './lib/providers/registry';
 import { OUT_DIR } from './scripts/build-folder';
 
-const PERMISSIONS = ['storage', 'notifications', 'alarms', 'idle', 'scripting', 'activeTab'];
+const PERMISSIONS = ['storage', 'unlimitedStorage', 'notifications', 'alarms', 'idle', 'scripting', 'activeTab'];
 
 const CHROME = {
   permissions: [...PERMISSIONS, 'offscreen', 'sidePanel'],

@@ -43,7 +43,10 @@ test('a database deleted under the worker is written again', async ({ stage, tur
   );
   await turnwatch.snapshot();
   await turnwatch.restart();
-  expect(await turnwatch.snapshot()).toMatchObject({ settings: { profileName: 'Work' }, threads: [{ state: 'completed' }] });
+  expect(await turnwatch.snapshot()).toMatchObject({
+    settings: { profileName: 'Work' },
+    threads: [{ state: 'completed' }],
+  });
 });
 
 test('deleting all data gives back the hosts and permissions that were granted', async ({ turnwatch }) => {
