@@ -37,6 +37,7 @@ const FAMILIES = {
   action_: ['seen', 'dismissed', 'unread'],
   tab_: ['inbox', 'history'],
   drift_: ['markers_only', 'protocol_only', 'activity_only', 'unsupported', 'no_result'],
+  level_: ['adapter', 'protocol', 'markers', 'activity', 'unsupported', 'none'],
   storage_: ['failing', 'unreadable', 'newer_version'],
 };
 const built = Object.entries(FAMILIES).flatMap(([prefix, members]) => members.map((member) => prefix + member));
