@@ -38,6 +38,8 @@ export interface AlertContext {
   front: Presence | null;
   /** Its site has already said today that a chat there cannot be followed. */
   toldToday?: boolean;
+  /** Its turn goes on with no tab, so a look does not cancel the Lost track that may follow. */
+  outlivesTab?: boolean;
   settings: Settings;
   now: number;
 }
@@ -158,15 +160,18 @@ function withPush(entry: LedgerEntry, forbidden: boolean, now: number): { entry:
   return { entry: { ...entry, push: { dueAt: now + PUSH_LEASE_MS, attempts: push.attempts + 1 } }, isDue: true };
 }
 
-/** A turn that the user left, and that nothing more will be said of, is listed until they have had a look. */
-export function awaitsLook({ reason, attention, deadline, event }: Conclusion, ledger: Ledger): boolean {
-  return reason === 'detached' && attention === 'none' && deadline === null && !entryFor(ledger, event)?.seenAt;
+/** A turn that the user left is listed until they have had a look. */
+export function awaitsLook({ reason, attention, event }: Conclusion, ledger: Ledger): boolean {
+  return reason === 'detached' && attention === 'none' && !entryFor(ledger, event)?.seenAt;
 }
 
-function planWithoutNews(ledger: Ledger, conclusion: Conclusion, { front, now }: AlertContext): Plan {
+function planWithoutNews(ledger: Ledger, conclusion: Conclusion, { front, now, outlivesTab }: AlertContext): Plan {
   const lookFrom = Math.max(conclusion.since ?? now, (entryFor(ledger, conclusion.event)?.unreadAt ?? 0) + 1);
-  const hasLooked = awaitsLook(conclusion, ledger) && front !== null && !front.away && front.thereAt >= lookFrom;
-  const next = hasLooked ? withMark(ledger, conclusion.event, 'seen', now) : ledger;
+  const isLooking = front !== null && !front.away && front.thereAt >= lookFrom;
+  const next =
+    isLooking && !outlivesTab && awaitsLook(conclusion, ledger)
+      ? withMark(ledger, conclusion.event, 'seen', now)
+      : ledger;
   return { ledger: next.notice ? { ...next, notice: null } : next, withheld: null, wakeAt: null, push: null };
 }
 

@@ -7,7 +7,7 @@ import type { Clock } from './clock';
 import { listingOf } from './listing';
 import type { Mutes } from './mutes';
 import type { DuePush } from './pusher';
-import type { ThreadRecord } from './record';
+import { continuesWithoutTab, type ThreadRecord } from './record';
 import { presenceAt, refreshPresence, type ThreadSource } from './source';
 import type { ThreadTable } from './thread-table';
 import type { UnsupportedAlerts } from './unsupported-alerts';
@@ -37,7 +37,17 @@ function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs): DueP
   const conclusion = clock.conclude(stale);
   const isUnsupported = conclusion.reason === 'unsupported';
   const toldToday = isUnsupported && unsupportedAlerts.wasRaisedToday(stale, now);
-  const context = { key, provider, incognito, settings, now, toldToday, front: presenceAt(sources, stale) };
+  const outlivesTab = continuesWithoutTab(stale, now);
+  const context = {
+    key,
+    provider,
+    incognito,
+    settings,
+    now,
+    toldToday,
+    outlivesTab,
+    front: presenceAt(sources, stale),
+  };
   const before = withRoomForEntry(mutes.ledgerOf(stale), stale, clock);
   const { ledger, withheld, push, wakeAt: alertDueAt } = plan(before, conclusion, context);
   if (isUnsupported && ledger.notice && ledger.notice !== before.notice) unsupportedAlerts.record(stale, now);

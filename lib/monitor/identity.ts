@@ -12,10 +12,11 @@ export function identityOf(
   const site = siteById(provider);
   const threadId = isProvisional(record.threadId) ? null : record.threadId;
   const url = origin === NO_ORIGIN ? null : origin + record.path;
+  const name = site?.kind === 'generic' ? new URL(origin).host : ((site ?? agentById(provider))?.name ?? provider);
   return {
     key,
     provider,
-    providerName: (threadId && site?.productName?.(threadId)) || ((site ?? agentById(provider))?.name ?? provider),
+    providerName: (threadId && site?.productName?.(threadId)) || name,
     site: origin,
     threadId,
     title,

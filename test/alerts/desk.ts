@@ -92,7 +92,15 @@ export class Desk {
 
   review() {
     const { settings, now, front, incognito, notice } = this;
-    this.plan = plan(this.ledger, this.conclusion, { key: 'key', provider: 'site', incognito, front, settings, now });
+    this.plan = plan(this.ledger, this.conclusion, {
+      key: 'key',
+      provider: 'site',
+      incognito,
+      front,
+      settings,
+      now,
+      outlivesTab: this.thread.turn?.handOffs.length > 0,
+    });
     this.ledger = this.plan.ledger;
     if (this.notice && this.notice !== notice) this.raised.push(`${this.notice.kind} ${now - T}`);
     if (this.plan.push) this.pushed.push(`${this.plan.push.kind} ${now - T}`);

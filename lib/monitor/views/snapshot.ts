@@ -1,6 +1,6 @@
 import type { ProviderInfo, Snapshot } from '../../messages/views';
 import { AGENTS } from '../../providers/agents';
-import { SITES } from '../../providers/registry';
+import { ALL_SITES } from '../../providers/registry';
 import { publicSettings } from '../../settings/settings';
 import type { Monitor } from '../monitor';
 import { byPriority, threadRows } from './rows';
@@ -9,8 +9,8 @@ type Parts = Pick<Monitor, 'threads' | 'clock' | 'settings' | 'pusher' | 'source
 
 /** An agent that has a web UI too is listed once, as the site. */
 function providers(): ProviderInfo[] {
-  const agents = AGENTS.filter((agent) => !SITES.some((site) => site.id === agent.id));
-  const all = [...SITES, ...agents.map((agent) => ({ ...agent, hosts: [] }))];
+  const agents = AGENTS.filter((agent) => !ALL_SITES.some((site) => site.id === agent.id));
+  const all = [...ALL_SITES, ...agents.map((agent) => ({ ...agent, hosts: [] }))];
   return all.map(({ id, kind, name, mark, hosts }) => ({ id, kind, name, mark, hosts }));
 }
 

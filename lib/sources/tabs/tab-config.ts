@@ -2,8 +2,10 @@
 import { entryFor } from '../../alerts/ledger';
 import { awaitsLook } from '../../alerts/policy';
 import type { TabConfig } from '../../messages/signals';
+import type { Conclusion } from '../../model/conclude';
 import { isOpen, quietOf } from '../../model/thread';
 import type { Monitor } from '../../monitor/monitor';
+import { continuesWithoutTab, type ThreadRecord } from '../../monitor/record';
 import type { TabsApi } from './platform';
 import { shownKey, type Tab, type TabTable } from './tab-table';
 
@@ -30,12 +32,18 @@ function busyDocuments({ threads, clock }: Parts): Set<string> {
   return busy;
 }
 
-function configFor({ threads, settings }: Parts, tab: Tab, stayAwake: boolean): TabConfig {
+/** The user's next input in its tab would change what is seen of this thread. */
+function awaitsInput(record: ThreadRecord, conclusion: Conclusion, now: number): boolean {
+  const { ledger } = record;
+  if (ledger.notice || entryFor(ledger, conclusion.event)?.seenAt === null) return true;
+  return awaitsLook(conclusion, ledger) && !continuesWithoutTab(record, now);
+}
+
+function configFor({ threads, clock, settings }: Parts, tab: Tab, stayAwake: boolean): TabConfig {
   const { titles, tabMark } = settings.value;
   const key = shownKey(tab) ?? '';
   const assessment = threads.assessments.get(key);
-  const ledger = threads.get(key)?.ledger;
-  const entry = assessment && ledger && entryFor(ledger, assessment.conclusion.event);
+  const record = threads.get(key);
   const state = assessment?.conclusion.state ?? 'inactive';
   const isMarked = tabMark !== 'off' && assessment && (assessment.attention !== 'none' || state === 'running');
   return {
@@ -43,10 +51,7 @@ function configFor({ threads, settings }: Parts, tab: Tab, stayAwake: boolean): 
     provider: tab.provider,
     titles,
     stayAwake,
-    reportInput:
-      Boolean(ledger?.notice) ||
-      entry?.seenAt === null ||
-      Boolean(assessment && ledger && awaitsLook(assessment.conclusion, ledger)),
+    reportInput: Boolean(record && assessment && awaitsInput(record, assessment.conclusion, clock.now)),
     mark: isMarked ? { on: tabMark, state } : null,
   };
 }
