@@ -1,5 +1,6 @@
 /** What is stored about one thread. `storage/schema.ts` checks the same shape on the way back in. */
 import { EMPTY_LEDGER, type Ledger } from '../alerts/ledger';
+import type { Level, OutlineEntry } from '../messages/signals';
 import type { TurnSummary } from '../model/summary';
 import { EMPTY_THREAD, isOpen, outlivesTab, type Thread } from '../model/thread';
 import { earliest } from '../model/time';
@@ -42,6 +43,8 @@ export interface ThreadRecord extends Scope {
   log: LogEntry[];
   /** The outlines of the last traffic that was not recognised. */
   shapes: string[];
+  /** How the last turn that the user sent was read, and below the adapter, the traffic that followed the send. */
+  reading?: { level: Level; outline?: OutlineEntry[] };
   ledger: Ledger;
   carriedBy: Carrier[];
   /** The last turn that was counted against its site as a sign of drift. */

@@ -35,6 +35,8 @@ export class FakeBrowser {
   silentTabs: BrowserTab[] = [];
   crashedTabs = new Set<number>();
   hasReleasedAll = false;
+  /** The known product in each tab that has one. */
+  products = new Map<number, string>();
   withheldHosts = new Set<string>();
   pushResults: PushResult[] = [];
 
@@ -68,7 +70,11 @@ export class FakeBrowser {
     allowDiscard: async (tabId, allowed) => void this.undiscardable[allowed ? 'delete' : 'add'](tabId),
   };
 
-  readonly scripts: ScriptsApi = { watch: async () => {}, recognise: async () => null };
+  readonly scripts: ScriptsApi = {
+    watch: async () => {},
+    recognise: async (tabId) => this.products.get(tabId) ?? null,
+    looksLikeChat: async () => false,
+  };
 
   /** For a new worker: the real store, over this browser's database and session storage. */
   platform(): Platform {

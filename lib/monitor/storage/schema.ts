@@ -1,6 +1,7 @@
 /** Storage format 1. Whatever is read back is checked against it, and a change to it needs a migration. */
 import * as v from 'valibot';
-import { EVIDENCE_FIELDS, EvidenceSchema } from '../../messages/signal-schema';
+import { EVIDENCE_FIELDS, EvidenceSchema, OutlineSchema } from '../../messages/signal-schema';
+import { LEVELS } from '../../messages/signals';
 import { BREAK_CAUSES } from '../../model/observation';
 import * as words from '../../model/vocabulary';
 import { NO_ORIGIN, type PastTurn, type ThreadRecord } from '../record';
@@ -12,6 +13,7 @@ const flag = v.boolean();
 const number = v.pipe(v.number(), v.finite());
 const numberOrNull = v.nullable(number);
 const reason = v.nullable(v.picklist(words.REASONS));
+const level = v.picklist(LEVELS);
 const origin = v.pipe(
   text,
   v.check((value) => URL.parse(value)?.origin === value),
@@ -127,6 +129,7 @@ export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.obje
   facts: ThreadSchema,
   log: v.array(ObservationSchema),
   shapes: texts,
+  reading: v.optional(v.object({ level, outline: v.optional(OutlineSchema) })),
   ledger: LedgerSchema,
   carriedBy: v.array(v.object({ document: text, sequence: number })),
   driftTurn: v.nullable(text),
@@ -159,9 +162,10 @@ export const GapSchema = v.object({
 
 /** The small values beside the threads, but for the settings, which restore themselves. */
 const KEPT = {
-  sites: listOf(v.object({ origin, provider: text })),
+  sites: listOf(v.object({ origin, provider: text, mayBeProduct: v.optional(flag) })),
   gaps: listOf(GapSchema),
   drift: v.fallback(v.record(text, v.object({ provider: text, markersOnly: number, noResult: number })), {}),
+  levels: v.fallback(v.record(text, v.object({ provider: text, level, isLate: flag })), {}),
   pushFailure: v.fallback(v.nullable(v.object({ at: number, status: numberOrNull })), null),
   sweptAt: v.fallback(numberOrNull, null),
   awakeAt: v.fallback(numberOrNull, null),

@@ -32,10 +32,14 @@ export interface TabsApi {
 export interface WatchedSite {
   origin: string;
   provider: string;
+  /** It is generic only because no product has been recognised there yet. */
+  mayBeProduct?: boolean;
 }
 
 export interface ScriptsApi {
   /** Makes the registered scripts match the added sites, and starts watching tabs that are already open. */
   watch(sites: WatchedSite[]): Promise<void>;
-  recognise(tabId: number): Promise<string | null>;
+  /** The known product in a tab. `loading` is the origin of a page that has only begun to load. */
+  recognise(tabId: number, loading?: string): Promise<string | null>;
+  looksLikeChat(tabId: number): Promise<boolean>;
 }

@@ -9,7 +9,7 @@ export const POLLING = { intervals: [20, 50, 100] };
 
 /** `Finished · Site` gives `Finished`. */
 export function alertKind(title: string): string {
-  return /^(Needs you|Finished|Blocked|Stalled|Lost track)/.exec(title)?.[0] ?? title;
+  return /^(Needs you|Finished|Blocked|Went quiet|Stalled|Lost track)/.exec(title)?.[0] ?? title;
 }
 
 export class Turnwatch extends ExtensionBrowser {

@@ -4,7 +4,7 @@ import { pageScripts, RELAY_SCRIPT } from '../../../providers/registry';
 import { hostPattern } from '../../../settings/site-address';
 import type { ScriptsApi, WatchedSite } from '../platform';
 import { providerAt } from '../watched-sites';
-import { recognise } from './recognise';
+import { looksLikeChat, recognise } from './recognise';
 import { tabs } from './tabs';
 
 type Script = browser.Scripting.RegisteredContentScript;
@@ -63,4 +63,5 @@ export const scripts: ScriptsApi = {
     return watching;
   },
   recognise,
+  looksLikeChat,
 };
