@@ -1,4 +1,5 @@
 import { rolldown } from 'rolldown';
+import { lazyFflate } from './lazy-fflate';
 
 const ENTRY = '\0page-script';
 const IS_ENTRY = { id: /^\0page-script$/ };
@@ -10,6 +11,7 @@ export async function bundle(entrySource: string): Promise<string> {
     platform: 'browser',
     tsconfig: false,
     plugins: [
+      lazyFflate,
       {
         name: 'page-script-entry',
         resolveId: { filter: IS_ENTRY, handler: () => ENTRY },
