@@ -2,7 +2,7 @@
  * A scenario is a story told in a page's traffic. The same one is played in Node (`simulate.ts`), through the built
  * extension (`test/browser/support/player.ts`), and cut and re-split by the conformance suite. The tab is hidden.
  */
-import type { Reason, State } from '../../lib/model/vocabulary';
+import type { Detail, Reason, State } from '../../lib/model/vocabulary';
 
 /** Put this in every prompt, answer, tool input, error text and token of a fixture, and never in a title or an id. */
 export const SECRET = 'CANARY-5ec2e7';
@@ -48,6 +48,9 @@ export interface Expectation {
   reason?: Reason | null;
   title?: string | null;
   resetAt?: number | null;
+  detail?: Detail | null;
+  project?: string | null;
+  askingTool?: string | null;
   /** How the titles of the notifications since the last expectation start, in order. */
   alerts: ('Needs you' | 'Finished' | 'Blocked' | 'Went quiet' | 'Stalled' | 'Lost track')[];
 }

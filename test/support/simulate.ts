@@ -172,7 +172,7 @@ async function check(background: Background, expected: Expectation, where: strin
   const found = `${where}: found ${JSON.stringify(rows.map(({ threadId, state, reason }) => [threadId, state, reason]))}`;
   expect(rows.length, found).toBeLessThanOrEqual(1);
   expect([expected.state].flat(), found).toContain(row?.state ?? null);
-  for (const field of ['reason', 'title', 'resetAt'] as const) {
+  for (const field of ['reason', 'title', 'resetAt', 'detail', 'project', 'askingTool'] as const) {
     if (field in expected) expect(row?.[field] ?? null, `${found}; its ${field}`).toBe(expected[field]);
   }
   expect(
