@@ -1,10 +1,11 @@
 /** The set of a turn's open asks. */
 import { hasFingerprint, withFingerprints } from './fingerprints';
 import type { ObservationOf } from './observation';
-import { type Ask, remember, stampOf, type Turn } from './thread';
+import { type Ask, stampOf, type Turn } from './thread';
 import { isLiveSource } from './vocabulary';
 
 const MAX_OPEN_ASKS = 50;
+const MAX_CLOSED_IDS = 4;
 
 export function openAsks(turn: Turn, now: number): Ask[] {
   return turn.asks.filter((ask) => ask.expiresAt === null || now < ask.expiresAt);
@@ -15,9 +16,9 @@ export function knowsAsk(turn: Turn, id: string): boolean {
 }
 
 function withClosedIds(turn: Turn, ids: string[]): Turn {
-  const fresh = ids.filter((id) => !hasFingerprint(turn.evictedAsks, id));
-  const closedAsks = remember(turn.closedAsks, ...fresh);
-  const evicted = [...turn.closedAsks, ...fresh].filter((id) => !closedAsks.includes(id));
+  const isFresh = (id: string): boolean => !turn.closedAsks.includes(id) && !hasFingerprint(turn.evictedAsks, id);
+  const closedAsks = [...turn.closedAsks, ...ids.filter(isFresh)];
+  const evicted = closedAsks.splice(0, closedAsks.length - MAX_CLOSED_IDS);
   return {
     ...turn,
     closedAsks,

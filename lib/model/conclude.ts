@@ -1,7 +1,7 @@
 /** Works out a state from a thread's facts and the time. Nothing here can yield `completed` without a completion. */
 import { openAsks, releasedAt } from './asks';
 import { awakeFor, backOnlineAfter, type Clocks, offlineSince, silenceEnds } from './clocks';
-import { outlivesTab, quietOf, type Stamp, type Thread, type Turn } from './thread';
+import { type Ask, outlivesTab, quietOf, type Stamp, type Thread, type Turn } from './thread';
 import {
   type AlertKind,
   type Attention,
@@ -115,10 +115,20 @@ function failed(turn: Turn, clocks: Clocks): Candidate[] {
   return [...reset, ...expiring(turn, found, expiresAt, 'unknown')];
 }
 
+function askName({ serial }: Ask): string {
+  return `ask ${serial}`;
+}
+
+/** The events of the asks that were open in `before` and are closed in `after`. They cannot come again. */
+export function closedAskEvents(before: Turn, after: Turn): string[] {
+  const closed = before.asks.filter(({ serial }) => !after.asks.some((ask) => ask.serial === serial));
+  return closed.map((ask) => `${before.key} ${askName(ask)}`);
+}
+
 function asked(turn: Turn, clocks: Clocks, now: number): Candidate[] {
   const ask = openAsks(turn, now).at(-1);
   if (!ask) return [];
-  const asking = alerting(turn, `ask ${ask.serial}`, 'needs_you', ask.at + ask.holdMs);
+  const asking = alerting(turn, askName(ask), 'needs_you', ask.at + ask.holdMs);
   const fields: Fields = { state: 'waiting_for_user', reason: ask.reason, ...asking };
   const found = candidate(turn, ask, ask.baseline ? { ...fields, alert: null } : fields);
   const expiresAt = awakeFor(ask.at, clocks.expireAfterMs.waiting_for_user, clocks.gaps);

@@ -52,7 +52,7 @@ export interface Turn {
   askCount: number;
   closedAsks: string[];
   /** Fingerprints of the ids that left `closedAsks`. */
-  evictedAsks?: number[];
+  evictedAsks?: string;
   /** When the last open ask closed. */
   answeredAt: number | null;
   /** When the present spell of waiting began, and the length of the earlier ones. */
@@ -71,7 +71,7 @@ export interface Thread {
   /** The ids of earlier turns, newest first, by which their late events are known. */
   past: { key: string; ids: string[] }[];
   /** Fingerprints of the first ids of the turns that left `past`. */
-  evictedTurns?: number[];
+  evictedTurns?: string;
 }
 
 export const EMPTY_THREAD: Thread = { turn: null, past: [] };

@@ -1,13 +1,14 @@
 /** The two ways in which a thread's facts change: an observation, and a merge with another thread. */
 import { mergeLedgers } from '../alerts/ledger';
 import { isProvisional } from '../messages/signals';
+import { closedAskEvents } from '../model/conclude';
 import { merge } from '../model/merge';
 import type { Observation } from '../model/observation';
 import { applyObservation } from '../model/reduce';
 import { summarise } from '../model/summary';
 import type { Thread } from '../model/thread';
 import type { Clock } from './clock';
-import { withLogEntry } from './evidence-log';
+import { withLogEntry, withoutKnownIds } from './evidence-log';
 import { askDismissedAt, isCarriedBy, type ThreadRecord, threadKey, withoutText } from './record';
 import type { ThreadTable } from './thread-table';
 
@@ -16,7 +17,17 @@ const MAX_FORMER_KEYS = 24;
 /** A turn that the new facts replace goes to the history. */
 function withFacts(record: ThreadRecord, facts: Thread, threads: ThreadTable, clock: Clock): ThreadRecord {
   const replaced = record.facts.turn;
-  if (!replaced || !facts.turn || replaced.key === facts.turn.key) return { ...record, facts };
+  if (!replaced || !facts.turn) return { ...record, facts };
+  if (replaced.key === facts.turn.key) {
+    const { ledger } = record;
+    // The notification of an answered ask stays up for the others, and needs its entry for that.
+    const over = closedAskEvents(replaced, facts.turn).filter((event) => event !== ledger.notice?.event);
+    return {
+      ...record,
+      facts,
+      ledger: { ...ledger, notes: ledger.notes.filter(({ event }) => !over.includes(event)) },
+    };
+  }
   if (replaced.seenRunning && !record.incognito && facts.past[0]?.key === replaced.key) {
     const summary = summarise(replaced, facts.turn.startedAt, clock.clocksFor(record), true, askDismissedAt(record));
     threads.archive({ ...summary, key: record.key, turnId: replaced.key, origin: record.origin });
@@ -34,7 +45,8 @@ export function observe(
   const { thread: facts, ignored } = applyObservation(record.facts, observation);
   // Every list of a site offers an end to each thread in it, in case one awaits it.
   if (ignored === 'not_awaited') return record;
-  const log = withLogEntry(record.log, ignored ? { ...observation, ignored } : observation);
+  const entry = withoutKnownIds(observation, record.facts.turn?.ids ?? []);
+  const log = withLogEntry(record.log, ignored ? { ...entry, ignored } : entry);
   if (ignored) return log === record.log ? record : { ...record, log };
   return { ...withFacts(record, facts, threads, clock), log, observedAt: clock.now };
 }

@@ -54,7 +54,7 @@ const TurnSchema = v.object({
   asks: v.array(AskSchema),
   askCount: number,
   closedAsks: texts,
-  evictedAsks: v.optional(v.array(number)),
+  evictedAsks: v.optional(text),
   answeredAt: numberOrNull,
   askedAt: numberOrNull,
   waitedMs: number,
@@ -72,7 +72,7 @@ const TurnSchema = v.object({
 export const ThreadSchema = v.object({
   turn: v.nullable(TurnSchema),
   past: v.array(v.object({ key: text, ids: texts })),
-  evictedTurns: v.optional(v.array(number)),
+  evictedTurns: v.optional(text),
 });
 
 const LedgerSchema = v.object({
