@@ -7,7 +7,8 @@ import { npm } from '../npm.js';
 import { agents } from './rows/agents';
 import { idle } from './rows/idle';
 import { asleep, awake } from './rows/latency';
-import { observation, popup } from './rows/many-threads';
+import { longTurn } from './rows/long-turn';
+import { history, observation, popup } from './rows/many-threads';
 import { load } from './rows/page-load';
 import { scale } from './rows/scale';
 import { size } from './rows/size';
@@ -24,6 +25,8 @@ const ROWS: Record<string, Row> = {
   chatter,
   idle,
   observation,
+  history,
+  'long-turn': longTurn,
   popup,
   weeks,
   size,

@@ -89,6 +89,21 @@ describe('the database', () => {
     expect(JSON.stringify(app.browser.session)).not.toContain('hidden-thread');
   });
 
+  it('is read whole once for the history, which still follows each change', async () => {
+    const app = await finished('a');
+    await app.ask({ type: 'history' });
+    const getAll = vi.spyOn(IDBObjectStore.prototype, 'getAll');
+    await (await app.open(0, 'a')).say(send('two'), ask());
+    await (await app.open(1, 'b')).say(DONE);
+    const { turns } = await app.ask({ type: 'history' });
+    expect(turns.map(({ threadId, state }) => `${threadId} ${state}`)).toEqual([
+      'b completed',
+      'a waiting_for_user',
+      'a completed',
+    ]);
+    expect(getAll).not.toHaveBeenCalled();
+  });
+
   it('keeps nothing for more than seven days, and then stops waking', async () => {
     const app = await finished();
     const tab = await app.open(1, 'a');

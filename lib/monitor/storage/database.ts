@@ -33,6 +33,10 @@ function createLayout(database: IDBPDatabase<Layout>): void {
   database.createObjectStore('damaged');
 }
 
+function turnKey({ key, turnId }: PastTurn): string {
+  return `${key} ${turnId}`;
+}
+
 export interface Loaded {
   live: ThreadRecord[];
   kept: Record<string, unknown>;
@@ -41,6 +45,8 @@ export interface Loaded {
 export class Database {
   /** Opening it created it. */
   isNew = false;
+  /** All that is stored, once it has been asked for: checking it again at each change would hold up alerts. */
+  private cache: { threads: Map<string, ThreadRecord>; turns: Map<string, PastTurn> } | null = null;
   private database!: IDBPDatabase<Layout>;
 
   private constructor(
@@ -84,11 +90,14 @@ export class Database {
   }
 
   async readAll(): Promise<{ threads: ThreadRecord[]; turns: PastTurn[] }> {
-    const [threads, turns] = await Promise.all([this.database.getAll('threads'), this.database.getAll('turns')]);
-    return {
-      threads: await this.quarantineInvalid(threads),
-      turns: turns.filter((turn) => v.is(PastTurnSchema, turn)),
-    };
+    if (!this.cache) {
+      const [threads, turns] = await Promise.all([this.database.getAll('threads'), this.database.getAll('turns')]);
+      this.cache = {
+        threads: new Map((await this.quarantineInvalid(threads)).map((record) => [record.key, record])),
+        turns: new Map(turns.filter((turn) => v.is(PastTurnSchema, turn)).map((turn) => [turnKey(turn), turn])),
+      };
+    }
+    return { threads: [...this.cache.threads.values()], turns: [...this.cache.turns.values()] };
   }
 
   async write({ put, remove, archive, kept }: Omit<Changes, 'session'>): Promise<void> {
@@ -106,9 +115,13 @@ export class Database {
       transaction.abort();
     }
     await Promise.all(requests);
+    for (const key of remove) this.cache?.threads.delete(key);
+    for (const record of put) this.cache?.threads.set(record.key, record);
+    for (const turn of archive) this.cache?.turns.set(turnKey(turn), turn);
   }
 
   async sweep(cutoff: number): Promise<boolean> {
+    this.cache = null;
     await Promise.all([this.trim('threads', cutoff), this.trim('turns', cutoff)]);
     for await (const cursor of this.database.transaction('damaged', 'readwrite').store) {
       if (cursor.value.at < cutoff) await cursor.delete();
@@ -126,6 +139,7 @@ export class Database {
     await this.copyTo(copy).finally(() => copy.close());
     this.close();
     await deleteDB(this.name);
+    this.cache = null;
     await this.connect();
     await this.restoreCopy();
   }

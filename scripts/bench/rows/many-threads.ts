@@ -1,7 +1,7 @@
 /** Two Turnwatch browsers that differ only in how much they hold. */
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Bench, Result } from '../support/bench';
-import { ask } from '../support/contestant';
+import { ask, type Contestant } from '../support/contestant';
 import { copyOldThread, stored } from '../support/database';
 import { until } from '../support/devtools';
 import { atMost, median, spread } from '../support/figures';
@@ -11,7 +11,10 @@ function compared(measure: string, [few, many]: [number[], number[]], limit: num
   return [{ measure, turnwatch: `${spread(few)} → ${spread(many)}`, ...atMost(median(many) / median(few), limit, of) }];
 }
 
-async function withStoredThreads(bench: Bench, total: number): Promise<{ relay: ScriptedRelay; sent: number }> {
+async function withStoredThreads(
+  bench: Bench,
+  total: number,
+): Promise<{ browser: Contestant; relay: ScriptedRelay; sent: number }> {
   const [browser] = await bench.launch('turnwatch');
   const relay = await ScriptedRelay.open(browser);
   const { start, end } = turnOn('old', 'turn');
@@ -26,7 +29,7 @@ async function withStoredThreads(bench: Bench, total: number): Promise<{ relay: 
   await copyOldThread(relay.control, total);
   if ((await stored(relay.control)).threads !== total) throw new Error('The threads were not stored');
   await browser.stopWorker(relay.control);
-  return { relay: await ScriptedRelay.open(browser), sent: 0 };
+  return { browser, relay: await ScriptedRelay.open(browser), sent: 0 };
 }
 
 export async function observation(bench: Bench): Promise<Result[]> {
@@ -37,6 +40,23 @@ export async function observation(bench: Bench): Promise<Result[]> {
     return subject.relay.send([send, { ...send, kind: 'stop' }]);
   });
   return compared('One observation, with 50 → 5,000 stored threads', samples, 1.5, 'with 50');
+}
+
+export async function history(bench: Bench): Promise<Result[]> {
+  const subjects = [await withStoredThreads(bench, 2000), await withStoredThreads(bench, 2000)] as const;
+  const { browser } = subjects[1];
+  const popup = await browser.open(`${browser.origin}/popup.html`);
+  await until('the inbox', () => popup.evaluate(() => document.querySelector('.tabs button') !== null));
+  await popup.evaluate(() => document.querySelector<HTMLElement>('.tabs button:last-child')?.click());
+  await until('the history', () => popup.evaluate(() => document.querySelectorAll('.row').length > 10));
+  // The end follows the send at once, so it meets whatever the open History asks for after a change.
+  const samples = await bench.interleave(subjects, 21, async (subject) => {
+    const { start, end } = turnOn(`new-${++subject.sent}`, 'turn');
+    await delay(1000);
+    await subject.relay.send(start);
+    return subject.relay.send(end);
+  });
+  return compared('An alert over 2,000 threads, with History closed → open', samples, 1.2, 'closed');
 }
 
 /** `painted` is when the first frame that holds the list, or the word that it is empty, has been drawn. */

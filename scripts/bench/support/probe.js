@@ -1,7 +1,7 @@
 // Runs ahead of the background in the benchmark's copies of both extensions. Until a notification is up, it only counts.
 (() => {
   const now = () => performance.timeOrigin + performance.now();
-  const counts = { messages: 0, databaseWrites: 0, sessionWrites: 0 };
+  const counts = { messages: 0, databaseWrites: 0, recordBytes: 0, largestRecord: 0, sessionWrites: 0 };
   globalThis.counts = counts;
 
   const create = chrome.notifications.create.bind(chrome.notifications);
@@ -19,6 +19,16 @@
   IDBDatabase.prototype.transaction = function (stores, mode, ...rest) {
     if (mode === 'readwrite') counts.databaseWrites++;
     return transaction.call(this, stores, mode, ...rest);
+  };
+
+  const { put } = IDBObjectStore.prototype;
+  IDBObjectStore.prototype.put = function (value, ...rest) {
+    if (globalThis.measuresRecords && this.name === 'threads') {
+      const bytes = JSON.stringify(value).length;
+      counts.recordBytes += bytes;
+      counts.largestRecord = Math.max(counts.largestRecord, bytes);
+    }
+    return put.call(this, value, ...rest);
   };
 
   const session = chrome.storage?.session;

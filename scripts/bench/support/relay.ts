@@ -12,33 +12,33 @@ export class ScriptedRelay {
     return new ScriptedRelay(await browser.openControl());
   }
 
-  /** Gives the milliseconds until the batch was acknowledged, which is after its commit. */
-  send(signals: object[]): Promise<number> {
-    const message = {
+  /** Gives the milliseconds until the batches were acknowledged, one after another, which is after their commit. */
+  send(...batches: object[][]): Promise<number> {
+    const messages = batches.map((signals) => ({
       type: 'relay',
       document: 'bench',
       sequence: ++this.sequence,
       signals,
       inputAt: null,
       online: true,
-    };
-    return this.control.evaluate(async (message) => {
+    }));
+    return this.control.evaluate(async (messages) => {
       const [tab] = await chrome.tabs.query({ url: 'https://chatgpt.com/*' });
       const func = async (text: string) => {
-        const message = JSON.parse(text);
+        const messages = JSON.parse(text);
         const start = performance.now();
-        const orders = await chrome.runtime.sendMessage(message);
-        return orders?.provider && performance.now() - start;
+        for (const message of messages) if (!(await chrome.runtime.sendMessage(message))?.provider) return null;
+        return performance.now() - start;
       };
       // As text, since the browser drops nulls from a script's arguments.
       const [injection] = await chrome.scripting.executeScript({
         target: { tabId: Number(tab?.id) },
         func,
-        args: [JSON.stringify(message)],
+        args: [JSON.stringify(messages)],
       });
       if (!injection?.result) throw new Error('The batch was refused');
       return injection.result;
-    }, message);
+    }, messages);
   }
 }
 
