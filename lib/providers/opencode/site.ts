@@ -1,3 +1,4 @@
+import { titleWithout } from '../shared/title';
 import type { Site } from '../types';
 
 /** `/server/<server, encoded>/session/<id>`, or `/<project folder, encoded>/session/<id>`. */
@@ -18,6 +19,6 @@ export const opencode: Site = {
   signs: [{ selector: 'script#oc-theme-preload-script' }],
   locate: (url) => ({ threadId: SESSION_PATH.exec(url.pathname)?.[2] ?? null }),
   threadPath: (threadId, page) => sessionPath(page.origin, threadId),
-  // The document's title is the product's name on every page.
-  title: () => null,
+  outlivesTab: () => true,
+  title: titleWithout('OpenCode'),
 };

@@ -8,7 +8,7 @@ const child = session('ses_child');
 const grandchild = session('ses_grandchild');
 
 const inTool = () => connect(one.created() + one.start() + one.tool('running'));
-const NEEDS_PERMISSION: Step[] = [{ wait: 3000 }, needsYou('permission')];
+const NEEDS_PERMISSION: Step[] = [{ wait: 3000 }, needsYou('permission', { askingTool: 'bash' })];
 
 export const asks: Scenario[] = [
   story(

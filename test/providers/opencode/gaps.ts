@@ -1,8 +1,19 @@
 /** Scenarios in which the page misses part of the stream. */
 
 import type { Scenario, Step } from '../../support/scenario';
-import { blocked, finished, needsYou, noResult, pastGrace, quietly, running, stillFinished } from '../../support/story';
-import { connect, events, get, history, ROOT, session, snapshot, story } from './wire';
+import {
+  blocked,
+  finished,
+  needsYou,
+  noResult,
+  pastGrace,
+  quietly,
+  running,
+  stillFinished,
+  stopped,
+} from '../../support/story';
+import { row } from './markup';
+import { connect, events, get, history, post, ROOT, session, snapshot, story, withClockOff } from './wire';
 
 const one = session();
 const two = session(ROOT, 2);
@@ -29,7 +40,28 @@ function toldTwice(): Scenario {
   );
 }
 
+const workHourEarlier = (): Step[] => [{ wait: 100_000 }, events(withClockOff(-3_600_000, () => one.delta()))];
+
 export const gaps: Scenario[] = [
+  story("the server's clock is set back", begun(), ...workHourEarlier(), ...workHourEarlier(), running),
+  story(
+    "the server's clock is set back during a reload",
+    begun(),
+    { reload: true },
+    { ...connect(), response: { contentType: 'text/event-stream', body: '' } },
+    STILL_BUSY,
+    ...workHourEarlier(),
+    ...workHourEarlier(),
+    running,
+  ),
+  story(
+    'Stop in a tab whose stream is older than the tap',
+    { dom: row('Thinking') },
+    { wait: 5000 },
+    running,
+    post('abort', {}),
+    stopped,
+  ),
   toldTwice(),
   story('the server dies', begun(), ...DIES),
   story('the server dies after a reload', begun(), { reload: true }, connect(), STILL_BUSY, ...DIES),

@@ -1,4 +1,4 @@
-import { COMPOSER, dock, row, slot, submit } from './markup';
+import { CHIP, COMPOSER, COMPOSER_2, dock, row, slot, submit, submit2 } from './markup';
 
 const ANSWER = row('AssistantPart', slot('text-part-copy-wrapper'));
 
@@ -12,4 +12,11 @@ export default [
   ["an older turn's error", row('Error') + row('UserMessage', '', 'msg_2'), { turn: 'msg_2', failure: null }],
   ['a stopped turn', ANSWER + row('TurnDivider'), { running: false, ended: false }],
   ["a sub-agent's page", slot('session-title-parent') + row('Thinking'), { running: false, composer: false }],
+  [
+    'a finished turn in version 2',
+    ANSWER + COMPOSER_2 + submit2('arrow-up'),
+    { running: false, ended: true, composer: true },
+  ],
+  ['a permission in version 2', ANSWER + dock('permission') + submit2('stop'), { running: true, ask: 'permission' }],
+  ['background work in version 2', ANSWER + CHIP + COMPOSER_2, { running: false, ended: false }],
 ];

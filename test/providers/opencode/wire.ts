@@ -1,5 +1,5 @@
 /** Builds OpenCode's traffic. */
-import { type Scenario, SECRET, type Step } from '../../support/scenario';
+import { type HttpStep, type Scenario, SECRET, type Step } from '../../support/scenario';
 
 export const SERVER = 'https://selfhosted.test';
 export const FOLDER = '/home/someone/project';
@@ -7,7 +7,15 @@ export const ROOT = 'ses_root';
 export const pageOf = (sessionId: string) => `${SERVER}/server/aHR0cHM6Ly9zZWxmaG9zdGVkLnRlc3Q/session/${sessionId}`;
 export const PAGE = pageOf(ROOT);
 
-let clock = 0;
+let clock = 2 ** 40;
+
+/** Builds events while the server's clock is this far off. */
+export function withClockOff(ms: number, build: () => string): string {
+  clock += ms * 4096;
+  const built = build();
+  clock -= ms * 4096;
+  return built;
+}
 
 /** Ids grow in the order that events are built, as the server's do in the order that they happen. */
 export function event(type: string, properties: object): string {
@@ -40,7 +48,13 @@ export function session(sessionID = ROOT, n = 1) {
   const prompt = (details: object = {}) => of('message.updated', { info: { id: promptId, role: 'user', ...details } });
   const part = (details: object) =>
     of('message.part.updated', { part: { sessionID, messageID: replyId(1), ...details } });
-  const ask = (id: string) => ({ id, sessionID, patterns: [SECRET], tool: { messageID: replyId(1) } });
+  const ask = (id: string) => ({
+    id,
+    sessionID,
+    permission: 'bash',
+    patterns: [SECRET],
+    tool: { messageID: replyId(1) },
+  });
   return {
     ...{ promptId, of, info, status, busy, idle, replyInfo, ended, reply, settled, prompt, part, ask },
     created: (details?: object) => of('session.created', { info: info(details) }),
@@ -59,7 +73,7 @@ export function session(sessionID = ROOT, n = 1) {
   };
 }
 
-export const connect = (body = '', server = SERVER): Step => ({
+export const connect = (body = '', server = SERVER): HttpStep => ({
   http: { method: 'GET', url: `${server}/global/event` },
   response: { contentType: 'text/event-stream', body: event('server.connected', {}) + body },
   ending: 'hold',

@@ -1,7 +1,5 @@
-import { SECRET } from '../../support/scenario';
-import type { Tool } from '../support/model';
 import { expectFinally, expectOnly } from '../support/outcome';
-import { BASH, test } from './fixtures';
+import { BASH, QUESTION, test } from './fixtures';
 import { needsOpenCode } from './server';
 
 needsOpenCode();
@@ -46,16 +44,14 @@ test('a permission that the page accepts by itself needs nobody', async ({ turnw
 });
 
 test('a question is answered, and another dismissed', async ({ turnwatch, tab, model }) => {
-  const options = ['Tea', 'Coffee'].map((label) => ({ label, description: label }));
-  const question: Tool = ['question', { questions: [{ question: SECRET, header: 'Drink', options }] }];
-  (await tab.prompt('choose')).useTools(question);
+  (await tab.prompt('choose')).useTools(QUESTION);
   await expectOnly(turnwatch, { state: 'waiting_for_user', reason: 'question' }, ['Needs you']);
   await tab.visit((page) => page.locator('[data-slot=question-option]').first().click());
   await tab.click('Submit');
   (await model.called('choose')).finish();
   await expectOnly(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
 
-  (await tab.prompt('again')).useTools(question);
+  (await tab.prompt('again')).useTools(QUESTION);
   const alerts = ['Needs you', 'Finished', 'Needs you'];
   await expectOnly(turnwatch, { state: 'waiting_for_user', reason: 'question' }, alerts);
   await tab.click('Dismiss');

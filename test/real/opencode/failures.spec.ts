@@ -9,7 +9,7 @@ const HEARTBEAT_MS = 10_000;
 
 test('a 401 from the model blocks the turn', async ({ turnwatch, tab }) => {
   (await tab.prompt('work')).refuse(401);
-  await expectFinally(turnwatch, { state: 'blocked', reason: 'auth' }, ['Blocked']);
+  await expectFinally(turnwatch, { state: 'blocked', reason: 'model_key' }, ['Blocked']);
 });
 
 test('a 429 that a retry gets past raises no false alarm', async ({ turnwatch, tab, model }) => {

@@ -10,6 +10,9 @@ import { prepareOpenCode } from './server';
 
 export const BASH: Tool = ['bash', { command: `echo ${SECRET}`, description: 'Say a word' }];
 
+const options = ['Tea', 'Coffee'].map((label) => ({ label, description: label }));
+export const QUESTION: Tool = ['question', { questions: [{ question: SECRET, header: 'Drink', options }] }];
+
 export function projectAddress(origin: string, folder: string): string {
   return `${origin}/${Buffer.from(folder).toString('base64url')}/session`;
 }

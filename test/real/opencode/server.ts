@@ -20,7 +20,7 @@ export function needsOpenCode(): void {
   if (!isOnPath('rg')) needsConda(RIPGREP);
 }
 
-function configuration(modelOrigin: string): object {
+export function configuration(modelOrigin: string): object {
   return {
     share: 'disabled',
     snapshot: false,
@@ -40,15 +40,18 @@ function configuration(modelOrigin: string): object {
   };
 }
 
+export function pathWithRipgrep(): string {
+  return [process.env.PATH, ...(isOnPath('rg') ? [] : [installFromConda(RIPGREP)])].join(delimiter);
+}
+
 export function prepareOpenCode(modelOrigin: string, password = ''): Promise<Program> {
   const command = join(installFromNpm(OPENCODE), `opencode-${process.platform}-${process.arch}`, 'bin', 'opencode');
-  const path = [process.env.PATH, ...(isOnPath('rg') ? [] : [installFromConda(RIPGREP)])];
   return Program.prepare((port) => ({
     command,
     args: ['serve', '--hostname', '127.0.0.1', '--port', port],
     healthPath: `/global/health?auth_token=${encodeURIComponent(btoa(`opencode:${password}`))}`,
     env: {
-      PATH: path.join(delimiter),
+      PATH: pathWithRipgrep(),
       OPENCODE_CONFIG_CONTENT: JSON.stringify(configuration(modelOrigin)),
       OPENCODE_SERVER_PASSWORD: password,
       OPENCODE_PURE: '1',

@@ -22,6 +22,7 @@ export interface Work {
 export interface Ask {
   id: string;
   reason: AskReason;
+  tool: string | undefined;
   messageId: string | undefined;
 }
 

@@ -2,17 +2,18 @@
 import type { AskReason } from '../../../model/vocabulary';
 import { reasonForStatus } from '../../shared/http';
 import { dig, isObject, lookUp, numberAt, textAt } from '../../shared/json';
-import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
+import { COMPLETED, failed, STOPPED, TRUNCATED } from '../../shared/outcome';
 import type { Outcome } from '../../types';
+import { MAX_ORDINARY_RETRY_MS } from '../reports';
+import type { SessionInfo } from '../session-tree';
 import type { EventOf, SessionEvent, Work } from './events';
 
-/** Its own back-off stays far below this, so a longer wait is one that the model's provider imposed. */
-const MAX_ORDINARY_RETRY_MS = 5 * 60_000;
 const LIMITS = new Set<unknown>(['free_tier_limit', 'account_rate_limit']);
+const UNNAMED = /^New session - \d{4}-/;
 
 const ERRORS: Record<string, Outcome> = {
   MessageAbortedError: STOPPED,
-  ProviderAuthError: failed('auth'),
+  ProviderAuthError: failed('model_key'),
   ContentFilterError: failed('policy'),
   ContextOverflowError: failed('execution'),
   MessageOutputLengthError: failed('execution'),
@@ -21,7 +22,7 @@ const ERRORS: Record<string, Outcome> = {
 
 const FINISHES: Record<string, Outcome> = {
   stop: COMPLETED,
-  length: COMPLETED,
+  length: TRUNCATED,
   'content-filter': failed('policy'),
   error: failed('provider'),
 };
@@ -29,7 +30,9 @@ const FINISHES: Record<string, Outcome> = {
 export function parseError(error: unknown): EventOf<'error'> {
   const status = numberAt(error, 'data', 'statusCode');
   const byStatus = status !== undefined && status >= 400 ? reasonForStatus(status) : 'provider';
-  return { kind: 'error', outcome: lookUp(ERRORS, dig(error, 'name')) ?? failed(byStatus) };
+  // The status is the model's, so a 401 is no sign of being signed out of OpenCode.
+  const reason = byStatus === 'auth' ? 'model_key' : byStatus;
+  return { kind: 'error', outcome: lookUp(ERRORS, dig(error, 'name')) ?? failed(reason) };
 }
 
 export function parseStatus(status: unknown): EventOf<'busy' | 'idle' | 'retry'> | undefined {
@@ -85,10 +88,59 @@ export function parseDelta(delta: unknown): SessionEvent {
 
 export function parseAsk(reason: AskReason, ask: unknown): EventOf<'ask'> | undefined {
   const id = textAt(ask, 'id');
-  return id ? { kind: 'ask', id, reason, messageId: textAt(ask, 'tool', 'messageID') } : undefined;
+  return id
+    ? { kind: 'ask', id, reason, tool: textAt(ask, 'permission'), messageId: textAt(ask, 'tool', 'messageID') }
+    : undefined;
 }
 
 export function parseAnswer(answer: unknown, refused: boolean): SessionEvent | undefined {
   const id = textAt(answer, 'requestID');
   return id ? { kind: 'answer', id, refused } : undefined;
+}
+
+const PARSERS: Record<string, (properties: unknown) => SessionEvent | undefined> = {
+  'session.status': (properties) => parseStatus(dig(properties, 'status')),
+  'session.idle': () => ({ kind: 'idle' }),
+  'session.error': (properties) => parseError(dig(properties, 'error')),
+  'session.deleted': () => ({ kind: 'deleted' }),
+  'message.updated': (properties) => parseMessage(dig(properties, 'info')),
+  'message.part.updated': (properties) => parsePart(dig(properties, 'part')),
+  'message.part.delta': parseDelta,
+  'permission.asked': (properties) => parseAsk('permission', properties),
+  'permission.replied': (properties) => parseAnswer(properties, dig(properties, 'reply') === 'reject'),
+  'question.asked': (properties) => parseAsk('question', properties),
+  'question.replied': (properties) => parseAnswer(properties, false),
+  'question.rejected': (properties) => parseAnswer(properties, true),
+};
+
+export function isEventType(type: string): boolean {
+  return Object.hasOwn(PARSERS, type);
+}
+
+export function parseEvent(type: string, properties: unknown): SessionEvent | undefined {
+  return lookUp(PARSERS, type)?.(properties);
+}
+
+/** Undefined until the session has been named. */
+export function titleOf(info: unknown): string | undefined {
+  const title = textAt(info, 'title');
+  return title && !UNNAMED.test(title) ? title : undefined;
+}
+
+/** One session's record, or a list of them. */
+export function parseSessions(records: unknown): [string, SessionInfo][] {
+  return [records].flat().flatMap((info): [string, SessionInfo][] => {
+    const id = textAt(info, 'id');
+    const parent = textAt(info, 'parentID') ?? null;
+    return id ? [[id, { parent, title: titleOf(info), directory: textAt(info, 'directory') }]] : [];
+  });
+}
+
+/** The tool that starts a sub-agent names its session. */
+export function parseSubAgents(parts: unknown[]): [string, SessionInfo][] {
+  return parts.flatMap((part): [string, SessionInfo][] => {
+    const child = textAt(part, 'state', 'metadata', 'sessionId');
+    const parent = textAt(part, 'sessionID');
+    return dig(part, 'tool') === 'task' && child && parent ? [[child, { parent }]] : [];
+  });
 }

@@ -4,9 +4,9 @@ import { BoundedMap } from '../../shared/bounded';
 import { readRecord } from '../../shared/http';
 import { dig, isObject, listAt, numberAt, textAt } from '../../shared/json';
 import type { Exchange, ResponseReader, TurnHandle } from '../../types';
-import { type SessionTree, serverOf } from '../session-tree';
-import { parseAsk, parseMessage, parseStatus } from './parse';
-import { reportAsk } from './tracker';
+import { reportAsk } from '../reports';
+import type { SessionTree } from '../session-tree';
+import { parseAsk, parseMessage, parseSessions, parseStatus, parseSubAgents } from './parse';
 import type { Trackers } from './trackers';
 
 const MAX_FOLDERS = 50;
@@ -32,14 +32,12 @@ export class Records {
   }
 
   /** One session's record, or a list of them. */
-  readSessions(exchange: Exchange): ResponseReader {
-    const asked = exchange.params[1];
-    if (asked) this.#sessions.expectRecord(asked);
+  readSessions(requestedId?: string): ResponseReader {
+    if (requestedId) this.#sessions.expectRecord(requestedId);
     return readRecord((record) => {
-      for (const info of [record].flat()) {
-        const sessionId = this.#sessions.addRecord(info, serverOf(exchange));
-        if (sessionId && (sessionId === asked || this.#trackers.of(sessionId))) this.#sessions.describe(sessionId);
-      }
+      const sessions = parseSessions(record);
+      this.#sessions.updateAll(sessions);
+      for (const [id] of sessions) if (id === requestedId || this.#trackers.of(id)) this.#sessions.describe(id);
     });
   }
 
@@ -50,7 +48,7 @@ export class Records {
       if (!isObject(statuses)) return;
       for (const [sessionId, tracker] of liveBefore) {
         const isIdle = !statuses[sessionId] || dig(statuses, sessionId, 'type') === 'idle';
-        if (!isIdle || !this.#sessions.isCoveredBy(sessionId, exchange)) continue;
+        if (!isIdle || !this.#isCoveredBy(sessionId, exchange)) continue;
         tracker.unconfirmed = true;
         this.#record(exchange, sessionId).idle();
       }
@@ -61,7 +59,7 @@ export class Records {
     });
   }
 
-  readAsks(reason: AskReason, exchange: Exchange): ResponseReader {
+  readAsks(exchange: Exchange, reason: AskReason): ResponseReader {
     const order = this.#listsRequested++;
     return readRecord((asks) => {
       if (!Array.isArray(asks)) return;
@@ -71,13 +69,12 @@ export class Records {
   }
 
   /** The newest page of a session's messages, whose last gives the outcome of a turn that ended while disconnected. */
-  readMessages(exchange: Exchange): ResponseReader | undefined {
-    const sessionId = exchange.params[1];
-    if (!sessionId || exchange.url.searchParams.has('before')) return undefined;
+  readMessages(exchange: Exchange, sessionId: string): ResponseReader | undefined {
+    if (exchange.url.searchParams.has('before')) return undefined;
     return readRecord((messages) => {
       const last = listAt(messages).at(-1);
       const parts = listAt(last, 'parts');
-      for (const part of parts) this.#sessions.addFromPart(part);
+      this.#sessions.updateAll(parseSubAgents(parts));
       const reply = parseMessage(dig(last, 'info'));
       if (reply?.kind !== 'reply') return;
       // Whatever its finish reason says, a tool call does not end the turn.
@@ -100,7 +97,7 @@ export class Records {
   #onStatus(exchange: Exchange, sessionId: string, status: unknown): void {
     const event = parseStatus(status);
     if (!event || event.kind === 'idle') return;
-    this.#sessions.note(sessionId, { server: serverOf(exchange) });
+    this.#sessions.update(sessionId, { isRunning: true });
     this.#sessions.withRoot(sessionId, (rootId) => {
       if (rootId !== sessionId) return;
       const tracker = this.#trackers.join(sessionId);
@@ -124,7 +121,7 @@ export class Records {
 
   /** Only both lists together are the whole set of open asks, and only as of the earlier request. */
   #closeUnlisted(list: AskList): void {
-    const folder = serverOf(list.exchange) + list.exchange.url.search;
+    const folder = list.exchange.url.search;
     const other = this.#unpaired.get(folder);
     if (!other || other.reason === list.reason) {
       this.#unpaired.set(folder, list);
@@ -134,9 +131,14 @@ export class Records {
     const { exchange } = other.order < list.order ? other : list;
     const watched = new Set([this.#sessions.shown(), ...this.#trackers.live().map(([sessionId]) => sessionId)]);
     for (const sessionId of watched) {
-      if (!sessionId || !this.#sessions.isCoveredBy(sessionId, exchange)) continue;
+      if (!sessionId || !this.#isCoveredBy(sessionId, exchange)) continue;
       this.#record(exchange, sessionId).asksListed([...other.ids, ...list.ids]);
     }
+  }
+
+  /** A snapshot covers only the project folder that its request names. */
+  #isCoveredBy(sessionId: string, snapshot: Exchange): boolean {
+    return this.#sessions.directoryOf(sessionId) === snapshot.url.searchParams.get('directory');
   }
 
   #record(exchange: Exchange, sessionId: string): TurnHandle {

@@ -1,18 +1,9 @@
-import type { Phase } from '../../../model/vocabulary';
-import { BoundedSet } from '../../shared/bounded';
 import { COMPLETED } from '../../shared/outcome';
-import type { Outcome, TurnHandle } from '../../types';
-import type { Ask, EventOf, Reply, Work } from './events';
+import type { Activity, Outcome, TurnHandle } from '../../types';
+import type { EventOf, Reply, Work } from './events';
 
-/** With auto-accept on, the page answers a permission itself, within a second even in a hidden tab. */
-const AUTO_ACCEPT_MS = 2500;
 /** Some errors are survived: an overflowing context is compacted, and the turn goes on. */
 const RECOVERY_MS = 5000;
-const MAX_TOOLS = 64;
-
-export function reportAsk(turn: TurnHandle, { id, reason }: Ask): void {
-  turn.ask(reason, { id, holdMs: reason === 'permission' ? AUTO_ACCEPT_MS : undefined });
-}
 
 /**
  * Follows one turn of a root session, from busy to idle. Idle has no outcome, so this remembers what came before it.
@@ -34,7 +25,8 @@ export class TurnTracker {
   #interrupted = false;
   #ranTool = false;
   #reasoningPart: string | undefined;
-  readonly #tools = new BoundedSet<string>(MAX_TOOLS);
+  /** The calls of the current reply that have no result yet. */
+  readonly #tools = new Set<string>();
 
   constructor(readonly turn: TurnHandle) {}
 
@@ -52,7 +44,7 @@ export class TurnTracker {
     this.#outcome = reply.outcome ?? this.#outcome ?? (isShellDone ? COMPLETED : undefined);
     this.live ||= !reply.finished;
     const isWork = reply.outcome ? reply.outcome.kind === 'completed' : !reply.noOutcome;
-    if (this.live && isWork) turn.progress(this.#phase(), position);
+    if (this.live && isWork) turn.progress(this.#activity(), position);
   }
 
   onWork(turn: TurnHandle, { activity, messageId, partId }: Work, position: number | undefined): void {
@@ -67,14 +59,14 @@ export class TurnTracker {
     if (activity === 'reasoning') this.#reasoningPart = partId;
     if (activity === 'step' || activity === 'delta') this.#interrupted = false;
     const isReasoning = partId !== undefined && partId === this.#reasoningPart;
-    if (this.live) turn.progress(isReasoning ? 'thinking' : this.#phase(), position);
+    if (this.live) turn.progress(isReasoning ? 'reasoning' : this.#activity(), position);
   }
 
   onRetry(turn: TurnHandle, { limited, resetAt }: EventOf<'retry'>): void {
     this.live = true;
     this.#interrupted = true;
     if (this.limited) return;
-    turn.busy('thinking');
+    turn.busy('retrying');
     this.limited = limited;
     if (limited) turn.fail('rate_limit', { resetAt });
   }
@@ -96,7 +88,7 @@ export class TurnTracker {
     else turn.idle();
   }
 
-  #phase(): Phase {
-    return this.#tools.size > 0 ? 'thinking' : 'streaming';
+  #activity(): Activity {
+    return this.#tools.size > 0 ? 'using_tools' : 'streaming';
   }
 }

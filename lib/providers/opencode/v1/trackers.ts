@@ -1,25 +1,22 @@
-import { BoundedMap, BoundedSet } from '../../shared/bounded';
+import { BoundedMap, BoundedSet, MAX_LIVE_TURNS } from '../../shared/bounded';
 import type { Connection, Page } from '../../types';
+import { reportAsk } from '../reports';
 import type { SessionTree } from '../session-tree';
+import type { Delivery } from '../stream';
 import type { SessionEvent } from './events';
-import { reportAsk, TurnTracker } from './tracker';
+import { TurnTracker } from './tracker';
 
-const MAX_TRACKERS = 200;
-const MAX_PROMPTS = 1000;
-
-/** Where an event came from. Every tab gets the same event under the same id. */
-export interface Delivery {
-  stream: Connection;
-  eventId?: string;
-  position?: number;
-}
+const MAX_PROMPTS = 4 * MAX_LIVE_TURNS;
 
 /** Routes each session's events to the tracker of its root. */
 export class Trackers {
-  readonly #trackers = new BoundedMap<string, TurnTracker>(MAX_TRACKERS);
+  readonly #trackers = new BoundedMap<string, TurnTracker>(MAX_LIVE_TURNS, {
+    isLive: (tracker) => tracker.live && !tracker.unconfirmed,
+    onOverflow: (tracker) => tracker.turn.broke('over_limit'),
+  });
   readonly #prompts = new BoundedSet<string>(MAX_PROMPTS);
   /** By session: a prompt that the server has stored and not yet begun to answer. */
-  readonly #unanswered = new BoundedMap<string, string>(MAX_TRACKERS);
+  readonly #unanswered = new BoundedMap<string, string>(MAX_LIVE_TURNS);
   readonly #sessions: SessionTree;
   readonly #page: Page;
 
@@ -49,6 +46,7 @@ export class Trackers {
   }
 
   dispatch(sessionId: string, event: SessionEvent, delivery: Delivery): void {
+    // A sub-agent's session is always announced before its prompt, so one first heard of by a prompt is a root.
     if (event.kind === 'prompt') this.#sessions.assumeRoot(sessionId);
     this.#sessions.withRoot(sessionId, (rootId) => {
       if (rootId === sessionId) this.#onOwnEvent(sessionId, event, delivery);
@@ -127,7 +125,7 @@ export class Trackers {
     const tracker = this.#trackers.get(rootId);
     if (event.kind === 'ask') reportAsk(tracker?.turn.via(stream) ?? stream.turn(rootId), event);
     if (event.kind === 'answer') (tracker?.turn.via(stream) ?? stream.turn(rootId)).answer(event.id);
-    if (event.kind === 'work' && tracker?.live) tracker.turn.via(stream).progress('thinking', position);
+    if (event.kind === 'work' && tracker?.live) tracker.turn.via(stream).progress('using_tools', position);
     if (event.kind === 'idle' || event.kind === 'answer') this.#retract(sessionId, stream);
   }
 
