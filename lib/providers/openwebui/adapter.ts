@@ -2,10 +2,10 @@ import { isSuccess, whenAccepted } from '../shared/http';
 import { dig, isObject, textAt } from '../shared/json';
 import { isStreamType, readSendResponse } from '../shared/send-response';
 import type { Adapter, Exchange, Page, ResponseReader, Traffic } from '../types';
-import { Chats, hasAddress } from './chats';
+import { Chats } from './chats';
 import { markers } from './markers';
 import { readChat, readTasks } from './records';
-import { openwebui } from './site';
+import { hasAddress, openwebui } from './site';
 import { EventChannel } from './socket';
 
 /** One reply for each model. `message_ids` is a list of pairs, and was a map by model. */
@@ -23,7 +23,7 @@ function traffic(page: Page): Traffic {
   function readSend(exchange: Exchange): ResponseReader | undefined {
     const request = exchange.body.json();
     const replyIds = replyIdsOf(request);
-    // With a direct connection the page calls the model itself, naming no reply. That call is part of the turn already sent.
+    // With a direct connection the page calls the model itself, naming no reply, within a turn already sent.
     if (replyIds.length === 0) return undefined;
     const tracker = chats.send(exchange, textAt(request, 'chat_id'), replyIds);
     return readSendResponse(tracker.turn, {
@@ -49,6 +49,12 @@ function traffic(page: Page): Traffic {
     });
   }
 
+  function readStop(exchange: Exchange): undefined {
+    const chatId = exchange.params[0]?.replace(/%3A/i, ':') ?? '';
+    if (hasAddress(chatId)) exchange.turn(chatId).stop();
+    else (chats.current(chatId)?.turn.via(exchange) ?? exchange.turn()).stop();
+  }
+
   // An installation may be served under a path prefix, so these are anchored at the end only.
   return {
     routes: [
@@ -61,11 +67,6 @@ function traffic(page: Page): Traffic {
     ],
     sockets: [{ path: /\/ws\/socket\.io\/?$/, read: (socket) => channel.readSocket(socket) }],
   };
-}
-
-function readStop(exchange: Exchange): undefined {
-  const [chatId] = exchange.params;
-  exchange.turn(chatId && hasAddress(chatId) ? chatId : undefined).stop();
 }
 
 export default { site: openwebui, markers, traffic } satisfies Adapter;

@@ -1,37 +1,54 @@
 import type { AskReason } from '../../model/vocabulary';
-import { dig, listAt, lookUp, textAt } from '../shared/json';
-import type { TurnHandle } from '../types';
-import type { TurnTracker } from './tracker';
+import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
+import { dig, lookUp, numberAt, textAt } from '../shared/json';
+import type { Connection, TurnHandle } from '../types';
+import type { ChatEvent } from './events';
 
 /** Other events are acknowledged in the same way, but by the page alone. */
-const LIVE_ASKS: Record<string, AskReason> = {
+const REASONS: Record<string, AskReason> = {
   confirmation: 'permission',
   input: 'question',
   'request:user_input': 'question',
+  'request:elicitation': 'question',
 };
+/** The page cancels most asks of a chat that it does not show, at once. */
+const AUTO_CANCEL_MS = 1000;
 
-const UNRESOLVED = new Set<unknown>(['pending', 'queued', 'requires_approval']);
-
-export function liveAskReason(type: unknown): AskReason | undefined {
-  return lookUp(LIVE_ASKS, type);
+export function isLiveAsk(type: string): boolean {
+  return Object.hasOwn(REASONS, type);
 }
 
-/** The first tool call in a reply's output that waits for the user. The page puts them one at a time. */
-function waitingCall(output: unknown[]): unknown {
-  const ofType = (type: string): unknown[] => output.filter((item) => dig(item, 'type') === type);
-  const answered = new Set(ofType('function_call_output').map((item) => dig(item, 'call_id')));
-  return ofType('function_call').find(
-    (call) => UNRESOLVED.has(dig(call, 'status')) && !dig(call, 'approved') && !answered.has(dig(call, 'call_id')),
-  );
-}
+/** Asks that wait on this socket's acknowledgement, unlike those that are saved in a reply. */
+export class LiveAsks {
+  /** By the number of the acknowledgement that answers it. */
+  readonly #open = new BoundedMap<string, { id: string; turn: TurnHandle }>(MAX_LIVE_TURNS);
 
-/** Brings a reply's saved ask in line with its output, and returns whether it has one. */
-export function reportSavedAsk(tracker: TurnTracker, turn: TurnHandle, replyId: string, reply: unknown): boolean {
-  const call = waitingCall(listAt(reply, 'output'));
-  const id = textAt(call, 'call_id');
-  tracker.closeAsks(turn, (ask) => ask.saved && ask.replyId === replyId && ask.id !== id);
-  if (!id) return false;
-  tracker.asks.set(id, { id, replyId, saved: true });
-  turn.ask(dig(call, 'name') === 'ask_user' ? 'question' : 'permission', { id });
-  return true;
+  raise(turn: TurnHandle, { type, data, ackNumber }: ChatEvent, isShown: boolean): void {
+    const reason = lookUp(REASONS, type);
+    if (!reason || !ackNumber) return;
+    // Older servers give no id. Their numbers start again on each connection, so the time is added.
+    const id = textAt(data, 'interaction_id') ?? `ack-${ackNumber}-${Date.now()}`;
+    const timeoutMs = numberAt(data, 'timeout_ms');
+    this.#open.set(ackNumber, { id, turn });
+    turn.ask(reason, {
+      id,
+      tool: dig(data, 'tool_call', 'name') ?? dig(data, 'server_name'),
+      expiresAt: timeoutMs ? Date.now() + timeoutMs : undefined,
+      holdMs: isShown ? undefined : AUTO_CANCEL_MS,
+    });
+  }
+
+  /** Returns the handle that it reported on. */
+  acknowledge(connection: Connection, ackNumber: string): TurnHandle | undefined {
+    const ask = this.#open.get(ackNumber);
+    this.#open.delete(ackNumber);
+    const turn = ask?.turn.via(connection);
+    turn?.answer(ask?.id);
+    return turn;
+  }
+
+  /** The next socket uses the same numbers for other events. */
+  onSocketClosed(): void {
+    this.#open.clear();
+  }
 }

@@ -1,20 +1,22 @@
-import { BoundedMap, BoundedSet } from '../shared/bounded';
+import { BoundedMap, BoundedSet, MAX_LIVE_TURNS } from '../shared/bounded';
 import type { Connection, Page } from '../types';
+import { hasAddress } from './site';
+import { SubAgents } from './sub-agents';
 import { TurnTracker } from './tracker';
 
-const MAX_TRACKED = 1000;
-
-/** A temporary chat's id is `local:` and the socket's id. It has no address, and that id must stay in the tab. */
-export function hasAddress(chatId: string): boolean {
-  return /^[\w-]+$/.test(chatId) && chatId !== 'local';
-}
+const isLive = (tracker: TurnTracker): boolean => !tracker.isEnded;
 
 /** The turns that this tab knows of. Every tab receives the events of all the user's chats. */
 export class Chats {
-  readonly #byReply = new BoundedMap<string, TurnTracker>(MAX_TRACKED);
-  readonly #byChat = new BoundedMap<string, TurnTracker>(MAX_TRACKED);
+  readonly subAgents = new SubAgents();
+  /** Larger, as a turn has a reply for each model. */
+  readonly #byReply = new BoundedMap<string, TurnTracker>(4 * MAX_LIVE_TURNS, { isLive });
+  readonly #byChat = new BoundedMap<string, TurnTracker>(MAX_LIVE_TURNS, {
+    isLive,
+    onOverflow: (tracker) => tracker.turn.broke('over_limit'),
+  });
   /** Chats whose tasks this tab cannot count, until the server says that the last has exited. */
-  readonly active = new BoundedSet<string>(MAX_TRACKED);
+  readonly #active = new BoundedSet<string>(MAX_LIVE_TURNS);
   readonly #page: Page;
 
   constructor(page: Page) {
@@ -24,7 +26,7 @@ export class Chats {
   send(connection: Connection, chatId: string | undefined, replyIds: string[]): TurnTracker {
     const turn = chatId && hasAddress(chatId) ? connection.turn(chatId, ...replyIds) : connection.newChat(...replyIds);
     turn.send();
-    const tracker = new TurnTracker(turn, true);
+    const tracker = new TurnTracker(turn, this.subAgents, true);
     for (const replyId of replyIds) this.#join(tracker, replyId);
     this.identify(tracker, chatId);
     return tracker;
@@ -35,7 +37,27 @@ export class Chats {
     tracker.chatId = chatId;
     if (hasAddress(chatId)) tracker.turn.identify(chatId);
     else tracker.turn.describe({ temporary: true });
+    const earlier = this.#byChat.get(chatId);
+    if (earlier?.isWaitingForSubAgents) earlier.close();
     this.#byChat.set(chatId, tracker);
+  }
+
+  isActive(chatId: string): boolean {
+    return this.#active.has(chatId);
+  }
+
+  expectSeveralReplies(chatId: string): void {
+    this.#active.add(chatId);
+  }
+
+  /** The chat's first task has started, or its last has exited. Returns the turn that this concerns. */
+  setActive(chatId: string, replyId: string, isActive: boolean): TurnTracker | undefined {
+    if (isActive) this.#active.add(chatId);
+    else this.#active.delete(chatId);
+    const isOwn = this.find(chatId, replyId)?.isOwn;
+    if (isActive && !isOwn) this.subAgents.onReport(chatId);
+    const current = this.current(chatId);
+    return isActive && current?.isWaitingForSubAgents ? this.findOrCreate(chatId, replyId) : current;
   }
 
   current(chatId: string): TurnTracker | undefined {
@@ -55,14 +77,14 @@ export class Chats {
     const found = this.find(chatId, replyId);
     if (found || !hasAddress(chatId)) return found;
     const current = this.current(chatId);
-    const tracker = current?.acceptsReplies ? current : new TurnTracker(this.#page.turn(chatId));
+    const tracker = current?.acceptsReplies ? current : new TurnTracker(this.#page.turn(chatId), this.subAgents);
     this.#join(tracker, replyId);
     this.identify(tracker, chatId);
     return tracker;
   }
 
   #join(tracker: TurnTracker, replyId: string): void {
-    tracker.add(replyId);
+    tracker.addReply(replyId);
     this.#byReply.set(replyId, tracker);
   }
 }

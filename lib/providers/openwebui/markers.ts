@@ -1,6 +1,6 @@
 import { replyMarkers } from '../shared/reply-markers';
 
-// Last seen 2026-12, in the source.
+// Last seen 2026-12, in version 0.12.4.
 export const markers = replyMarkers(
   {
     reply: '[id^="message-"]:not([id^="message-input"], [id^="message-edit"], [id^="message-index"])',

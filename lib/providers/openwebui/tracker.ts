@@ -1,89 +1,123 @@
-import { BoundedMap, BoundedSet } from '../shared/bounded';
+import type { FailureReason } from '../../model/vocabulary';
 import type { TurnHandle } from '../types';
+import type { SavedAsk } from './output';
+import type { SubAgents } from './sub-agents';
 
-const MAX_REPLIES = 32;
 /** `done` is followed at once by a cancel when an ask is stopped, and by a new turn when a prompt is queued. */
 const END_HOLD_MS = 1500;
+/** The reply to a sub-agent's result starts as soon as the chat has no other task, such as writing follow-ups. */
+const REPORT_WAIT_MS = 30_000;
 
-export interface OpenAsk {
-  id: string;
-  replyId: string;
-  /** Stored in the reply, rather than waiting on one socket's acknowledgement. */
-  saved: boolean;
-}
-
-/** One turn: a reply for each model that was asked. It ends when the last of them does. */
+/**
+ * Follows one turn: a reply for each model that was asked, then any background sub-agents and the replies to their
+ * results. Each method takes `turn` as carried by the connection that brought the news.
+ */
 export class TurnTracker {
   chatId: string | undefined;
-  readonly asks = new BoundedMap<string, OpenAsk>(MAX_REPLIES);
-  readonly #open = new BoundedSet<string>(MAX_REPLIES);
-  #ended = false;
-  #hasFailed = false;
-  readonly #isOwn: boolean;
+  isEnded = false;
+  /** A model stopped at its output limit. */
+  isTruncated = false;
+  failure: FailureReason | undefined;
+  readonly #openReplies = new Set<string>();
+  /** The id of each reply's saved ask. */
+  readonly #savedAsks = new Map<string, string>();
+  #isWaitingForSubAgents = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #subAgents: SubAgents;
 
   /** `isOwn`: this tab sent it, and so knows every reply. */
   constructor(
     readonly turn: TurnHandle,
-    isOwn = false,
+    subAgents: SubAgents,
+    readonly isOwn = false,
   ) {
-    this.#isOwn = isOwn;
+    this.#subAgents = subAgents;
   }
 
-  get isOpen(): boolean {
-    return this.#open.size > 0;
+  get hasOpenReply(): boolean {
+    return this.#openReplies.size > 0;
   }
 
-  get failed(): boolean {
-    return this.#hasFailed;
+  get isWaitingForSubAgents(): boolean {
+    return this.#isWaitingForSubAgents && !this.isEnded;
   }
 
   get acceptsReplies(): boolean {
-    return !this.#isOwn && !this.#ended;
+    return this.isWaitingForSubAgents || !(this.isOwn || this.isEnded);
   }
 
-  add(replyId: string): void {
-    this.#open.add(replyId);
+  addReply(replyId: string): void {
+    clearTimeout(this.#timer);
+    this.#isWaitingForSubAgents = false;
+    this.#openReplies.add(replyId);
     this.turn.alias(replyId);
   }
 
-  closeAsks(turn: TurnHandle, matches: (ask: OpenAsk) => boolean): void {
-    for (const ask of [...this.asks.values()].filter(matches)) {
-      this.asks.delete(ask.id);
-      turn.answer(ask.id);
-    }
+  /** Replaces or removes the reply's saved ask. */
+  setSavedAsk(turn: TurnHandle, replyId: string, ask: SavedAsk | undefined): void {
+    const earlier = this.#savedAsks.get(replyId);
+    if (earlier && earlier !== ask?.id) turn.answer(earlier);
+    this.#savedAsks.delete(replyId);
+    if (!ask) return;
+    this.#savedAsks.set(replyId, ask.id);
+    turn.ask(ask.reason, { id: ask.id, tool: ask.tool });
   }
 
-  /** `moreMayFollow`: the chat has server tasks, and only the sender knows how many replies they are writing. */
-  endReply(
-    turn: TurnHandle,
-    replyId: string,
-    { failed, moreMayFollow }: { failed: boolean; moreMayFollow: boolean },
-  ): void {
-    this.#open.delete(replyId);
-    this.#hasFailed ||= failed;
-    this.closeAsks(turn, (ask) => ask.replyId === replyId);
-    if (!this.isOpen && !(moreMayFollow && this.acceptsReplies)) this.#end(turn);
+  /** `isChatActive`: the chat has server tasks, and only the sender knows how many replies they are writing. */
+  endReply(turn: TurnHandle, replyId: string, isChatActive: boolean): void {
+    this.#openReplies.delete(replyId);
+    this.setSavedAsk(turn, replyId, undefined);
+    if (!this.hasOpenReply && !(isChatActive && !this.isOwn && !this.isEnded)) this.#endUnlessWaiting(turn);
   }
 
   /** The chat's last task has exited. That is also how it pauses for a saved ask. */
   onTasksGone(turn: TurnHandle): void {
-    if (this.#ended) return;
-    this.closeAsks(turn, (ask) => !ask.saved);
-    if (this.asks.size > 0) return;
-    if (this.isOpen && !this.failed) turn.idle();
-    else this.#end(turn);
+    if (this.isEnded) return;
+    const isPaused = this.#savedAsks.size > 0;
+    if (!isPaused && (this.failure || !this.hasOpenReply)) {
+      this.#endUnlessWaiting(turn);
+      return;
+    }
+    turn.asksListed([...this.#savedAsks.values()]);
+    if (!isPaused) turn.idle();
   }
 
-  stop(turn: TurnHandle): void {
-    this.#open.clear();
-    this.#ended = true;
-    turn.stop();
+  onSubAgentEnded(turn: TurnHandle): void {
+    if (this.isWaitingForSubAgents) this.#endUnlessWaiting(turn);
+  }
+
+  /** For a turn known from history, whose sub-agents may or may not still work. */
+  awaitSubAgents(): void {
+    this.#openReplies.clear();
+    this.#isWaitingForSubAgents = true;
+  }
+
+  /** Its end is reported by other means, or a newer turn has taken its place. */
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#openReplies.clear();
+    this.isEnded = true;
+  }
+
+  #endUnlessWaiting(turn: TurnHandle): void {
+    clearTimeout(this.#timer);
+    const awaited = this.failure || this.isEnded ? undefined : this.#subAgents.awaitedBy(this.chatId);
+    if (!awaited) {
+      this.#end(turn);
+      return;
+    }
+    this.#isWaitingForSubAgents = true;
+    turn.busy('background');
+    if (awaited === 'report') this.#timer = setTimeout(() => this.#end(turn), REPORT_WAIT_MS);
   }
 
   #end(turn: TurnHandle): void {
-    this.#ended = true;
-    // The event carries the model's error as text, with no status to classify it by.
-    if (this.failed) turn.fail('provider');
-    else turn.complete({ holdMs: END_HOLD_MS });
+    this.close();
+    if (this.failure) {
+      turn.fail(this.failure);
+      return;
+    }
+    turn.asksListed([]);
+    turn.complete({ holdMs: END_HOLD_MS, truncated: this.isTruncated || undefined });
   }
 }

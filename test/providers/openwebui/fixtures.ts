@@ -3,6 +3,7 @@ import {
   answered,
   blocked,
   finished,
+  finishedWith,
   needsYou,
   noResult,
   noTurn,
@@ -15,6 +16,7 @@ import {
   storiesOn,
   streamed,
 } from '../../support/story';
+import { subAgents } from './sub-agents';
 import {
   accepted,
   active,
@@ -52,9 +54,14 @@ const twoModels = {
 };
 const secondDone = event('chat:completion', { done: true }, { reply: 'a2' });
 const paused = hear(event('chat:completion', pendingCall('search')), active(false));
-const TEMPORARY = `local:${SECRET}`;
+const TEMPORARY = `temporary:${SECRET}`;
+const failsWith = (words: string) => hear(event('chat:message:error', { error: { content: `${words} ${SECRET}` } }));
+const form = (ack: string) =>
+  event('request:elicitation', { message: SECRET, server_name: 'forms', interaction_id: 'i1' }, { ack });
+const formClosed = event('request:interaction:done', { interaction_id: 'i1' });
 
 const scenarios = [
+  ...storiesOn(PAGE, subAgents),
   ...storiesOn(`${ORIGIN}/`, {
     'a new chat takes its id from the response and its title from the socket': [
       connect,
@@ -65,6 +72,12 @@ const scenarios = [
       hear(text, done, event('chat:title', 'Tide tables'), active(false)),
       pastHold,
       { expect: { thread: CHAT, state: 'completed', title: 'Tide tables', alerts: ['Finished'] } },
+    ],
+    'Stop in a temporary chat': [
+      connect,
+      answered(prompt({ chat_id: TEMPORARY }), { ...accepted, chat_id: TEMPORARY }),
+      answered(signedPost(`/api/tasks/chat/${encodeURIComponent(TEMPORARY)}/stop`, {}), {}),
+      stopped,
     ],
     'a temporary chat gives away neither its title nor the socket id in its own': [
       connect,
@@ -136,6 +149,82 @@ const scenarios = [
       socket('out', ['437[true]']),
       running,
       ...ends,
+    ],
+    "an MCP server's form is withdrawn": [
+      ...begun,
+      hear(form('1')),
+      needsYou('question', { askingTool: 'forms' }),
+      hear(formClosed),
+      running,
+    ],
+    'an ask that is sent again after a reload is announced once': [
+      ...begun,
+      hear(form('1')),
+      needsYou('question'),
+      { reload: true },
+      connect,
+      history({ done: false }),
+      hear(form('0')),
+      quietly('waiting_for_user'),
+      socket('out', ['430[{"action":"decline"}]']),
+      running,
+    ],
+    'an ask is withdrawn before the reloaded page knows its turn': [
+      ...begun,
+      hear(form('1')),
+      needsYou('question'),
+      { reload: true },
+      hear(formClosed),
+      running,
+    ],
+    'an ask that the page cancels, as it shows another chat, raises no alert': [
+      ...begun,
+      { navigate: '/' },
+      hear(form('1')),
+      { wait: 200 },
+      socket('out', ['431[{"status":"cancelled"}]']),
+      pastHold,
+      running,
+    ],
+    'history from before a saved ask does not close it': [
+      ...begun,
+      paused,
+      needsYou('permission', { askingTool: 'search' }),
+      history({ done: false, output: [] }),
+      quietly('waiting_for_user'),
+    ],
+    "another user's reply in a shared chat makes no row": [
+      connect,
+      hear(
+        ...[{ content: SECRET }, { done: true }].map((data) =>
+          event('chat:completion', data, { marks: { shared: true } }),
+        ),
+      ),
+      pastHold,
+      noTurn,
+    ],
+    'reasoning and a quiet tool do not stall': [
+      ...begun,
+      hear(event('response:completion', { type: 'response.reasoning_text.delta', delta: SECRET })),
+      { wait: 300_000 },
+      quietly('running', { detail: 'thinking' }),
+      hear(event('response:completion', { type: 'response.output_item.done', item: { type: 'function_call' } })),
+      { wait: 300_000 },
+      quietly('running', { detail: 'using_tools' }),
+    ],
+    'a reply cut at its limit': [
+      ...begun,
+      hear(event('chat:completion', { choices: [{ finish_reason: 'length' }] }), done),
+      pastHold,
+      finishedWith({ detail: 'truncated' }),
+    ],
+    'a bad key for the model': [...begun, failsWith('Incorrect API key provided:'), blocked('model_key')],
+    "the model's rate limit": [...begun, failsWith('Rate limit reached for'), blocked('rate_limit')],
+    'a turn that was stopped elsewhere during a reload': [
+      ...begun,
+      { reload: true },
+      history({ done: true, output: [{ type: 'message', status: 'incomplete' }] }),
+      stopped,
     ],
     'a question times out': [
       ...begun,

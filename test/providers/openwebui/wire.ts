@@ -33,8 +33,8 @@ export const pollSend = (...packets: string[]): Step => ({
   ending: 'close',
 });
 
-export function event(type: string, data: unknown, { reply = 'a1', chat = CHAT, ack = '' } = {}): string {
-  return `42${ack}${JSON.stringify(['events', { chat_id: chat, message_id: reply, data: { type, data } }])}`;
+export function event(type: string, data: unknown, { reply = 'a1', chat = CHAT, ack = '', marks = {} } = {}): string {
+  return `42${ack}${JSON.stringify(['events', { chat_id: chat, message_id: reply, ...marks, data: { type, data } }])}`;
 }
 export const active = (isActive: boolean) => event('chat:active', { active: isActive });
 export const text = event('chat:completion', { content: SECRET });
