@@ -3,12 +3,19 @@ import { parseJson } from '../../wire/json';
 import { dig, lookUp, textAt } from '../shared/json';
 
 const TYPES: Record<string, FailureReason> = {
-  no_user_key: 'auth',
-  expired_user_key: 'auth',
-  invalid_user_key: 'auth',
+  no_user_key: 'model_key',
+  expired_user_key: 'model_key',
+  invalid_user_key: 'model_key',
   token_balance: 'rate_limit',
   model_rate_limit: 'rate_limit',
+  message_limit: 'rate_limit',
+  concurrent: 'rate_limit',
+  tool_call_limit: 'rate_limit',
   INPUT_LENGTH: 'execution',
+  empty_messages: 'execution',
+  final_context_overflow: 'execution',
+  invalid_request_error: 'execution',
+  refusal: 'policy',
   moderation: 'policy',
   ban: 'policy',
 };

@@ -1,17 +1,15 @@
-import { BoundedMap } from '../shared/bounded';
+import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { dig } from '../shared/json';
 import type { Connection, Exchange, ResponseReader, TurnHandle } from '../types';
 import { actionIn, outcomeOf, promptIdIn, reportAction } from './state';
 
-const MAX_STREAMS = 100;
-
 /** What the page's polls say of the server's jobs. For a chat that is not on screen, they are the only evidence. */
 export class Jobs {
   /** The open send or stream of each conversation. It takes precedence over the polls. */
-  readonly streams = new BoundedMap<string, Connection>(MAX_STREAMS);
+  readonly streams = new BoundedMap<string, Connection>(MAX_LIVE_TURNS);
   /** Ties the stream that follows a send to it. The prompt's id cannot, as a regenerated reply has the same. */
-  readonly sends = new BoundedMap<string, TurnHandle>(MAX_STREAMS);
+  readonly sends = new BoundedMap<string, TurnHandle>(MAX_LIVE_TURNS);
   #listed = new Set<string>();
 
   /** False if another request has taken the conversation over meanwhile. */

@@ -12,6 +12,7 @@ export function reportAction(turn: TurnHandle, action: unknown): void {
   if (!action) return;
   turn.ask(dig(action, 'payload', 'type') === 'tool_approval' ? 'permission' : 'question', {
     id: dig(action, 'actionId'),
+    tool: dig(action, 'payload', 'action_requests', 0, 'name'),
     closesOnWork: true,
     expiresAt: numberAt(action, 'expiresAt') ?? timeAt(action, 'expiresAt'),
   });

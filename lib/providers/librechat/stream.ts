@@ -1,34 +1,41 @@
-import type { Phase } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import type { Sink } from '../../wire/sink';
 import { sse } from '../../wire/sse';
 import { dig, listAt, lookUp, textAt } from '../shared/json';
-import type { Connection, TurnHandle } from '../types';
+import { asking, COMPLETED, TRUNCATED } from '../shared/outcome';
+import type { Activity, Connection, Outcome, TurnHandle } from '../types';
 import { knownReason } from './errors';
+import { SignIns } from './sign-ins';
 import { actionIn, outcomeOf, promptIdIn, reportAction } from './state';
 
-const STEP_PHASES: Record<string, Phase> = {
+const STEP_ACTIVITIES: Record<string, Activity> = {
   on_message_delta: 'streaming',
-  on_reasoning_delta: 'thinking',
+  on_reasoning_delta: 'reasoning',
   on_run_step: 'thinking',
-  on_run_step_delta: 'thinking',
-  on_subagent_update: 'thinking',
+  on_run_step_delta: 'using_tools',
+  on_subagent_update: 'using_tools',
 };
 /** Parts of the reply, which Assistants endpoints stream in place of steps. */
-const PART_PHASES: Record<string, Phase> = { text: 'streaming', think: 'thinking', tool_call: 'thinking' };
+const PART_ACTIVITIES: Record<string, Activity> = { text: 'streaming', think: 'reasoning', tool_call: 'using_tools' };
 /** A step's end may trail the ask that paused the job, so it must not count as the work that answers it. */
 const BOOKKEEPING = /^(?:attachment|on_(?:token_usage|context_usage|steer_\w+|run_step_(?:completed|closed)))$/;
+const FINISHES: Record<string, Outcome> = {
+  // The agent has used up its steps, and the page offers to go on.
+  tool_call_limit: asking('continue'),
+  length: TRUNCATED,
+};
 const PLACEHOLDER_TITLE = 'New Chat';
 
 /** Calls `onOver` after the stream's terminal frame. */
 export function readStream(connection: Connection, turn: TurnHandle, onOver?: () => void): Sink {
+  const signIns = new SignIns(turn);
   return sse(({ event, data }) => {
     if (event === 'attachment') return;
     const frame = parseJson(data);
     if (event === 'error') turn.fail(knownReason(frame) ?? 'provider');
     else if (dig(frame, 'final')) onFinal(turn, frame);
     else {
-      if (!onUpdate(connection, turn, frame)) connection.unrecognised(frame);
+      if (!onUpdate(connection, turn, signIns, frame)) connection.unrecognised(frame);
       return;
     }
     onOver?.();
@@ -36,7 +43,7 @@ export function readStream(connection: Connection, turn: TurnHandle, onOver?: ()
 }
 
 /** Frames are told apart by key, in the page's own order. Returns whether this one was understood. */
-function onUpdate(connection: Connection, turn: TurnHandle, frame: unknown): boolean {
+function onUpdate(connection: Connection, turn: TurnHandle, signIns: SignIns, frame: unknown): boolean {
   if (dig(frame, 'created')) {
     turn.identify(dig(frame, 'message', 'conversationId'));
     turn.alias(dig(frame, 'message', 'messageId'));
@@ -44,19 +51,20 @@ function onUpdate(connection: Connection, turn: TurnHandle, frame: unknown): boo
     return true;
   }
   const step = textAt(frame, 'event');
-  if (step) return onStep(turn, step, dig(frame, 'data'));
+  if (step) return signIns.onStep(step, dig(frame, 'data')) || onStep(turn, step, dig(frame, 'data'));
   if (dig(frame, 'sync')) {
     onSync(connection, turn, frame);
+    signIns.onSync(frame);
     return true;
   }
-  const phase = dig(frame, 'message') ? 'streaming' : lookUp(PART_PHASES, dig(frame, 'type'));
-  if (phase) turn.progress(phase);
-  return phase !== undefined;
+  const activity = dig(frame, 'message') ? 'streaming' : lookUp(PART_ACTIVITIES, dig(frame, 'type'));
+  if (activity) turn.progress(activity);
+  return activity !== undefined;
 }
 
 function onStep(turn: TurnHandle, step: string, data: unknown): boolean {
-  const phase = step.startsWith('on_summarize_') ? 'thinking' : lookUp(STEP_PHASES, step);
-  if (phase) turn.progress(phase);
+  const activity = step.startsWith('on_summarize_') ? 'thinking' : lookUp(STEP_ACTIVITIES, step);
+  if (activity) turn.progress(activity);
   else if (step === 'on_pending_action') reportAction(turn, data);
   else if (step === 'title') turn.describe({ title: textAt(data, 'title') });
   else return BOOKKEEPING.test(step);
@@ -83,7 +91,7 @@ function onFinal(turn: TurnHandle, frame: unknown): void {
   else if (error) turn.fail(knownReason(error) ?? 'provider');
   else {
     turn.answer();
-    turn.complete();
+    turn.end(lookUp(FINISHES, dig(reply, 'finish_reason')) ?? COMPLETED);
   }
 }
 

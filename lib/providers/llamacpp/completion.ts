@@ -1,11 +1,12 @@
 /** One model call, streamed in OpenAI's chunk format. A turn with tools makes several. */
-import type { FailureReason, Phase } from '../../model/vocabulary';
+import type { FailureReason } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import { sse } from '../../wire/sse';
 import { isSuccess, reasonForStatus } from '../shared/http';
 import { dig, isObject, listAt, numberAt, textAt } from '../shared/json';
+import { failed } from '../shared/outcome';
 import { readSendResponse } from '../shared/send-response';
-import type { Connection, ResponseReader, TurnHandle } from '../types';
+import type { Activity, Connection, ResponseReader, TurnHandle } from '../types';
 import type { ToolCall } from './tool-loop';
 
 /** A queued prompt is sent once the reply ahead of it is saved, which is slow on a machine busy with its model. */
@@ -14,16 +15,18 @@ const QUEUED_PROMPT_MS = 2500;
 const BREAK_GRACE_MS = 2000;
 const MAX_CALLS = 64;
 
-function phaseOf(chunk: unknown): Phase | undefined {
+function activityOf(chunk: unknown): Activity | undefined {
   const delta = dig(chunk, 'choices', 0, 'delta');
   if (dig(delta, 'content')) return 'streaming';
+  if (dig(delta, 'reasoning_content')) return 'reasoning';
+  if (dig(delta, 'tool_calls')) return 'using_tools';
   // On a slow machine, minutes can pass between two reports on the reading of a prompt.
-  if (dig(delta, 'reasoning_content') || dig(delta, 'tool_calls') || dig(chunk, 'prompt_progress')) return 'thinking';
-  return undefined;
+  return dig(chunk, 'prompt_progress') ? 'thinking' : undefined;
 }
 
 function reasonFor(error: unknown): FailureReason {
   const code = numberAt(error, 'code');
+  if (code === 401) return 'model_key';
   return code !== undefined && code >= 400 ? reasonForStatus(code) : 'provider';
 }
 
@@ -46,19 +49,20 @@ export function readCompletion(
     if (!finish) return;
     isOver = true;
     if (calls.length > 0 || finish === 'tool_calls') onTools(calls);
-    else if (finish === 'stop' || finish === 'length') turn.complete({ holdMs: QUEUED_PROMPT_MS });
+    else if (finish === 'stop' || finish === 'length')
+      turn.complete({ holdMs: QUEUED_PROMPT_MS, truncated: finish === 'length' || undefined });
     else turn.idle();
   }
 
   function onChunk(chunk: unknown): void {
     const choice = dig(chunk, 'choices', 0);
-    const phase = phaseOf(chunk);
+    const activity = activityOf(chunk);
     finish ??= textAt(choice, 'finish_reason');
     for (const call of listAt(choice, 'delta', 'tool_calls')) {
       const name = textAt(call, 'function', 'name');
       if (name && calls.length < MAX_CALLS) calls.push({ id: textAt(call, 'id'), name });
     }
-    if (phase) turn.progress(phase);
+    if (activity) turn.progress(activity);
     else if (isObject(choice)) turn.busy();
     else if (!Array.isArray(dig(chunk, 'choices'))) exchange.unrecognised(chunk);
   }
@@ -74,6 +78,8 @@ export function readCompletion(
   }
 
   return readSendResponse(turn, {
+    // The server has no accounts, only an API key.
+    statuses: { 401: failed('model_key') },
     stream: () => sse(({ data }) => onData(data)),
     closed(how, head): void {
       if (isOver || (head && !isSuccess(head))) return;

@@ -4,15 +4,14 @@
  * after the last tool, so a pause at either point is a card, drawn or not.
  */
 import type { AskReason } from '../../model/vocabulary';
-import { BoundedSet } from '../shared/bounded';
+import { BoundedSet, MAX_LIVE_TURNS } from '../shared/bounded';
 import { readRecord } from '../shared/http';
 import { listAt, textAt } from '../shared/json';
 import type { Exchange, ResponseReader, TurnHandle } from '../types';
 
 /** Longer than the page's own pause, which a hidden tab stretches to a second. */
 const PAUSE_MS = 3000;
-const MAX_LOOPS = 50;
-const MAX_TOOLS = 200;
+const MAX_TOOLS = 1000;
 
 export interface ToolCall {
   id: string | undefined;
@@ -46,7 +45,12 @@ export class ToolLoops {
 
   begin(turn: TurnHandle, calls: ToolCall[]): void {
     const loop: Loop = { turn, calls, done: 0 };
-    this.#loops = [...this.#loops.slice(1 - MAX_LOOPS), loop];
+    const [oldest] = this.#loops;
+    if (oldest && this.#loops.length >= MAX_LIVE_TURNS) {
+      this.#drop(oldest);
+      oldest.turn.broke('over_limit');
+    }
+    this.#loops.push(loop);
     turn.handOff(this.#nextStep(), 'thinking');
     this.#awaitNext(loop);
   }
@@ -96,7 +100,7 @@ export class ToolLoops {
     if (!pauseMeansCard) return;
     const reason: AskReason = call ? 'permission' : 'continue';
     const id = this.#nextStep();
-    loop.timer = setTimeout(() => loop.turn.ask(reason, { id, closesOnWork: true }), PAUSE_MS);
+    loop.timer = setTimeout(() => loop.turn.ask(reason, { id, tool: call?.name, closesOnWork: true }), PAUSE_MS);
   }
 
   #find(matches: (loop: Loop) => boolean): Loop | undefined {

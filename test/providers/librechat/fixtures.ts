@@ -3,6 +3,7 @@ import {
   answered,
   blocked,
   finished,
+  finishedWith,
   more,
   needsYou,
   noResult,
@@ -39,6 +40,11 @@ import {
 const end = more([final()], 'close');
 const failsWith = (error: string) => more([sseEvent({ error }, 'error')], 'close');
 const asks = (type: string) => more([step('on_pending_action', action(type)), step('on_run_step_completed')]);
+const failsAs = (type: string) => failsWith(JSON.stringify({ type, info: SECRET }));
+const IN_A_YEAR = Date.now() + 365 * 24 * 3_600_000;
+const toolDelta = (id: string, fields: object = {}) =>
+  more([step('on_run_step_delta', { id, delta: { type: 'tool_calls', tool_calls: [{ name: 'drive' }], ...fields } })]);
+const asksToSignIn = toolDelta('step 1', { auth: `https://login.test/${SECRET}`, expires_at: IN_A_YEAR });
 const leave: Step[] = [{ navigate: '/c/new' }, more([], 'abort')];
 
 const scenarios = [
@@ -93,7 +99,7 @@ const scenarios = [
     'a tool approval waits on an open stream': [
       ...begun,
       asks('tool_approval'),
-      needsYou('permission'),
+      needsYou('permission', { askingTool: 'search' }),
       answered(api('resume', { conversationId: CHAT, actionId: 'act-1' }), { status: 'resuming' }),
       running,
       end,
@@ -113,6 +119,44 @@ const scenarios = [
       ...begun,
       failsWith(JSON.stringify({ type: 'token_balance', info: SECRET })),
       blocked('rate_limit'),
+    ],
+    'a bad key for the model': [...begun, failsAs('invalid_user_key'), blocked('model_key')],
+    'too many messages': [...begun, failsAs('message_limit'), blocked('rate_limit')],
+    'too many at once': [answered(prompt(), { type: 'concurrent', limit: 1 }, 429), blocked('rate_limit')],
+    'too many at once, on the stream': [...begun, failsAs('concurrent'), blocked('rate_limit')],
+    'a refusal': [...begun, failsAs('refusal'), blocked('policy')],
+    'an agent that has used up its steps offers to continue': [
+      ...begun,
+      more([final({ responseMessage: { unfinished: true, finish_reason: 'tool_call_limit' } })], 'close'),
+      needsYou('continue'),
+      ...begun,
+      running,
+    ],
+    'a reply cut at its limit': [
+      ...begun,
+      more([final({ responseMessage: { finish_reason: 'length' } })], 'close'),
+      finishedWith({ detail: 'truncated' }),
+    ],
+    'a tool waits for a sign-in while another works': [
+      ...begun,
+      asksToSignIn,
+      needsYou('sign_in', { askingTool: 'drive' }),
+      toolDelta('step 2'),
+      quietly('waiting_for_user'),
+      toolDelta('step 1'),
+      quietly('running', { detail: 'using_tools' }),
+    ],
+    'a sign-in survives a reload, announced once, until the model writes': [
+      ...begun,
+      asksToSignIn,
+      needsYou('sign_in'),
+      { reload: true },
+      streamed(jobStream, [
+        sync({ pendingOAuthPrompts: [{ stepId: 'step 1', authURL: SECRET, expiresAt: IN_A_YEAR }] }),
+      ]),
+      quietly('waiting_for_user'),
+      more([text]),
+      running,
     ],
     'a plain error': [...begun, failsWith(SECRET), blocked('provider')],
     'an error inside an ordinary end': [

@@ -25,7 +25,11 @@ export const final = (fields: object = {}) =>
     responseMessage: { text: SECRET },
     ...fields,
   });
-export const action = (type: string) => ({ actionId: 'act-1', streamId: CHAT, payload: { type, question: SECRET } });
+export const action = (type: string) => ({
+  actionId: 'act-1',
+  streamId: CHAT,
+  payload: { type, question: SECRET, action_requests: [{ name: 'search', arguments: SECRET }] },
+});
 
 export const prompt = (conversationId = CHAT, prefix = '') => api('openAI', { conversationId, text: SECRET }, prefix);
 export const send = answered(prompt(), { streamId: CHAT });

@@ -41,7 +41,7 @@ const NO_THINKING = { chat_template_kwargs: { enable_thinking: false } };
 
 export const scenarios: Scenario[] = [
   story('a reply', completion(TEXT, 'hold'), SOON, running, { more: ending('stop'), ending: 'abort' }, SOON, finished),
-  story('an output limit', completion(TEXT + ending('length')), SOON, finished),
+  story('an output limit', completion(TEXT + ending('length')), SOON, finishedWith({ detail: 'truncated' })),
   story('a queued prompt', completion(ANSWER), completion(TEXT, 'hold'), SOON, running),
   story(
     'a title and a warm-up start no turn',
@@ -64,7 +64,7 @@ export const scenarios: Scenario[] = [
     SOON,
     blocked('execution'),
   ),
-  story('a wrong key', completion('', 'abort', CHAT, 401), SOON, blocked('auth')),
+  story('a wrong key', completion('', 'abort', CHAT, 401), SOON, blocked('model_key')),
   story(
     'an error in the stream',
     completion(TEXT + data({ error: { code: 500, message: SECRET } }) + ending('stop')),

@@ -60,7 +60,7 @@ test('two chats in one tab each keep their own state', async ({ turnwatch, tab }
   await turnwatch.expectRow({ threadId: tab.chatId, state: 'running' });
   await turnwatch.expectAlerts(['Finished']);
   quick.refuse(401);
-  await turnwatch.expectRow({ threadId: tab.chatId, state: 'blocked', reason: 'auth' });
+  await turnwatch.expectRow({ threadId: tab.chatId, state: 'blocked', reason: 'model_key' });
   await turnwatch.expectRow({ threadId: slowId, state: 'completed' });
   await turnwatch.expectAlerts(['Finished', 'Blocked']);
   expect(await turnwatch.rows()).toHaveLength(2);
