@@ -28,6 +28,8 @@ interface Loop {
   openSteps: number;
   /** How the latest step went wrong. `cut`: the page dropped it before its end, as a Stop would. */
   fault?: Failure | 'cut';
+  /** When a failure that no step has followed becomes final. */
+  retryBy?: number;
   isReleased?: boolean;
   timer?: ReturnType<typeof setTimeout>;
 }
@@ -66,7 +68,7 @@ class Design {
       if (error) this.#fail(loop, turn, lookUp(CONNECT_CODES, dig(error, 'code')) ?? failed('provider'));
     };
     loop.openSteps++;
-    loop.fault = undefined;
+    loop.fault = loop.retryBy = undefined;
     clearTimeout(loop.timer);
     turn.progress('thinking');
     return readSendResponse(
@@ -87,8 +89,10 @@ class Design {
     return {
       response: (head): undefined => {
         if (loop !== this.#loop || loop.fault) return;
-        if (isSuccess(head)) turn.busy();
-        else turn.fail(reasonForStatus(head.status), { graceMs: RETRY_GRACE_MS });
+        if (isSuccess(head)) {
+          if (!hasFailed(loop)) loop.retryBy = undefined;
+          turn.busy();
+        } else this.#failUnlessRetried(loop, turn, failed(reasonForStatus(head.status)));
         turn.release();
       },
     };
@@ -108,7 +112,7 @@ class Design {
   #loopFor(exchange: Exchange): Loop {
     const projectId = designProjectAt(this.#page.url());
     const known = this.#loop;
-    if (known && (!projectId || (known.turn.threadId ?? projectId) === projectId)) return known;
+    if (known && !hasFailed(known) && (!projectId || (known.turn.threadId ?? projectId) === projectId)) return known;
     if (known) {
       clearTimeout(known.timer);
       known.turn.broke('left');
@@ -130,12 +134,19 @@ class Design {
     else if (loop === this.#loop) this.#expectRenewal(loop, turn);
   }
 
-  /** The page may try the step again, unless the failure is one that a retry cannot mend. */
+  /** The page may try the step again, unless the failure is one that a retry cannot fix. */
   #fail(loop: Loop, turn: TurnHandle, failure: Failure): void {
     const isFinal = failure.reason === 'auth' || failure.reason === 'rate_limit';
     loop.fault = failure;
-    turn.end(isFinal ? failure : { ...failure, graceMs: RETRY_GRACE_MS });
-    if (isFinal && loop === this.#loop) this.#loop = undefined;
+    if (isFinal) {
+      loop.retryBy = Date.now();
+      turn.end(failure);
+    } else this.#failUnlessRetried(loop, turn, failure);
+  }
+
+  #failUnlessRetried(loop: Loop, turn: TurnHandle, failure: Failure): void {
+    loop.retryBy ??= Date.now() + RETRY_GRACE_MS;
+    turn.end({ ...failure, graceMs: RETRY_GRACE_MS });
   }
 
   /** A loop that dies sends no `ReleaseTurn`. */
@@ -143,10 +154,13 @@ class Design {
     clearTimeout(loop.timer);
     if (loop.openSteps > 0) return;
     loop.timer = setTimeout(() => {
-      this.#loop = undefined;
       turn.broke(designProjectAt(this.#page.url()) === turn.threadId ? 'closed' : 'left');
     }, RENEWAL_TIMEOUT_MS);
   }
+}
+
+function hasFailed({ retryBy }: Loop): boolean {
+  return retryBy !== undefined && Date.now() >= retryBy;
 }
 
 function reportEnd({ fault }: Loop, turn: TurnHandle): void {

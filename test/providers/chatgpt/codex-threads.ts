@@ -336,6 +336,34 @@ const history = {
 };
 
 const subAgents = {
+  'Codex: a sub-agent’s waiting flag alone asks, whatever its parent’s status says': [
+    ...begun,
+    hear(spawn, status(active('waitingOnUserInput'), AGENT), status(active())),
+    needsYou('question'),
+    hear(status(active(), AGENT), ...turn.end()),
+    running,
+    hear(status(IDLE, AGENT)),
+    finished,
+  ],
+  'Codex: output from a sub-agent that has ended does not hold its parent open': [
+    ...begun,
+    hear(spawn, ...agent.start, ...agent.end(), agent.event('item/commandExecution/outputDelta'), ...turn.end()),
+    finished,
+  ],
+  'Codex: a sub-agent is known again after a reload, from its parent’s items': [
+    ...begun,
+    reload,
+    ...resume(active(), { ...turn.record('inProgress'), items: [spawn.params.item] }),
+    hear(agent.delta, ...agent.end()),
+    pastGrace,
+    running,
+  ],
+  'Codex: a sub-agent that was taken for a thread does not announce its end': [
+    ...begun,
+    hear(agent.delta, agent.completed()),
+    quietly('inactive', { thread: AGENT }),
+    quietly('running', { thread: THREAD }),
+  ],
   'Codex: a sub-agent asks on its parent’s row, which finishes only after it': [
     ...begun,
     hear(spawn, ...agent.start, ...agent.approval(3)),

@@ -21,15 +21,15 @@ export class OpenAsks {
   /** By the id that was reported. */
   readonly #open = new OpenItems<string, AskRequest & { socket: Connection }>();
   readonly #answered = new BoundedSet<string>(MAX_ANSWERED);
-  #flag: 'live' | 'loaded' | undefined;
+  #flag: { askedBy: string; isLive: boolean } | undefined;
 
   get any(): boolean {
     return this.#flag !== undefined || this.#open.size > 0;
   }
 
-  flagged(record: TurnHandle, reason: AskReason, isLive: boolean): void {
+  flagged(record: TurnHandle, askedBy: string, reason: AskReason, isLive: boolean): void {
     if (this.any) return;
-    this.#flag = isLive ? 'live' : 'loaded';
+    this.#flag = { askedBy, isLive };
     record.ask(reason, { holdMs: REQUEST_WAIT_MS });
   }
 
@@ -37,7 +37,7 @@ export class OpenAsks {
     const id = this.#idOf(request, socket);
     this.#open.set(id, { ...request, socket });
     // The server sends an open request again when the page resumes its thread. That is history, like the flag before it.
-    const reporter = this.#flag === 'loaded' ? turn.recordVia(socket) : turn.via(socket);
+    const reporter = this.#flag?.isLive === false ? turn.recordVia(socket) : turn.via(socket);
     if (request.blocks) reporter.ask(request.reason, { id, tool: request.tool });
     else if (this.#flag) this.#reportOpen(reporter);
   }
@@ -51,7 +51,8 @@ export class OpenAsks {
 
   closeThoseOf(turn: TurnHandle, threadId: string): void {
     for (const [id, { askedBy }] of this.#open) if (askedBy === threadId) this.#close(id);
-    this.#reportOpen(turn);
+    // A list of ids would also close another thread's flag.
+    if (this.#open.size > 0 || (this.#flag?.askedBy ?? threadId) === threadId) this.#reportOpen(turn);
   }
 
   /** The same in every tab. A new socket may number a known request anew, or give a new one a number already used. */

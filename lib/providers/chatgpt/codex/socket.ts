@@ -134,8 +134,14 @@ export class CodexSocket implements SocketReader {
     const requestId = idOf(id);
     if (requestId !== undefined) this.#readServerRequest(thread, threadId, requestId, method, params);
     else if (thread.id === threadId) this.#readNotification(thread, method, params);
-    else if (method === 'turn/completed') thread.agentEnded(socket, threadId);
-    else if (WORK.test(method) && method !== 'item/completed') thread.agentProgress(socket, threadId);
+    else this.#readSubAgentNotification(thread, threadId, method, params);
+  }
+
+  #readSubAgentNotification(root: CodexThread, agentId: string, method: string, params: unknown): void {
+    const status = method === 'thread/status/changed' ? readStatus(dig(params, 'status')) : undefined;
+    if (status) root.agentStatusChanged(this.#socket, agentId, status, true);
+    else if (method === 'turn/completed') root.agentEnded(this.#socket, agentId, turnIdIn(params));
+    else if (WORK.test(method)) root.agentProgress(this.#socket, agentId, turnIdIn(params));
   }
 
   #readServerRequest(thread: CodexThread, askedBy: string, id: string, method: string, params: unknown): void {
@@ -147,7 +153,7 @@ export class CodexSocket implements SocketReader {
 
   #readNotification(thread: CodexThread, method: string, params: unknown): void {
     const socket = this.#socket;
-    const turnId = textAt(params, 'turnId') ?? textAt(params, 'turn', 'id');
+    const turnId = turnIdIn(params);
     if (WORK.test(method)) thread.progress(socket, turnId, activityOf(method, params));
     else if (method === 'turn/completed') thread.turnCompleted(socket, readTurn(dig(params, 'turn')));
     else if (method === 'thread/name/updated') this.#page.describe(thread.id, { title: textAt(params, 'threadName') });
@@ -166,6 +172,10 @@ export class CodexSocket implements SocketReader {
 /** A request's id is a number, which may be 0, or a string. */
 function idOf(id: unknown): string | undefined {
   return typeof id === 'number' || typeof id === 'string' ? String(id) : undefined;
+}
+
+function turnIdIn(params: unknown): string | undefined {
+  return textAt(params, 'turnId') ?? textAt(params, 'turn', 'id');
 }
 
 function activityOf(method: string, params: unknown): Activity {

@@ -10,7 +10,7 @@ import type { Activity, Connection, Failure, Outcome, Page, TurnHandle } from '.
 import { type AskRequest, OpenAsks } from './asks';
 import type { ThreadStatus, TurnInfo } from './protocol';
 
-const MAX_ENDED_TURNS = 32;
+const MAX_ENDED_TURNS = 256;
 /** An error comes just before the `turn/completed` that confirms it, and a status before the error that explains it. */
 const FAILURE_GRACE_MS = 2000;
 /** A queued message, or a sub-agent's result, may start another turn at once. */
@@ -35,6 +35,8 @@ interface OpenTurn {
 export class CodexThread {
   /** When its status last changed live. A record that was requested earlier is stale. */
   changedAt = 0;
+  /** A record said that it has no parent. */
+  isKnownRoot = false;
   readonly #page: Page;
   readonly #endedTurns = new BoundedSet<string>(MAX_ENDED_TURNS);
   #open: OpenTurn | undefined;
@@ -166,13 +168,29 @@ export class CodexThread {
     this.#open?.asks.answered(this.#open.handle, socket, requestId);
   }
 
-  agentProgress(socket: Connection, agentId: string): void {
+  /** A command that a sub-agent left running still writes output after that turn has ended. */
+  agentProgress(socket: Connection, agentId: string, turnId: string | undefined): void {
+    if (this.#endedTurns.has(turnId ?? '')) return;
     const open = this.#open;
     open?.workingAgents.set(agentId, true);
     open?.handle.via(socket).progress(open.outcome ? 'background' : 'using_tools');
   }
 
-  agentEnded(socket: Connection, agentId: string): void {
+  agentStatusChanged(connection: Connection, agentId: string, { type, waitsFor }: ThreadStatus, isLive: boolean): void {
+    if (type !== 'active') this.agentEnded(connection, agentId);
+    else if (waitsFor) {
+      const { handle, asks } = this.#joinedBy(agentId);
+      if (isLive) handle.recordVia(connection).busy();
+      asks.flagged(handle.recordVia(connection), agentId, waitsFor, isLive);
+    } else if (this.#open) {
+      // The page may never hear the end of a sub-agent that it has only seen in a list.
+      if (isLive) this.#open.workingAgents.set(agentId, true);
+      this.#open.asks.closeThoseOf(this.#open.handle.recordVia(connection), agentId);
+    }
+  }
+
+  agentEnded(socket: Connection, agentId: string, turnId?: string): void {
+    if (turnId) this.#endedTurns.add(turnId);
     const open = this.#open;
     if (!open?.workingAgents.delete(agentId)) return;
     const turn = open.handle.via(socket);
@@ -189,7 +207,7 @@ export class CodexThread {
     const turn = open.handle.recordVia(connection);
     if (!waitsFor) open.asks.closeThoseOf(turn, this.id);
     if (isLive || !waitsFor) turn.busy(open.id || open.wasSent ? undefined : 'background');
-    if (waitsFor) open.asks.flagged(turn, waitsFor, isLive);
+    if (waitsFor) open.asks.flagged(turn, this.id, waitsFor, isLive);
   }
 
   #begin(): OpenTurn {

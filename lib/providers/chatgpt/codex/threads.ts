@@ -2,7 +2,7 @@ import { BoundedMap, BoundedSet, MAX_LIVE_TURNS } from '../../shared/bounded';
 import { dig, listAt, textAt } from '../../shared/json';
 import { failed, STOPPED } from '../../shared/outcome';
 import type { Connection, Page } from '../../types';
-import { belongsToDot, readStatus, readTurn, repositoryOf, type TurnInfo } from './protocol';
+import { belongsToDot, readStatus, readTurn, repositoryOf, subAgentsIn, type TurnInfo } from './protocol';
 import { CodexThread } from './thread';
 
 /** Sub-agents and Dots' threads, which get no row. Only their ids are kept. */
@@ -55,7 +55,7 @@ export class CodexThreads {
 
   /** A turn that another thread's turn led to is a sub-agent's. */
   linkByRootTurn(connection: Connection, threadId: string, rootTurnId: string): void {
-    if (this.knows(threadId)) return;
+    if (this.#parents.has(threadId) || this.#roots.get(threadId)?.isKnownRoot) return;
     const root = [...this.#roots.values()].find(({ turn }) => turn?.ids.includes(rootTurnId));
     if (root) this.addSubAgent(connection, threadId, root.id);
   }
@@ -63,17 +63,29 @@ export class CodexThreads {
   /** Reads a thread as a list, a read, a resume or `thread/started` gives it. `newest` is its newest turn, if known. */
   load({ connection, requestedAt, isSubscribed = false }: Load, record: unknown, newest?: TurnInfo): void {
     const thread = this.#classify(connection, record);
-    if (!thread) return;
+    if (!thread) {
+      this.#loadSubAgent({ connection, requestedAt }, record);
+      return;
+    }
+    thread.isKnownRoot = true;
     const title = textAt(record, 'name');
     this.#page.describe(thread.id, { title, project: repositoryOf(record), path: thread.path });
 
     const status = requestedAt < thread.changedAt ? undefined : readStatus(dig(record, 'status'));
     const last = listAt(record, 'turns').at(-1);
     const turn = newest ?? (last === undefined ? undefined : readTurn(last));
+    for (const agentId of listAt(last, 'items').flatMap(subAgentsIn)) this.addSubAgent(connection, agentId, thread.id);
     if (status?.type === 'error' && !thread.turn && !turn) connection.unwatched(thread.id).end(failed('provider'));
     if (status) thread.statusChanged(connection, status, false);
     if (turn) thread.turnLoaded(connection, turn);
     if (isSubscribed && status?.type !== 'idle' && status?.type !== 'error') thread.subscribed(connection);
+  }
+
+  #loadSubAgent({ connection, requestedAt }: Load, record: unknown): void {
+    const id = textAt(record, 'id');
+    const root = id === undefined ? undefined : this.rootOf(id);
+    const status = readStatus(dig(record, 'status'));
+    if (id && root && status && requestedAt >= root.changedAt) root.agentStatusChanged(connection, id, status, false);
   }
 
   /** Undefined for a thread that gets no row. */

@@ -2,7 +2,7 @@
 import { BoundedMap, MAX_LIVE_TURNS } from '../../shared/bounded';
 import { dig, lookUp, textAt, timeAt } from '../../shared/json';
 import { failed, STOPPED } from '../../shared/outcome';
-import type { Connection, Outcome, Page, TurnHandle } from '../../types';
+import type { AskOptions, Connection, Outcome, Page, TurnHandle } from '../../types';
 import { sessionThreadId } from '../site';
 import { reasonForTool } from './payload';
 import { type RowStatus, statusOf } from './row';
@@ -12,6 +12,11 @@ const WARMING_TITLE = '__warming__';
 const EVENTS_WAIT_MS = 3000;
 /** A session stays `blocked` for as long as nobody replies. After this long it is not shown as waiting. */
 const RECENT_MS = 24 * 60 * 60_000;
+
+/** A session is kept for a week, so no tab can be waiting for an older end. */
+const KEPT_MS = 7 * RECENT_MS;
+/** Its id keeps a question that the user has seen from coming back with each load of the list. */
+export const FINAL_QUESTION: AskOptions = { id: 'final-question', closesOnWork: true, holdMs: EVENTS_WAIT_MS };
 
 const COMPLETED: Outcome = { kind: 'completed', holdMs: EVENTS_WAIT_MS };
 const OUTCOMES: Partial<Record<RowStatus, Outcome>> = {
@@ -92,8 +97,11 @@ export class SessionList {
     if (known?.status === 'asking' || known?.status === 'ended_asking') closeAsks(turn, known);
     if (status === 'running') turn.busy('background');
     else if (status === 'asking') ask(turn, pending);
-    else if (status === 'ended_asking') turn.ask('question', { holdMs: EVENTS_WAIT_MS });
-    else if (status === 'idle') turn.idle();
+    else if (status === 'ended_asking') {
+      turn.ask('question', FINAL_QUESTION);
+      // That id is used up if the turn began as the answer to such a question. An ask with no id then takes its place.
+      turn.recordVia(connection).ask('question', { holdMs: EVENTS_WAIT_MS });
+    } else if (status === 'idle') turn.idle();
     if (outcome) turn.end(outcome);
     turn.release();
   }
@@ -104,11 +112,12 @@ export class SessionList {
     if (this.#sessions.get(threadId)?.status === 'ended_asking') connection.record(threadId).stop();
     this.#sessions.set(threadId, { status, askIds: [] });
     const updatedAt = timeAt(row, 'updated_at');
+    const age = Date.now() - (updatedAt ?? Date.now());
     const outcome = lookUp(OUTCOMES, status);
-    if (outcome) connection.unwatched(threadId).end(outcome);
-    if (status === 'ended_asking' && canAdd && Date.now() - (updatedAt ?? Date.now()) < RECENT_MS) {
-      connection.record(threadId).dated(updatedAt).ask('question', { holdMs: EVENTS_WAIT_MS });
-    }
+    if (!outcome || age > KEPT_MS) return;
+    if (status !== 'ended_asking') connection.unwatched(threadId).end(outcome);
+    else if (canAdd && age < RECENT_MS) connection.record(threadId).dated(updatedAt).ask('question', FINAL_QUESTION);
+    else connection.unwatched(threadId).ask('question', FINAL_QUESTION);
   }
 }
 

@@ -3,6 +3,7 @@ import { BoundedSet } from '../../shared/bounded';
 import { dig, listAt, textAt, timeAt } from '../../shared/json';
 import type { Connection, Outcome, Page, TurnHandle } from '../../types';
 import { Subscriptions } from '../subscription';
+import { FINAL_QUESTION } from './list';
 import { SessionLog } from './log';
 import { BOOKKEEPING, type Control, readPayload, type SdkMessage, SILENT_WORK } from './payload';
 
@@ -72,8 +73,12 @@ export class CodeSession {
     const turn = this.log.turn.recordVia(exchange).dated(timeAt(events.at(-1), 'created_at'));
     if (this.log.open && this.log.asks.size === 0) turn.busy(this.log.activity);
     this.#reportAsks(turn, asked);
-    turn.asksListed([...this.log.asks.keys()]);
-    if (this.log.outcome) turn.end(this.log.outcome);
+    // Only the session list says that a finished reply asks something, so history cannot close that.
+    turn.asksListed(this.log.outcome?.kind === 'completed' ? [FINAL_QUESTION.id] : [...this.log.asks.keys()]);
+    if (!this.log.outcome) return;
+    turn.end(this.log.outcome);
+    // A turn that only the session list showed running has none of these ids.
+    exchange.unwatched(this.threadId).end(this.log.outcome);
   }
 
   #isNew(envelope: unknown): boolean {

@@ -1,13 +1,15 @@
 /** A project is a channel: one chat with a coordinator session, which starts threads that have sessions of their own. */
 import { BoundedMap, MAX_LIVE_TURNS } from '../../shared/bounded';
 import { dig, listAt, lookUp, textAt } from '../../shared/json';
-import { COMPLETED, failed } from '../../shared/outcome';
+import { failed } from '../../shared/outcome';
 import type { Closure, Connection, Outcome, Page, TurnHandle } from '../../types';
 import { projectPath, sessionThreadId } from '../site';
 import { Subscriptions } from '../subscription';
 import { type PendingAction, ProjectThread } from './thread';
 
-const ENDS: Record<string, Outcome> = { done: COMPLETED, failed: failed('execution') };
+/** A thread's status may follow its session's end, and say that it needs input. */
+const DONE: Outcome = { kind: 'completed', holdMs: 1000 };
+const ENDS: Record<string, Outcome> = { done: DONE, failed: failed('execution') };
 const WORK = new Set(['session_partial_reply', 'session_recent_tools']);
 /** A stream that reopens later than this has missed too much for its threads to be taken as still running. */
 const RESUMES_WITHIN_MS = 30_000;

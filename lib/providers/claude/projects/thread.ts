@@ -6,6 +6,8 @@ import { COMPLETED_WITH_HOLD } from '../outcomes';
 
 /** A `needs_input` status can come just before the pending action that it stands for, and the two are one ask. */
 const ACTIONS_WAIT_MS = 1000;
+/** A thread's status may still say `working` this long after its session has ended. */
+const STATUS_LAG_MS = 10_000;
 
 export interface PendingAction {
   id: string;
@@ -22,6 +24,7 @@ export class ProjectThread {
   /** The ids of open asks, by session. */
   readonly #asks = new OpenItems<string, string[]>();
   #hasQueuedMessage = false;
+  #endedAt = 0;
   #failure: Outcome | undefined;
   /** The last `thread_status`, which every reload of the timeline repeats. */
   #status: string | undefined;
@@ -98,29 +101,34 @@ export class ProjectThread {
   }
 
   /** Closed by Claude or by hand, which look the same. */
-  resolved(stream: Connection): void {
-    if (this.turn) this.#end(this.turn.via(stream), STOPPED);
+  resolved(connection: Connection): void {
+    if (this.turn) this.#end(this.turn.via(connection), STOPPED);
+    else if (this.#status === 'needs_input') connection.record(this.id).stop();
   }
 
   /** From the thread's first message, live or in history. It names no turn and does not say that one succeeded. */
   statusChanged(connection: Connection, status: string, isLive: boolean): void {
-    if (status === this.#status) return;
-    const wasAsking = this.#status === 'needs_input';
+    const before = this.#status;
+    const trailsEnd = status === 'working' && !this.turn && Date.now() - this.#endedAt < STATUS_LAG_MS;
+    if (status === before || trailsEnd) return;
+    const isDismissed = status === 'idle' && !this.turn;
+    if (status === 'resolved' || status === 'archived' || isDismissed) this.resolved(connection);
     this.#status = status;
+
     const isOpen = status === 'working' || status === 'needs_input';
     const turn = (this.turn ?? (isOpen ? this.#begin(crypto.randomUUID()) : undefined))?.recordVia(connection);
-    if (wasAsking) turn?.asksListed(this.#openAsks);
-    if (status === 'working') turn?.busy('thinking');
-    else if (status === 'needs_input')
-      turn?.ask('question', { holdMs: ACTIONS_WAIT_MS, atLoad: isLive ? false : undefined });
-    else if (status === 'failed') {
-      if (turn) this.#end(turn, failed('execution'));
-      else connection.unwatched(this.id).end(failed('execution'));
-    } else if (status === 'idle') turn?.idle();
-    else if (turn && (status === 'resolved' || status === 'archived')) this.#end(turn, STOPPED);
+    if (!turn) {
+      if (status === 'failed') connection.unwatched(this.id).end(failed('execution'));
+      return;
+    }
+    if (status === 'working') turn.busy('thinking');
+    if (before === 'needs_input') turn.asksListed(this.#openAsks);
+    if (status === 'needs_input') turn.ask('question', { holdMs: ACTIONS_WAIT_MS, atLoad: !isLive && !before });
+    else if (status === 'failed') this.#end(turn, failed('execution'));
+    else if (status === 'idle') turn.idle();
   }
 
-  /** No stream tells of it any more, so what is known of it goes stale. */
+  /** No stream reports it any more, so what is known of it goes stale. */
   forget(): void {
     this.turn = undefined;
     this.#status = undefined;
@@ -143,6 +151,7 @@ export class ProjectThread {
 
   #end(turn: TurnHandle, outcome: Outcome): void {
     this.turn = undefined;
+    this.#endedAt = Date.now();
     this.#hasQueuedMessage = false;
     this.#asks.clear();
     turn.end(outcome);
