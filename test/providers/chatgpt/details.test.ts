@@ -46,7 +46,6 @@ it.each([
     { url: `${HOME}dots/dot-1` },
   ],
 ])('shows %s', async (name, page, steps, row) => {
-  const { rows, signals } = await simulate(adapter, { name, page, steps });
-  const { project = null, askingTool } = signals.findLast(({ kind }) => kind === 'describe');
-  expect(rows.map((each) => ({ ...each, project, askingTool: askingTool?.name }))).toMatchObject([row]);
+  const { rows } = await simulate(adapter, { name, page, steps });
+  expect(rows).toMatchObject([row]);
 });

@@ -30,7 +30,6 @@ it.each([
     { url: `${PROJECT}?thread=cmsg_01B` },
   ],
 ])('shows %s', async (name, page, steps, row) => {
-  const { rows, signals } = await simulate(adapter, { name, page, steps });
-  const { project = null, askingTool } = signals.findLast(({ kind }) => kind === 'describe');
-  expect(rows.map((each) => ({ ...each, project, askingTool: askingTool?.name }))).toMatchObject([row]);
+  const { rows } = await simulate(adapter, { name, page, steps });
+  expect(rows).toMatchObject([row]);
 });
