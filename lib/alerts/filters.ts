@@ -1,5 +1,6 @@
 /** The settings that withhold an alert. */
 import type { WithheldReason } from '../model/vocabulary';
+import { isQuietHour } from '../settings/quiet-hours';
 import type { Delivery, Settings } from '../settings/settings';
 import type { Ledger, RaisedAlertKind } from './ledger';
 
@@ -18,13 +19,6 @@ export function channelsFor(kind: RaisedAlertKind, provider: string, alerts: Ale
     alerts.enabled &&
     [byKind, alerts.providers[provider] ?? 'both'].every((each) => each === 'both' || each === channel);
   return { notification: allow('notification'), sound: allow('sound') && SOUNDING_KINDS.includes(kind) };
-}
-
-/** By the wall clock, so that the hours hold across midnight and a change of daylight time. */
-export function isQuietHour({ enabled, from, to }: Alerts['quietHours'], now: number): boolean {
-  if (!enabled) return false;
-  const time = new Date(now).toTimeString().slice(0, 5);
-  return from <= to ? from <= time && time < to : from <= time || time < to;
 }
 
 export function reasonToWithhold(

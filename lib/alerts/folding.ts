@@ -2,6 +2,7 @@
 import type { RaisedAlert, RaisedAlertKind } from './ledger';
 
 const GROUP_PREFIX = 'group:';
+export const BATCH_NOTIFICATION = `${GROUP_PREFIX}batch`;
 const BURST_MS = 2000;
 const MAX_IN_BURST = 3;
 

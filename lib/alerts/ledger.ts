@@ -21,6 +21,8 @@ export interface LedgerEntry {
   verdict: { at: number; withheld: WithheldReason | null } | null;
   reminded: boolean;
   push: { dueAt: number; attempts: number } | null;
+  /** How the last attempt at its push went. */
+  pushed?: { at: number; ok: boolean };
 }
 
 /** The thread's one notification. It is committed as pending before it is shown, so that a crash loses nothing. */
@@ -44,6 +46,8 @@ export interface Ledger {
   snoozedUntil: number | null;
   /** The one event that is snoozed. Absent in format 1, where it is the current one. */
   snoozedEvent?: string | null;
+  /** The user asked to be told once, when this thread and others are all done. */
+  batched?: boolean;
 }
 
 export const EMPTY_LEDGER: Ledger = { notes: [], notice: null, muted: false, snoozedUntil: null };
@@ -78,18 +82,29 @@ export function withEntry(ledger: Ledger, entry: LedgerEntry): Ledger {
 export function mergeLedgers(lead: Ledger, other: Ledger): Ledger {
   const { notes } = lead.notes.reduce(withEntry, other);
   const base = lead.snoozedUntil === null ? other : lead;
-  return { ...base, notes, notice: lead.notice ?? other.notice, muted: lead.muted || other.muted };
+  const batched = (lead.batched || other.batched) && { batched: true };
+  return { ...base, ...batched, notes, notice: lead.notice ?? other.notice, muted: lead.muted || other.muted };
 }
 
 export function isSnoozed({ snoozedUntil, snoozedEvent }: Ledger, event: string | null, now: number): boolean {
   return snoozedUntil !== null && now < snoozedUntil && (snoozedEvent === undefined || snoozedEvent === event);
 }
 
+/** The alerts that a batch holds back. Asks, failures and lost turns come at once. */
+export function waitsForBatch(kind: RaisedAlertKind | undefined): boolean {
+  return kind === 'finished' || kind === 'went_quiet';
+}
+
+export function isMarkedUnread(entry: LedgerEntry | undefined): boolean {
+  return entry !== undefined && entry.unreadAt !== null && entry.seenAt === null;
+}
+
 /** An ask wants attention until it is answered or dismissed; anything else, until it is seen. */
 export function attentionOf(conclusion: Conclusion, ledger: Ledger, now: number): Attention {
   const entry = entryFor(ledger, conclusion.event);
   const isSeen = entry !== undefined && entry.seenAt !== null && conclusion.state !== 'waiting_for_user';
-  return isSeen || entry?.dismissed || isSnoozed(ledger, conclusion.event, now) ? 'none' : conclusion.attention;
+  if (isSeen || entry?.dismissed || isSnoozed(ledger, conclusion.event, now)) return 'none';
+  return conclusion.attention === 'none' && isMarkedUnread(entry) ? 'informational' : conclusion.attention;
 }
 
 export type UserMark = 'seen' | 'dismissed' | 'unread';
@@ -100,13 +115,21 @@ export function withMark(ledger: Ledger, event: string | null, as: UserMark, now
   const entry = entryFor(ledger, event) ?? blankEntry(event);
   const verdict = entry.verdict ?? { at: now, withheld: 'seen' };
   if (as === 'unread') {
-    return withEntry(
-      { ...ledger, snoozedUntil: null },
-      { ...entry, verdict, seenAt: null, unreadAt: now, dismissed: false },
-    );
+    // An event with no entry has not been news yet, and keeps the alert that it may still be due.
+    const unread = { seenAt: null, unreadAt: now, dismissed: false, verdict: entryFor(ledger, event) ? verdict : null };
+    return withEntry({ ...ledger, snoozedUntil: null }, { ...entry, ...unread });
   }
   const dismissal = as === 'dismissed' && !entry.dismissed && { dismissed: true, dismissedAt: now };
   return withEntry(ledger, { ...entry, verdict, seenAt: now, ...dismissal });
+}
+
+/** Puts back an event's marks and snooze as `before` had them. An alert that was decided is not raised again. */
+export function withMarksOf(ledger: Ledger, before: Ledger, event: string | null): Ledger {
+  const restored = { ...ledger, snoozedUntil: before.snoozedUntil, snoozedEvent: before.snoozedEvent };
+  const [entry, old] = [entryFor(ledger, event), entryFor(before, event)];
+  if (!old || !entry) return { ...restored, notes: ledger.notes.filter((other) => other !== entry) };
+  const { seenAt, unreadAt, dismissed, dismissedAt } = old;
+  return withEntry(restored, { ...entry, seenAt, unreadAt, dismissed, dismissedAt });
 }
 
 /** A snooze shows that the user knows of the event, so taking it back raises no alert. */

@@ -12,11 +12,13 @@ import { channelsFor, reasonToWithhold } from './filters';
 import {
   blankEntry,
   entryFor,
+  isMarkedUnread,
   isSnoozed,
   type Ledger,
   type LedgerEntry,
   type RaisedAlert,
   type RaisedAlertKind,
+  waitsForBatch,
   withEntry,
   withMark,
   withSnoozeUpdated,
@@ -38,6 +40,8 @@ export interface AlertContext {
   front: Presence | null;
   /** Its site has already said today that a chat there cannot be followed. */
   toldToday?: boolean;
+  /** When the turn's prompt was sent. Absent if that was not seen, or if its end is wanted however soon it comes. */
+  sentAt?: number;
   /** Its turn goes on with no tab, so a look does not cancel the Lost track that may follow. */
   outlivesTab?: boolean;
   settings: Settings;
@@ -121,10 +125,18 @@ function timing(
   if (isSnoozed(ledger, news.event, context.now)) return { at: never, why: 'snoozed' };
   // Leaving sends no reliable event, so while the user is there each wake checks again and moves this time on.
   if (entry.seenAt !== null) return { at: (entry.leftAt ?? context.now) + notifyAfterMs.askLeft, why: 'seen' };
+  if (ledger.batched && waitsForBatch(news.alert.kind) && context.now >= news.alert.at) {
+    return { at: never, why: 'batched' };
+  }
   if (entry.inFront && !news.interrupts && !context.front?.away) {
     return { at: Math.max(news.alert.at, news.since + notifyAfterMs.inFront), why: 'in_front' };
   }
   return { at: news.alert.at, why: 'held' };
+}
+
+function isShortTurn({ alert, since }: News, { sentAt, settings }: AlertContext): boolean {
+  const { minTurnMs } = settings.alerts;
+  return alert?.kind === 'finished' && minTurnMs !== null && sentAt !== undefined && since - sentAt < minTurnMs;
 }
 
 function reminderAt(
@@ -161,18 +173,27 @@ function withPush(entry: LedgerEntry, forbidden: boolean, now: number): { entry:
 }
 
 /** A turn that the user left is listed until they have had a look. */
-export function awaitsLook({ reason, attention, event }: Conclusion, ledger: Ledger): boolean {
+function isLeftUnseen({ reason, attention, event }: Conclusion, ledger: Ledger): boolean {
   return reason === 'detached' && attention === 'none' && !entryFor(ledger, event)?.seenAt;
 }
 
-function planWithoutNews(ledger: Ledger, conclusion: Conclusion, { front, now, outlivesTab }: AlertContext): Plan {
-  const lookFrom = Math.max(conclusion.since ?? now, (entryFor(ledger, conclusion.event)?.unreadAt ?? 0) + 1);
-  const isLooking = front !== null && !front.away && front.thereAt >= lookFrom;
-  const next =
-    isLooking && !outlivesTab && awaitsLook(conclusion, ledger)
-      ? withMark(ledger, conclusion.event, 'seen', now)
-      : ledger;
-  return { ledger: next.notice ? { ...next, notice: null } : next, withheld: null, wakeAt: null, push: null };
+/** It is no news, but the user's next look at it counts. */
+export function awaitsLook(conclusion: Conclusion, ledger: Ledger): boolean {
+  return isLeftUnseen(conclusion, ledger) || isMarkedUnread(entryFor(ledger, conclusion.event));
+}
+
+function withLook(ledger: Ledger, conclusion: Conclusion, { front, now, outlivesTab }: AlertContext): Ledger {
+  const entry = entryFor(ledger, conclusion.event);
+  const lookFrom = Math.max(conclusion.since ?? now, (entry?.unreadAt ?? 0) + 1);
+  if (front === null || front.away || front.thereAt < lookFrom) return ledger;
+  if (!outlivesTab && isLeftUnseen(conclusion, ledger)) return withMark(ledger, conclusion.event, 'seen', now);
+  return entry && isMarkedUnread(entry) ? withEntry(ledger, { ...entry, unreadAt: null }) : ledger;
+}
+
+function planWithoutNews(ledger: Ledger, conclusion: Conclusion, context: AlertContext): Plan {
+  const next = withLook(ledger, conclusion, context);
+  const wakeAt = isSnoozed(ledger, conclusion.event, context.now) ? ledger.snoozedUntil : null;
+  return { ledger: next.notice ? { ...next, notice: null } : next, withheld: null, wakeAt, push: null };
 }
 
 export function plan(stored: Ledger, conclusion: Conclusion, context: AlertContext): Plan {
@@ -186,6 +207,7 @@ export function plan(stored: Ledger, conclusion: Conclusion, context: AlertConte
   const channels = channelsFor(kind, context.provider, settings.alerts);
   const withheld =
     reasonToWithhold(channels, ledger, settings.alerts, now) ??
+    (isShortTurn(news, context) && !entry.verdict ? 'short_turn' : null) ??
     (context.toldToday && !entry.verdict ? 'told_today' : null);
 
   const due = entry.verdict ? null : timing(entry, news, ledger, context);
@@ -197,11 +219,8 @@ export function plan(stored: Ledger, conclusion: Conclusion, context: AlertConte
     if (!withheld) notice = { ...channels, event: news.event, kind, reason, at: now, id: context.key, pending: true };
   }
 
-  const pushing = withPush(
-    entry,
-    withheld !== null || isSnoozed(ledger, news.event, now) || settings.push.channel === 'off',
-    now,
-  );
+  const isPushForbidden = withheld !== null || isSnoozed(ledger, news.event, now) || settings.push.channel === 'off';
+  const pushing = due?.why === 'batched' ? { entry, isDue: false } : withPush(entry, isPushForbidden, now);
   entry = pushing.entry;
   const whyWithheld = entry.verdict ? entry.verdict.withheld : (due?.why ?? null);
   const dueTimes = [due?.at, reminderAt(entry, news, ledger, context), entry.push?.dueAt, ledger.snoozedUntil];

@@ -47,6 +47,27 @@ export function wordAlert(
 
 const MAX_NAMED_IN_GROUP = 4;
 
+function namesOf(members: Subject[]): string {
+  const names = members
+    .slice(0, MAX_NAMED_IN_GROUP)
+    .map((each) => (!each.incognito && each.title) || each.providerName);
+  return names.join(', ') + (members.length > names.length ? ', …' : '');
+}
+
+/** It counts each kind apart, since a reply that went quiet is not known to have finished. */
+export function wordBatch(
+  members: (Subject & { kind: RaisedAlertKind })[],
+  profileName: string,
+  translate: Translate,
+): Wording {
+  const counts = [...new Set(members.map(({ kind }) => kind))].sort().map((kind) => {
+    const count = members.filter((member) => member.kind === kind).length;
+    return translate('alert_headline', translate(`alert_${kind}`), String(count));
+  });
+  const title = translate('alert_title', counts.join(', '), translate('alert_batch_over'));
+  return { title: withProfileName(title, profileName, translate), body: namesOf(members) };
+}
+
 export function wordGroup(
   kind: RaisedAlertKind,
   members: Subject[],
@@ -56,11 +77,8 @@ export function wordGroup(
   const count =
     members.length === 1 ? translate('alert_group_one') : translate('alert_group_many', String(members.length));
   const detail = kind === 'lost_track' ? translate('alert_group_offline') : count;
-  const names = members
-    .slice(0, MAX_NAMED_IN_GROUP)
-    .map((each) => (!each.incognito && each.title) || each.providerName);
   return {
     title: withProfileName(translate('alert_headline', translate(`alert_${kind}`), detail), profileName, translate),
-    body: names.join(', ') + (members.length > names.length ? ', …' : ''),
+    body: namesOf(members),
   };
 }

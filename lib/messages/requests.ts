@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import type { PublicSettings } from '../settings/settings';
 import type { Directions } from './companion';
+import { MAX_TITLE_LENGTH } from './limits';
 import type { AddedSite, Explanation, HistoryEntry, Snapshot } from './views';
 
 const key = v.string();
@@ -10,6 +11,8 @@ const site = { origin: v.string(), provider: v.string() };
 export const RequestSchema = v.variant('type', [
   v.object({ type: v.literal('snapshot') }),
   v.object({ type: v.literal('history') }),
+  /** Only the newest turn of each of these threads, which takes no reading of the whole store. */
+  v.object({ type: v.literal('history.latest'), keys: v.array(key) }),
   v.object({ type: v.literal('settings.update'), patch: v.unknown() }),
   v.object({ type: v.literal('site.add'), ...site }),
   /** Sent just before asking for the permission, whose prompt may close the popup: the grant then adds the site. */
@@ -23,6 +26,17 @@ export const RequestSchema = v.variant('type', [
   v.object({ type: v.literal('thread.markAllSeen') }),
   v.object({ type: v.literal('thread.mute'), key, muted: v.boolean() }),
   v.object({ type: v.literal('thread.snooze'), key, until: v.nullable(v.pipe(v.number(), v.finite())) }),
+  /** An empty name gives the thread its own title back. */
+  v.object({
+    type: v.literal('thread.rename'),
+    key,
+    name: v.pipe(v.string(), v.trim(), v.maxLength(MAX_TITLE_LENGTH)),
+  }),
+  /** Takes back the snapshot's `undo`. */
+  v.object({ type: v.literal('undo') }),
+  /** Holds back the ends of these threads, and announces them once, when all are done. */
+  v.object({ type: v.literal('batch.add'), keys: v.array(key) }),
+  v.object({ type: v.literal('batch.cancel') }),
   v.object({ type: v.literal('thread.explain'), key }),
   v.object({ type: v.literal('thread.report'), key }),
   v.object({
@@ -41,6 +55,7 @@ interface Answers {
   snapshot: Snapshot;
   /** Newest first. */
   history: { turns: HistoryEntry[] };
+  'history.latest': { turns: HistoryEntry[] };
   'settings.update': { settings: PublicSettings };
   'site.add': { site: AddedSite };
   /** The self-hosted product in that tab, if it is one. */

@@ -1,5 +1,5 @@
 /** What the background tells extension pages. Times are epoch ms, and absent values are null. */
-import type { EvidenceKind } from '../model/observation';
+import type { BreakCause, EvidenceKind } from '../model/observation';
 import type {
   Attention,
   Confidence,
@@ -33,11 +33,26 @@ export interface ThreadIdentity {
   site: string;
   /** Null while the thread is provisional, and for a tab that has no thread. */
   threadId: string | null;
+  /** The name that the user gave it, or else `originalTitle`. */
   title: string | null;
+  /** The title that the site or the agent gave it. */
+  originalTitle: string | null;
   project: string | null;
   /** Null for a terminal agent. */
   url: string | null;
   account: string | null;
+}
+
+export const ROW_ACTIONS = ['seen', 'dismissed', 'unread', 'snooze', 'unsnooze', 'mute', 'unmute', 'rename'] as const;
+export type RowAction = (typeof ROW_ACTIONS)[number];
+
+/** The last action that can be taken back. */
+export interface Undoable {
+  action: RowAction;
+  /** How many threads it changed, and the title if only one. */
+  count: number;
+  title: string | null;
+  until: number;
 }
 
 export interface Row extends ThreadIdentity {
@@ -63,6 +78,10 @@ export interface Row extends ThreadIdentity {
   muted: boolean;
   snoozedUntil: number | null;
   incognito: boolean;
+  /** The user waits to be told once, when this thread and others are all done. */
+  batched: boolean;
+  /** What can be done to it, beside opening it. */
+  actions: RowAction[];
   /** Stands for a provider tab of which nothing is known yet. It can only be opened. */
   placeholder: boolean;
   /** The tab is older than the install, so its traffic is not fully seen until it is reloaded. */
@@ -95,6 +114,9 @@ export interface Snapshot {
   notices: Notice[];
   companion?: CompanionStatus;
   settings: PublicSettings;
+  undo: Undoable | null;
+  /** When titles or all data were last erased. What a view fetched before then is void. */
+  erasedAt: number | null;
   /** The last push that failed, until one succeeds. `status` is null when no response came. */
   pushFailure: { at: number; status: number | null } | null;
 }
@@ -105,6 +127,8 @@ export interface TimelineEntry {
   confidence: Confidence;
   /** Of an ask or a failure. */
   reason: Reason | null;
+  /** Of a break. */
+  cause: BreakCause | null;
   at: number;
 }
 
@@ -118,6 +142,10 @@ export interface Explanation {
   /** What the state becomes if nothing more is seen, and when. */
   next: { state: State; reason: Reason | null; at: number } | null;
   notifiedAt: number | null;
+  /** Its alert is not decided yet, or the browser has not taken it. */
+  alertPending: boolean;
+  /** How the last attempt at its push went. */
+  pushed: { at: number; ok: boolean } | null;
   withheld: WithheldReason | null;
 }
 

@@ -116,5 +116,7 @@ export const WITHHELD_REASONS = [
   'paused',
   'quiet_hours',
   'told_today',
+  'short_turn',
+  'batched',
 ] as const;
 export type WithheldReason = (typeof WITHHELD_REASONS)[number];

@@ -1,8 +1,9 @@
 /** Works out the conclusion, the alert and the place in the list of each thread that may have changed. */
-import { byUrgency, fold, isInBurst } from '../alerts/folding';
+import { BATCH_NOTIFICATION, byUrgency, fold, isInBurst } from '../alerts/folding';
 import { attentionOf, type Ledger, MAX_ENTRIES } from '../alerts/ledger';
 import { plan } from '../alerts/policy';
 import type { Settings } from '../settings/settings';
+import { releaseBatch } from './batch';
 import type { Clock } from './clock';
 import { listingOf } from './listing';
 import type { Mutes } from './mutes';
@@ -30,7 +31,7 @@ function withRoomForEntry(ledger: Ledger, { origin, facts }: ThreadRecord, clock
   return { ...ledger, notes: ledger.notes.filter((entry) => needed.includes(entry.event)) };
 }
 
-function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs): DuePush | null {
+function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs, endsBatch: boolean): DuePush | null {
   const { clock, settings, sources, mutes, unsupportedAlerts } = inputs;
   const { now } = clock;
   const { key, provider, incognito, carriedBy } = stale;
@@ -38,6 +39,7 @@ function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs): DueP
   const isUnsupported = conclusion.reason === 'unsupported';
   const toldToday = isUnsupported && unsupportedAlerts.wasRaisedToday(stale, now);
   const outlivesTab = continuesWithoutTab(stale, now);
+  const { turn } = stale.facts;
   const context = {
     key,
     provider,
@@ -46,6 +48,7 @@ function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs): DueP
     now,
     toldToday,
     outlivesTab,
+    sentAt: turn?.sent && !endsBatch && !stale.ledger.batched ? turn.startedAt : undefined,
     front: presenceAt(sources, stale),
   };
   const before = withRoomForEntry(mutes.ledgerOf(stale), stale, clock);
@@ -71,7 +74,7 @@ function assess(threads: ThreadTable, stale: ThreadRecord, inputs: Inputs): DueP
 }
 
 /** `before` are the assessed threads as they were. */
-function foldNewAlerts(threads: ThreadTable, before: ThreadRecord[], now: number): void {
+function foldNewAlerts(threads: ThreadTable, before: ThreadRecord[], batch: Set<string>, now: number): void {
   const raised = before.flatMap(({ key, ledger }) => {
     const record = threads.get(key);
     const alert = record?.ledger.notice;
@@ -81,7 +84,8 @@ function foldNewAlerts(threads: ThreadTable, before: ThreadRecord[], now: number
   const inBurst = threads.all().filter(({ ledger }) => ledger.notice && isInBurst(ledger.notice, now));
   let burst = inBurst.length - raised.filter(({ alert }) => isInBurst(alert, now)).length;
   for (const { record, alert } of raised.sort((a, b) => byUrgency(a.alert, b.alert))) {
-    threads.put({ ...record, ledger: { ...record.ledger, notice: fold(alert, burst) } });
+    const notice = batch.has(record.key) ? { ...alert, id: BATCH_NOTIFICATION } : fold(alert, burst);
+    threads.put({ ...record, ledger: { ...record.ledger, notice } });
     if (isInBurst(alert, now)) burst += 1;
   }
 }
@@ -92,9 +96,10 @@ export async function assessStaleThreads(threads: ThreadTable, inputs: Inputs): 
     const { event, resetAt } = inputs.clock.conclude(record);
     return event !== null || resetAt !== null;
   };
+  const batch = releaseBatch({ threads, clock: inputs.clock }, inputs.settings.push.afterMs);
   await refreshPresence(inputs.sources, threads.stale().filter(hasNews));
   const stale = threads.stale();
-  const pushes = stale.flatMap((record) => assess(threads, record, inputs) ?? []);
-  foldNewAlerts(threads, stale, inputs.clock.now);
+  const pushes = stale.flatMap((record) => assess(threads, record, inputs, batch.has(record.key)) ?? []);
+  foldNewAlerts(threads, stale, batch, inputs.clock.now);
   return pushes;
 }

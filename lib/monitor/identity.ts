@@ -6,7 +6,7 @@ import { siteById } from '../providers/registry';
 import { NO_ORIGIN, type ThreadRecord } from './record';
 
 export function identityOf(
-  record: Pick<ThreadRecord, 'key' | 'provider' | 'origin' | 'threadId' | 'path' | 'title' | 'project'>,
+  record: Pick<ThreadRecord, 'key' | 'provider' | 'origin' | 'threadId' | 'path' | 'title' | 'name' | 'project'>,
 ): ThreadIdentity {
   const { key, provider, origin, title, project = null } = record;
   const site = siteById(provider);
@@ -19,7 +19,8 @@ export function identityOf(
     providerName: (threadId && site?.productName?.(threadId)) || name,
     site: origin,
     threadId,
-    title,
+    title: record.name ?? title,
+    originalTitle: title,
     project,
     url,
     account: (url && site?.account?.(new URL(url))) ?? null,

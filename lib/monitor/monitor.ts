@@ -136,6 +136,7 @@ export class Monitor {
     const lastAwakeAt = this.awakeAt.value ?? lastWrittenAt(live) ?? this.clock.now;
     this.clock.addClosedGap(lastAwakeAt);
     this.clock.resetAlarm();
+    await this.notifier.clearUnwanted();
     for (const source of this.sources) await source.onRestart?.(lastAwakeAt);
   }
 

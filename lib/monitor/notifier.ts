@@ -3,9 +3,9 @@
  * withdraw, commit as pending, show, commit as sent. A pending alert that the browser lists was shown already.
  */
 import type { Channels } from '../alerts/channels/types';
-import { byUrgency, isGroup, isInBurst } from '../alerts/folding';
+import { BATCH_NOTIFICATION, byUrgency, isGroup, isInBurst } from '../alerts/folding';
 import type { RaisedAlert } from '../alerts/ledger';
-import { type Subject, type Wording, wordAlert, wordGroup } from '../alerts/wording';
+import { type Subject, type Wording, wordAlert, wordBatch, wordGroup } from '../alerts/wording';
 import type { Settings } from '../settings/settings';
 import type { Clock } from './clock';
 import { identityOf } from './identity';
@@ -30,7 +30,9 @@ export function subjectOf(record: ThreadRecord): Subject {
 }
 
 function signature(members: Member[]): string {
-  return members.map(({ record, alert }) => `${record.key} ${alert.event} ${alert.at} ${record.title}`).join();
+  return members
+    .map(({ record, alert }) => `${record.key} ${alert.event} ${alert.at} ${record.name ?? record.title}`)
+    .join();
 }
 
 function withinTimeout(showing: Promise<void>): Promise<void> {
@@ -61,6 +63,14 @@ export class Notifier {
     if (pending.length === 0) return;
     const listed = await this.channels.notifications.listed();
     for (const [id, members] of pending) if (listed.includes(id) && !isGroup(id)) this.markSent(members);
+  }
+
+  /** After a restart: what is listed for no alert would stay on screen, and a click on it would lead nowhere. */
+  async clearUnwanted(): Promise<void> {
+    const { notifications } = this.channels;
+    const wanted = this.wanted();
+    const unwanted = (await notifications.listed()).filter((id) => !wanted.has(id));
+    await Promise.all(unwanted.map((id) => notifications.clear(id)));
   }
 
   /** Before the commit, so that an old notification is never taken for the pending one that replaces it. */
@@ -106,6 +116,10 @@ export class Notifier {
     const { profileName } = this.settings.value;
     const { translate } = this.channels;
     if (!isGroup(id)) return wordAlert(first.alert, subjectOf(first.record), profileName, translate);
+    if (id === BATCH_NOTIFICATION) {
+      const ends = members.map(({ record, alert }) => ({ ...subjectOf(record), kind: alert.kind }));
+      return wordBatch(ends, profileName, translate);
+    }
     return wordGroup(
       first.alert.kind,
       members.map(({ record }) => subjectOf(record)),

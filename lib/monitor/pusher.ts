@@ -38,9 +38,9 @@ export class Pusher {
 
   messageFor({ record, conclusion, kind, event }: DuePush): PushMessage {
     const { push, profileName } = this.settings.value;
-    const { provider, threadId, url } = identityOf(record);
+    const { provider, threadId, url, title: knownTitle } = identityOf(record);
     const { state, reason, since } = conclusion;
-    const threadTitle = push.titles ? record.title : null;
+    const threadTitle = push.titles ? knownTitle : null;
     const subject = { ...subjectOf(record), title: threadTitle };
     const { title } = wordAlert({ kind, reason }, subject, profileName, this.platform.channels.translate);
     const id = `${provider} ${record.threadId} ${event}`;
@@ -70,6 +70,9 @@ export class Pusher {
     const backedOff = now + FIRST_RETRY_MS * RETRY_GROWTH ** (entry.push.attempts - 1);
     const dueAt = result.ok || !result.retryable ? null : Math.max(result.retryAt ?? backedOff, now + 1);
     const push = dueAt === null || dueAt > now + MAX_RETRY_DELAY_MS ? null : { ...entry.push, dueAt };
-    this.threads.put({ ...record, ledger: withEntry(record.ledger, { ...entry, push }) });
+    this.threads.put({
+      ...record,
+      ledger: withEntry(record.ledger, { ...entry, push, pushed: { at: now, ok: result.ok } }),
+    });
   }
 }

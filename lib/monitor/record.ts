@@ -34,6 +34,8 @@ export interface ThreadRecord extends Scope {
   /** A tab showed it at `path`, which is therefore better than one worked out from its id. */
   atAddress?: boolean;
   title: string | null;
+  /** What the user calls it. It is shown in place of the title, and kept like one. */
+  name?: string;
   project?: string;
   /** The tool behind the latest ask that named one. */
   askingTool?: { askId?: string; name: string };
@@ -66,12 +68,12 @@ export function threadKey({ provider, origin, incognito }: Scope, threadId: stri
 }
 
 /** Without any of the text that is kept only while titles are on. */
-export function withoutText({ project, askingTool, ...record }: ThreadRecord): ThreadRecord {
+export function withoutText({ name, project, askingTool, ...record }: ThreadRecord): ThreadRecord {
   return { ...record, title: null };
 }
 
-export function hasText({ title, project, askingTool }: ThreadRecord): boolean {
-  return (title ?? project ?? askingTool) !== undefined;
+export function hasText({ title, name, project, askingTool }: ThreadRecord): boolean {
+  return (title ?? name ?? project ?? askingTool) !== undefined;
 }
 
 /** Its turn is unfinished, and known to go on at the provider with no tab. */

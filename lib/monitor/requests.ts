@@ -1,10 +1,21 @@
 /** Routes the requests of the extension's own pages to the commands, the views and the sources. */
 import * as v from 'valibot';
 import { type Answer, type Refusal, type Request, RequestSchema } from '../messages/requests';
+import type { RowAction } from '../messages/views';
+import { addToBatch, cancelBatch } from './batch';
 import { testChannel } from './commands/channel-test';
-import { markAllSeen, markThread, muteThread, snoozeThread } from './commands/marking';
+import {
+  canRename,
+  markAllSeen,
+  markThread,
+  muteThread,
+  renameThread,
+  snoozeThread,
+  unseenKeys,
+} from './commands/marking';
 import { openNext, openThread } from './commands/opening';
 import { deleteAllData, updateSettings } from './commands/settings';
+import { undo, undoably } from './commands/undo';
 import type { Monitor } from './monitor';
 import type { ThreadRecord } from './record';
 import { explain } from './views/explanation';
@@ -30,6 +41,7 @@ const NEED_KEPT_VALUES: Request['type'][] = [
   'site.propose',
   'site.remove',
   'thread.mute',
+  'undo',
 ];
 
 function handlersOf(monitor: Monitor): RequestHandlers {
@@ -45,17 +57,37 @@ function handlersOf(monitor: Monitor): RequestHandlers {
     );
   const onThread = async (command: () => Promise<boolean>): Promise<Refusal | undefined> =>
     (await monitor.step(command)) ? undefined : NO_SUCH_THREAD;
+  const act = (action: RowAction, key: string, command: () => Promise<boolean>): Promise<Refusal | undefined> =>
+    onThread(() => undoably(monitor, action, [key], command));
+  const rename = async (key: string, name: string): Promise<Refusal | undefined> => {
+    const record = await threads.find(key);
+    if (!record) return NO_SUCH_THREAD;
+    if (!canRename(record, monitor.settings.value)) return { error: platform.channels.translate('rename_refused') };
+    await undoably(monitor, 'rename', [key], () => renameThread(monitor, key, name));
+    return undefined;
+  };
   return {
     snapshot: () => read(() => snapshot(monitor)),
-    history: () => read(async () => ({ turns: await history(platform.store, clock) })),
+    history: () =>
+      read(async () => {
+        const stored = await platform.store.readAll();
+        return { turns: history(stored.threads, stored.turns, clock) };
+      }),
+    'history.latest': ({ keys }) => read(async () => ({ turns: history(await platform.store.read(keys), [], clock) })),
     'thread.explain': ({ key }) => readThread(key, (record) => explain(record, threads.assessments.get(key), clock)),
     'thread.report': ({ key }) => readThread(key, (record) => ({ report: report(record, clock, platform.versions) })),
     'thread.open': ({ key }) => onThread(() => openThread(monitor, key)),
     'thread.openNext': () => monitor.step(() => openNext(monitor)),
-    'thread.mark': ({ key, as }) => onThread(() => markThread(monitor, key, as)),
-    'thread.markAllSeen': () => monitor.step(() => markAllSeen(monitor)),
-    'thread.mute': ({ key, muted }) => onThread(() => muteThread(monitor, key, muted)),
-    'thread.snooze': ({ key, until }) => onThread(() => snoozeThread(monitor, key, until)),
+    'thread.mark': ({ key, as }) => act(as, key, () => markThread(monitor, key, as)),
+    'thread.markAllSeen': () =>
+      monitor.step(() => undoably(monitor, 'seen', unseenKeys(monitor), () => markAllSeen(monitor))),
+    'thread.mute': ({ key, muted }) => act(muted ? 'mute' : 'unmute', key, () => muteThread(monitor, key, muted)),
+    'thread.snooze': ({ key, until }) =>
+      act(until === null ? 'unsnooze' : 'snooze', key, () => snoozeThread(monitor, key, until)),
+    'thread.rename': ({ key, name }) => monitor.step(() => rename(key, name)),
+    undo: () => monitor.step(() => undo(monitor)),
+    'batch.add': ({ keys }) => monitor.step(() => addToBatch(monitor, keys)),
+    'batch.cancel': () => monitor.step(() => cancelBatch(monitor)),
     'settings.update': ({ patch }) => monitor.step(() => updateSettings(monitor, patch)),
     'data.delete': () => monitor.step(() => deleteAllData(monitor)),
     'channel.test': (request) => testChannel(monitor, request),

@@ -49,6 +49,8 @@ export const SettingsSchema = group({
     volume: v.pipe(v.number(VOLUME_RULE), v.minValue(0, VOLUME_RULE), v.maxValue(1, VOLUME_RULE)),
     keepAskOnScreen: flag,
     remindAfterMs: v.nullable(duration),
+    /** A turn that took less than this gets no Finished alert. */
+    minTurnMs: v.nullable(duration),
     limitReset: flag,
     pausedUntil: v.nullable(v.pipe(v.number('must be a time in epoch milliseconds'), v.finite('must be finite'))),
     quietHours: group({ enabled: flag, from: timeOfDay, to: timeOfDay }),
@@ -95,6 +97,7 @@ export const DEFAULT_SETTINGS: Settings = {
     volume: 0.6,
     keepAskOnScreen: true,
     remindAfterMs: null,
+    minTurnMs: null,
     limitReset: false,
     pausedUntil: null,
     quietHours: { enabled: false, from: '22:00', to: '06:00' },

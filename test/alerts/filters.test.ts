@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { isQuietHour } from '../../lib/alerts/filters';
 import { byUrgency, fold, isGroup, isInBurst } from '../../lib/alerts/folding';
+import { isQuietHour } from '../../lib/settings/quiet-hours';
 import { complete, HOUR } from '../model/story';
 import { Desk, T } from './desk';
 

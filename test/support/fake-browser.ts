@@ -50,6 +50,8 @@ export class FakeBrowser {
   undiscardable = new Set<number>();
   focused: number[] = [];
   opened: string[] = [];
+  tabsWithDraft = new Set<number>();
+  wentTo: { tabId: number; threadId: string; mayLoad: boolean }[] = [];
   computerAwake = false;
   timerAt: number | null = null;
   alarmAt: number | null = null;
@@ -64,6 +66,8 @@ export class FakeBrowser {
       return true;
     },
     open: async (url) => void this.opened.push(url),
+    goTo: async (tabId, { threadId, mayLoad }) =>
+      !this.tabsWithDraft.has(tabId) && Boolean(this.wentTo.push({ tabId, threadId, mayLoad })),
     sendConfig: async (tabId, config) => Boolean(this.configs.set(tabId, config)) && !this.crashedTabs.has(tabId),
     isOnline: () => this.online,
     hasPageOlderThan: async () => this.pagesSurvived,

@@ -6,12 +6,23 @@ import { hostPattern } from '../../settings/site-address';
 import type { Monitor } from '../monitor';
 import { hasText, withoutText } from '../record';
 import { keptValue } from '../storage/schema';
+import type { Stored } from '../storage/values';
+import { forgetUndo } from './undo';
 
-async function eraseTitles({
-  threads,
-  sources,
-  platform,
-}: Pick<Monitor, 'threads' | 'sources' | 'platform'>): Promise<void> {
+/** When titles or all data were last erased, in this session of the browser. */
+export function erasedAt({ session }: Pick<Monitor, 'session'>): Stored<number | null> {
+  return session.defineUnchecked<number | null>('erasedAt', null);
+}
+
+/** Open views, and what could be undone, hold copies of what was erased. */
+function dropCopies(parts: Pick<Monitor, 'session'>): void {
+  forgetUndo(parts);
+  erasedAt(parts).value = Date.now();
+}
+
+async function eraseTitles(parts: Pick<Monitor, 'threads' | 'sources' | 'platform' | 'session'>): Promise<void> {
+  const { threads, sources, platform } = parts;
+  dropCopies(parts);
   const stored = await platform.store.readAll();
   await threads.load(stored.threads.filter(hasText).map(({ key }) => key));
   for (const record of threads.all()) if (hasText(record)) threads.put(withoutText(record));
@@ -32,7 +43,7 @@ async function releaseUnusedPushHost(
 }
 
 export async function updateSettings(
-  parts: Pick<Monitor, 'settings' | 'pusher' | 'threads' | 'sources' | 'platform' | 'kept'>,
+  parts: Pick<Monitor, 'settings' | 'pusher' | 'threads' | 'sources' | 'platform' | 'kept' | 'session'>,
   patch: unknown,
 ): Promise<Answer<'settings.update'> | Refusal> {
   const before = parts.settings.value;
@@ -63,6 +74,7 @@ export async function deleteAllData(
   if (!(await store.clear())) return { error: channels.translate('delete_failed') };
   for (const source of parts.sources) await source.erase?.('all');
   parts.threads.clear();
+  dropCopies(parts);
   parts.kept.reset('isWelcomed');
   parts.settings.value = { ...DEFAULT_SETTINGS, titles };
   parts.kept.markAllChanged();

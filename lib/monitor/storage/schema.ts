@@ -88,6 +88,7 @@ const LedgerSchema = v.object({
       verdict: v.nullable(v.object({ at: number, withheld: v.nullable(v.picklist(words.WITHHELD_REASONS)) })),
       reminded: flag,
       push: v.nullable(v.object({ dueAt: number, attempts: number })),
+      pushed: v.optional(v.object({ at: number, ok: flag })),
     }),
   ),
   notice: v.nullable(
@@ -105,6 +106,7 @@ const LedgerSchema = v.object({
   muted: flag,
   snoozedUntil: numberOrNull,
   snoozedEvent: v.optional(v.nullable(text)),
+  batched: v.optional(flag),
 });
 
 /** Any text passes as `ignored`, so that renaming a reason costs no stored thread and no old report. */
@@ -123,6 +125,7 @@ export const ThreadRecordSchema: v.GenericSchema<unknown, ThreadRecord> = v.obje
   formerKeys: v.optional(texts),
   atAddress: v.optional(flag),
   title: v.nullable(text),
+  name: v.optional(text),
   project: v.optional(text),
   askingTool: v.optional(v.object({ askId: v.optional(text), name: text })),
   temporary: flag,

@@ -15,6 +15,7 @@ function timelineOf({ log, facts }: ThreadRecord): TimelineEntry[] {
       source: observation.source,
       confidence: confidenceOf(observation),
       reason: 'reason' in observation ? observation.reason : null,
+      cause: 'cause' in observation ? observation.cause : null,
       at: observation.at,
     }));
 }
@@ -31,13 +32,17 @@ function nextChange(record: ThreadRecord, clock: Clock): Explanation['next'] {
 
 export function explain(record: ThreadRecord, assessment: Assessment | undefined, clock: Clock): Explanation {
   const { event, stallAfterMs } = clock.conclude(record);
-  const verdict = entryFor(record.ledger, event)?.verdict;
+  const entry = entryFor(record.ledger, event);
+  const verdict = entry?.verdict;
+  const { notice } = record.ledger;
   return {
     timeline: timelineOf(record),
     phase: record.facts.turn?.seenRunning ? record.facts.turn.phase : null,
     stallAfterMs,
     next: nextChange(record, clock),
     notifiedAt: verdict?.withheld === null ? verdict.at : null,
+    alertPending: entry !== undefined && (verdict === null || (notice?.event === event && notice.pending)),
+    pushed: entry?.pushed ?? null,
     withheld: assessment?.withheld ?? null,
   };
 }

@@ -1,7 +1,9 @@
 /** The relay runs in the extension's own world of a tab, between the page script and the background. */
 import { browser } from 'wxt/browser';
+import type { GoToThread } from '../../messages/go-to';
 import { PAGE_EVENTS, type TabConfig } from '../../messages/signals';
 import { listen, onPost, post } from '../events';
+import { goTo } from './go-to';
 import { InputWatcher } from './input';
 import { RelayClient } from './relay-client';
 import { TabIndicator } from './tab-indicator';
@@ -65,8 +67,9 @@ export function startRelay(): void {
     if (!isOrphaned()) connect();
     return !isOrphaned();
   };
-  browser.runtime.onMessage.addListener((config: TabConfig, _sender, respond) => {
-    client.receive(config);
+  browser.runtime.onMessage.addListener((message: TabConfig | GoToThread, _sender, respond) => {
+    if (message.type === 'go_to') return respond(goTo(message));
+    client.receive(message);
     respond(true);
   });
   onPost(PAGE_EVENTS.signals, (text) => client.accept(text), signal);

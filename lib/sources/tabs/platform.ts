@@ -1,4 +1,5 @@
 /** All that the tab source needs of the browser. `browser/` supplies the real thing, and the tests a fake. */
+import type { Destination } from '../../messages/go-to';
 import type { TabConfig } from '../../messages/signals';
 
 export interface BrowserTab {
@@ -20,6 +21,8 @@ export interface TabsApi {
   /** False when the tab is gone. */
   focus(tabId: number): Promise<boolean>;
   open(url: string, incognito: boolean): Promise<void>;
+  /** Asks a tab to show another thread of its site. False when it will not, or does not answer. */
+  goTo(tabId: number, destination: Destination): Promise<boolean>;
   /** False when nothing in the tab answers. It may never settle for a frozen tab. */
   sendConfig(tabId: number, config: TabConfig): Promise<boolean>;
   /** The browser's own word, which is also false on a computer that has only loopback. */

@@ -84,7 +84,7 @@ function placeholderRow(tab: ProviderTab, alike: ProviderTab[]): Row {
     ...identityOf({ ...tab, key: PLACEHOLDER_PREFIX + tab.id, threadId: tab.threadId ?? provisionalId('') }),
     ...tab.placeholder,
     ...{ turnId: null, observedAt: null, activityAt: null, since: null, resetAt: null, snoozedUntil: null },
-    ...{ detail: null, askingTool: null, unwatched: false },
+    ...{ detail: null, askingTool: null, unwatched: false, batched: false, actions: [] },
     tabIds: alike.map(({ id }) => id),
     confidence: isIdle ? 'inferred' : 'fallback',
     source: isIdle ? 'page' : 'lifecycle',

@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import type { GoToThread } from '../../../messages/go-to';
 import type { TabsApi } from '../platform';
 import { AWAY_AFTER_MS } from '../presence';
 
@@ -11,6 +12,10 @@ function succeeds(call: Promise<unknown>): Promise<boolean> {
     () => true,
     () => false,
   );
+}
+
+function falseIfLate(answer: Promise<boolean>): Promise<boolean> {
+  return Promise.race([answer, new Promise<boolean>((resolve) => setTimeout(resolve, PAGE_ANSWERS_WITHIN_MS, false))]);
 }
 
 async function raise(tab: browser.Tabs.Tab): Promise<void> {
@@ -27,9 +32,11 @@ export const tabs: TabsApi = {
   },
   idleState: () => browser.idle.queryState(AWAY_AFTER_MS / 1000),
   async list() {
-    return (await browser.tabs.query({})).flatMap(({ id, url, incognito, status, discarded = false }) =>
-      id !== undefined && url ? { id, url, incognito, discarded, loading: status === 'loading' } : [],
-    );
+    return (await browser.tabs.query({})).flatMap(({ id, incognito, status, discarded = false, ...tab }) => {
+      // A new tab has no address until its server answers.
+      const url = tab.url || tab.pendingUrl;
+      return id !== undefined && url ? { id, url, incognito, discarded, loading: status === 'loading' } : [];
+    });
   },
   focus: (tabId) => succeeds(browser.tabs.update(tabId, { active: true }).then(raise)),
   async open(url, incognito) {
@@ -39,6 +46,11 @@ export const tabs: TabsApi = {
     if (windowId === undefined) await browser.windows.create({ url, incognito });
     else await raise(await browser.tabs.create({ url, windowId }));
   },
+  goTo(tabId, destination) {
+    const message: GoToThread = { type: 'go_to', ...destination, expiresAt: Date.now() + PAGE_ANSWERS_WITHIN_MS };
+    const answer = browser.tabs.sendMessage(tabId, message, { frameId: 0 }).catch(() => false);
+    return falseIfLate(answer.then((isShown) => isShown === true));
+  },
   sendConfig: (tabId, config) => succeeds(browser.tabs.sendMessage(tabId, config, { frameId: 0 })),
   isOnline: () => navigator.onLine,
   async hasPageOlderThan(time) {
@@ -47,8 +59,7 @@ export const tabs: TabsApi = {
       const [frame] = await browser.scripting.executeScript(script);
       if (!(Number(frame?.result) < time)) throw new Error('The page is newer');
     });
-    const timeout = new Promise<boolean>((resolve) => setTimeout(resolve, PAGE_ANSWERS_WITHIN_MS, false));
-    return Promise.race([succeeds(Promise.any(answers)), timeout]);
+    return falseIfLate(succeeds(Promise.any(answers)));
   },
   async allowDiscard(tabId, allowed) {
     await succeeds(browser.tabs.update(tabId, { autoDiscardable: allowed }));
