@@ -173,6 +173,11 @@ function stallsAt(turn: Turn, clocks: Clocks): number {
   return silenceEnds(Math.max(turn.activity.at, releasedAt(turn)), clocks.stallAfterMs[turn.phase], clocks.gaps);
 }
 
+/** The network is down, and went down before the turn's silence was up. */
+function stallsInOutage(turn: Turn, clocks: Clocks): boolean {
+  return stallsAt(turn, clocks) > (offlineSince(clocks.gaps) ?? NEVER);
+}
+
 function lost(turn: Turn, clocks: Clocks): Candidate[] {
   const broken = turn.break;
   // A running marker that went with no end marker says less than the reply that stopped arriving.
@@ -205,7 +210,7 @@ function lost(turn: Turn, clocks: Clocks): Candidate[] {
       if (broken.wasLost) return unknown(reason, broken.at);
       if (stalledAt <= broken.at) return [];
       const leftAt = broken.cause === 'left' ? afterGrace : broken.at;
-      if (!outlivesTab(turn)) return [unannounced(reason, leftAt)];
+      if (!outlivesTab(turn) || stallsInOutage(turn, clocks)) return [unannounced(reason, leftAt)];
       const announcedAt = Math.max(leftAt, stalledAt);
       return [unannounced(reason, leftAt, announcedAt), ...unknown(reason, announcedAt)];
     }
@@ -219,7 +224,8 @@ function lost(turn: Turn, clocks: Clocks): Candidate[] {
       return unknown(broken.cause, broken.at);
     case 'closed':
     case 'network': {
-      if (backAt === NEVER) return [unannounced('offline', afterGrace)];
+      // A turn that had stalled before the outage keeps that attention.
+      if (backAt === NEVER) return stallsInOutage(turn, clocks) ? [unannounced('offline', afterGrace)] : [];
       if (backAt !== null) return unknown('offline', Math.max(brokenAt, backAt) + clocks.graceMs.offline);
       if (broken.cause === 'closed') return unknown('no_result', afterGrace);
       const blocked = alerting(turn, `network ${turn.activityCount}`, 'blocked', afterGrace);
@@ -246,7 +252,7 @@ function wentQuiet(turn: Turn, clocks: Clocks): Candidate[] {
 /** A connection can look open through an outage. Nothing is announced until the network is back. */
 function offline(turn: Turn, clocks: Clocks): Candidate[] {
   const since = offlineSince(clocks.gaps);
-  if (since === null || stallsAt(turn, clocks) <= since) return [];
+  if (since === null || !stallsInOutage(turn, clocks)) return [];
   const at = Math.max(since, turn.activity.at, releasedAt(turn)) + clocks.graceMs.reconnect;
   const fields: Fields = { state: 'unknown', reason: 'offline', activityAt: turn.activity.at };
   return [candidate(turn, { at, source: 'lifecycle' }, fields, at)];

@@ -98,7 +98,7 @@ export function breakOff(turn: Turn, observation: ObservationOf<'break'>): Turn 
     at >= earlier.at &&
     at - earlier.at < TRUE_CAUSE_WITHIN_MS[earlier.cause];
   if (earlier && !explainsEarlier) return { ...turn, carriers };
-  if (earlier?.cause === 'tab_asleep' || earlier?.cause === 'tab_crashed') {
+  if (earlier?.cause === 'tab_asleep' || earlier?.cause === 'tab_crashed' || earlier?.wasLost) {
     return { ...turn, carriers, break: { ...earlier, cause, wasLost: true } };
   }
   return { ...turn, carriers, break: { ...stampOf(observation), cause, graceMs: observation.graceMs ?? null } };

@@ -81,6 +81,9 @@ export function busy(turn: Turn, observation: ObservationOf<'busy'>): Turn {
     return contradicts && isLate ? { ...turn, contradiction: turn.contradiction ?? stampOf(observation) } : turn;
   }
   if (turn.failure && asOf < turn.failure.at) return turn;
+  // A page that is back after a freeze or an update undoes only what its absence caused, and mends no connection.
+  if (observation.source === 'lifecycle' && (turn.failure || (turn.break && isExplicitSource(turn.break.source))))
+    return turn;
   // A status knows less than the work it reports on, so it may lengthen the silence allowed but never cut it.
   const lengthens = observation.phase === 'background' || turn.phase === 'streaming';
   const phase = lengthens ? (observation.phase ?? turn.phase) : turn.phase;

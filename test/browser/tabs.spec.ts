@@ -60,6 +60,36 @@ test('a tab moved to another window goes on being watched', async ({ stage, turn
   await turnwatch.expectAlerts(['Finished']);
 });
 
+test('closing a window keeps the unseen end that its tab showed', async ({ stage, turnwatch }) => {
+  const { page, turn, becomes } = await chatsOn(stage).start();
+  const windowId = await inBrowser(
+    turnwatch,
+    async (tabId) => {
+      const { id } = await chrome.windows.create({ url: 'about:blank' });
+      await chrome.tabs.move(tabId, { windowId: id, index: -1 });
+      return id;
+    },
+    turnwatch.tabId(page),
+  );
+  turn.finish();
+  await becomes('completed', { attention: 'informational' });
+  await inBrowser(turnwatch, (id) => chrome.windows.remove(id), windowId);
+  await becomes('completed', { attention: 'informational', tabIds: [] });
+});
+
+test('an open inbox drops the row of a tab that never reported, when it closes', async ({ turnwatch, server }) => {
+  // Extensions run no script in the browser's error page.
+  server.mount({ hosts: ['chatgpt.com'], respond: (_, response) => response.destroy() });
+  const panel = await turnwatch.openExtensionPage('sidepanel.html');
+  const { id } = await inBrowser(turnwatch, () =>
+    chrome.tabs.create({ url: 'https://chatgpt.com/c/x', active: false }),
+  );
+  await turnwatch.expectRow({ placeholder: true, needsReload: true });
+  await expect(panel.locator('.row')).toHaveCount(1);
+  await inBrowser(turnwatch, (id) => chrome.tabs.remove(id), id);
+  await expect(panel.locator('.row')).toHaveCount(0);
+});
+
 test('leaving the site in mid-turn detaches it, and closing the tab ends the watch', async ({ stage, turnwatch }) => {
   await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
   const chats = chatsOn(stage);

@@ -79,6 +79,31 @@ test('an update with a turn running loses nothing', async ({ stage, turnwatch })
   await turnwatch.expectAlerts(['Finished', 'Finished', 'Needs you']);
 });
 
+test('an update during a grace lets it run out, and a quit does not', async ({ stage, turnwatch }) => {
+  const chats = chatsOn(stage);
+  const breakInGrace = async () => {
+    await turnwatch.updateSettings({ graceMs: { reconnect: 600_000 } });
+    const chat = await chats.start();
+    const { key } = await chat.becomes('running');
+    chat.turn.cut();
+    await expect
+      .poll(async () => (await turnwatch.request({ type: 'thread.explain', key })).next.state)
+      .not.toBe('stalled');
+    return chat;
+  };
+  const updated = await breakInGrace();
+  await turnwatch.reinstall('update');
+  await turnwatch.updateSettings({ graceMs: { reconnect: 1000 } });
+  await updated.becomes('unknown', { reason: 'no_result' });
+  await turnwatch.request({ type: 'thread.markAllSeen' });
+
+  await breakInGrace();
+  await turnwatch.restart();
+  await turnwatch.updateSettings({ graceMs: { reconnect: 1000 } });
+  const { turns } = await turnwatch.request({ type: 'history' });
+  expect([turns[0].reason, await turnwatch.alerts()]).toEqual(['tab_closed', ['Lost track']]);
+});
+
 test('a tab that is older than the install is watched at once', async ({ stage, turnwatch }) => {
   const chats = chatsOn(stage);
   const { page } = await chats.finished();

@@ -4,6 +4,7 @@ import {
   BEGUN,
   broke,
   busy,
+  fail,
   GRACE,
   HOUR,
   handOff,
@@ -27,7 +28,37 @@ stories('an outage with no break', {
   'raises no stall while it lasts': [BEGUN, STILL_OFFLINE, HOUR, { says: 'unknown: offline', attention: 'none' }],
   'leaves a turn that still works running': [BEGUN, STILL_OFFLINE, MINUTE, progress(), 'running'],
   'leaves an earlier stall as it was': [BEGUN, 3 * MINUTE, STILL_OFFLINE, MINUTE, 'stalled: silence_timeout'],
+  'holds back the notice for work with no tab': [
+    BEGUN,
+    handOff(),
+    broke('tab_closed', TAB),
+    STILL_OFFLINE,
+    HOUR,
+    { says: 'unknown: detached', alert: null },
+  ],
   'restarts the silence when it ends': [BEGUN, { offline: HOUR }, MINUTE, 'running'],
+});
+
+stories('attention that a turn already has', {
+  'stays through a break in a later outage': [
+    BEGUN,
+    3 * MINUTE,
+    STILL_OFFLINE,
+    broke('network'),
+    HOUR,
+    'stalled: silence_timeout',
+  ],
+  'stays when a frozen tab unloads and then closes': [
+    BEGUN,
+    ['tab_asleep', 'left', 'tab_closed'].map((cause) => broke(cause, { ...TAB, at: 3000 })),
+    { says: 'unknown: tab_closed', attention: 'informational' },
+  ],
+});
+
+stories('a page that says again what it carries', {
+  'undoes a freeze': [BEGUN, broke('tab_asleep', TAB), busy(TAB), 'running'],
+  'mends no closed connection': [BEGUN, broke('closed'), busy(TAB), GRACE, 'unknown: no_result'],
+  'withdraws no failure': [BEGUN, fail({ graceMs: 5000 }), busy(TAB), GRACE, 'blocked: provider'],
 });
 
 stories('silence', {

@@ -96,6 +96,14 @@ describe('closing a tab', () => {
     expect([await app.states(), app.badge, app.browser.showing.size]).toEqual([{ a: 'completed' }, 1, 1]);
   });
 
+  it('keeps the Lost track of a thread that it carried when it froze', async () => {
+    const { app, tab } = await withTabs(BEGUN);
+    await tab.send([view('b')]);
+    await app.monitor.step(() => app.tabs.lifecycle.tabStopped(1, 'frozen'));
+    await tab.unload().then(tab.close);
+    expect([await app.states(), app.badge]).toEqual([{ a: 'unknown: tab_closed' }, 1]);
+  });
+
   it('leaves research listed, for any tab of the site to end', async () => {
     const { app, tab } = await withTabs(RESEARCH);
     await tab.unload().then(tab.close);
@@ -178,7 +186,8 @@ describe('an update of the extension', () => {
     const { app, tabs } = await withTabs([...BEGUN, broke('closed')], [...BEGUN, broke('left')], BEGUN);
     app.restartExtension();
     for (const [index, thread] of ['a', 'b', 'c'].entries()) tabs[index] = await app.open(index + 1, thread);
-    await tabs[2].say({ kind: 'busy', source: 'lifecycle', ids: ['one'] });
+    // A page that still draws a turn as running says that it carries it, though its connection has closed.
+    for (const tab of tabs) await tab.say({ kind: 'busy', source: 'lifecycle', ids: [] });
     await app.wait(MINUTE);
     expect(await app.states()).toEqual({ a: 'unknown: no_result', b: 'unknown: detached', c: 'running' });
     expect(app.titles).toEqual([expect.stringMatching(/^Lost track/)]);
@@ -199,6 +208,17 @@ describe('a snooze', () => {
     ]);
   });
 
+  it('from format 1, which names no event, is for the current one', async () => {
+    const { app, tab } = await withTabs(DONE);
+    await app.monitor.step(() => {
+      const [record] = app.monitor.threads.all();
+      app.monitor.threads.put({ ...record, ledger: { ...record.ledger, snoozedUntil: Date.now() + HOUR } });
+    });
+    expect(app.badge).toBe(0);
+    await tab.say(send('two'), fail());
+    expect([app.badge, app.titles.length]).toEqual([1, 2]);
+  });
+
   it('that is taken back restores the badge, quietly', async () => {
     const { app, act } = await withTabs(DONE);
     for (const until of [Date.now() + HOUR, null]) await act('a', 'thread.snooze', { until });
@@ -208,6 +228,17 @@ describe('a snooze', () => {
 });
 
 describe('a mute', () => {
+  it('from format 1, which only its record holds, outlasts that record too', async () => {
+    const { app, tab } = await withTabs(DONE);
+    await tab.close();
+    const [record] = (await app.browser.store.readAll()).threads;
+    const put = [{ ...record, ledger: { ...record.ledger, muted: true } }];
+    await app.browser.store.commit({ put, remove: [], archive: [], kept: {}, session: {} });
+    await app.sleep(8 * DAY);
+    await (await app.open(1, 'a')).say(DONE);
+    expect([(await app.rows())[0].muted, app.titles.length]).toEqual([true, 1]);
+  });
+
   it('outlasts the thread’s record, keeps no id, and can be undone', async () => {
     const { app, tab, act } = await withTabs(DONE);
     await act('a', 'thread.mute', { muted: true });
@@ -281,6 +312,28 @@ describe('an outage', () => {
     app.browser.online = true;
     await app.wait(2 * MINUTE);
     expect(app.titles).toEqual(['Lost track: connection interrupted']);
+  });
+
+  it('takes nothing from a turn that had stalled before it', async () => {
+    const { app, tab } = await withTabs(BEGUN);
+    await app.wait(3 * MINUTE);
+    await tab.send(about('a', broke('network')), { online: false });
+    await app.wait(MINUTE);
+    expect([await app.states(), app.badge]).toEqual([{ a: 'stalled: silence_timeout' }, 1]);
+  });
+
+  it('holds back the notice for research that has no tab, even if the user has had a look', async () => {
+    const { app, tab } = await withTabs(RESEARCH);
+    await tab.close();
+    const other = await app.open(2, 'a');
+    await other.send([], { online: false });
+    await app.bringForward(2);
+    await app.bringForward(null);
+    await app.wait(2 * HOUR);
+    expect(app.titles).toEqual([]);
+    await other.send([]);
+    await app.wait(HOUR);
+    expect(app.titles).toEqual(['Lost track: not watched, open to check · Claude']);
   });
 
   it('does not touch a server on this computer', async () => {
