@@ -208,7 +208,8 @@ test('markers follow a turn in ko, zh and fr, beside an empty alert region', asy
     await turnwatch.hide(page);
     await expect(page.locator('[role="alert"]')).toBeEmpty();
     turn.text('Some words');
-    await turnwatch.expectRow({ threadId: turn.threadId, state: 'running', confidence: 'inferred' });
+    // The send alone makes it run. An end marker counts only after the running one was seen.
+    await turnwatch.expectRow({ threadId: turn.threadId, state: 'running', source: 'page' });
     turns.push(turn);
   }
   for (const turn of turns) turn.finish();
@@ -216,11 +217,11 @@ test('markers follow a turn in ko, zh and fr, beside an empty alert region', asy
   await turnwatch.expectAlerts([...earlier, 'Finished', 'Finished', 'Finished']);
 });
 
-test('with neither wire nor selectors known, it says that it cannot tell', async ({ stage }) => {
+test('with neither wire nor selectors known, a reply goes quiet and is never finished', async ({ stage }) => {
   const options = { renamedSelectors: true, unrecognisedWire: true };
   const { turnwatch, send, drawn, expectAlerts } = await openChat(stage, options);
   (await send()).finish();
   await drawn('Done.');
-  await turnwatch.expectRow({ placeholder: true, state: 'unknown', reason: 'unsupported' });
-  await expectAlerts();
+  await turnwatch.expectRow({ state: 'stalled', reason: 'went_quiet' });
+  await expectAlerts('Went quiet');
 });

@@ -13,7 +13,7 @@ const SETTLE_MS = 200;
 /** How the page reads the response. Only `json()` lets the tap share the page's parse. */
 const READS = { 'json()': 'response.json()', 'text()': 'JSON.parse(await response.text())' };
 
-export async function history(bench: Bench): Promise<Result[]> {
+export async function historyLoad(bench: Bench): Promise<Result[]> {
   const site = new ChatGptStandIn();
   bench.server.mount(site);
   const browsers = await bench.launch('none', 'turnwatch');
