@@ -10,18 +10,29 @@ import { hostOf, t } from '../shared/text';
 import { Banner } from './banner';
 import { useInbox } from './context';
 
-type Offer = Omit<AddedSite, 'granted'> & { tabId: number };
+interface Offer {
+  origin: string;
+  tabId: number;
+  /** Undefined for a chat that is no known product. */
+  product?: ProviderInfo;
+}
 
 async function findOffer(providers: ProviderInfo[], sites: AddedSite[]): Promise<Offer | null> {
   const [tab] = await browser.tabs.query({ active: true, currentWindow: true });
   if (tab?.id === undefined || !tab.url?.startsWith('http')) return null;
   const { origin } = new URL(tab.url);
-  if (isBuiltIn(providers, origin) || sites.some((site) => site.origin === origin)) return null;
-  const { provider } = await send({ type: 'site.recognise', tabId: tab.id });
-  return provider === null ? null : { origin, provider, tabId: tab.id };
+  const added = sites.find((site) => site.origin === origin);
+  if (isBuiltIn(providers, origin) || (added && providerById(providers, added.provider)?.kind !== 'generic'))
+    return null;
+  const { provider, looksLikeChat } = await send({ type: 'site.recognise', tabId: tab.id });
+  const product = providerById(providers, provider ?? '');
+  return product || (looksLikeChat && !added) ? { origin, tabId: tab.id, product } : null;
 }
 
-/** Offers to watch the active tab's site when it is a self-hosted product. Opening the popup lets us look at it. */
+/**
+ * Offers to watch the active tab's site when it looks like a chat, or to read a generic site by its adapter when it is a
+ * known product. Opening the popup lets us look at the tab.
+ */
 export function WatchSite({ snapshot: { sites, threads } }: { snapshot: Snapshot }): VNode | null {
   const { providers, attempt } = useInbox();
   const [offer, setOffer] = useState<Offer | null>(null);
@@ -31,8 +42,8 @@ export function WatchSite({ snapshot: { sites, threads } }: { snapshot: Snapshot
   }, []);
 
   if (!offer) return null;
-  const { origin, provider, tabId } = offer;
-  if (sites.some((site) => site.origin === origin)) {
+  const { origin, tabId, product } = offer;
+  if (sites.some((site) => site.origin === origin && (!product || site.provider === product.id))) {
     const needsReload = threads.some((row) => row.needsReload && row.tabIds.includes(tabId));
     return (
       <Banner text={t('site_watching', hostOf(origin))}>
@@ -41,8 +52,8 @@ export function WatchSite({ snapshot: { sites, threads } }: { snapshot: Snapshot
     );
   }
   return (
-    <Banner text={t('site_offer', providerById(providers, provider)?.name ?? provider, hostOf(origin))}>
-      <Button look="primary" onClick={() => attempt(() => watchSite(origin, provider))}>
+    <Banner text={product ? t('site_offer', product.name, hostOf(origin)) : t('site_offer_chat', hostOf(origin))}>
+      <Button look="primary" onClick={() => attempt(() => watchSite(origin, product?.id))}>
         {t('site_watch')}
       </Button>
     </Banner>

@@ -13,7 +13,7 @@ import { useAttempt } from '../shared/use-attempt';
 import { Card, Line } from './field';
 import { Choice, Text, Toggle, Volume } from './settings';
 
-const KINDS_WITH_SOUND = ['needs_you', 'finished', 'blocked'] as const;
+const KINDS_WITH_SOUND = ['needs_you', 'finished', 'blocked', 'went_quiet'] as const;
 const SILENT_DELIVERIES: Delivery[] = ['notification', 'neither'];
 const REMINDERS = [null, ...[2, 5, 10, 30, 60].map((minutes) => minutes * UNIT_MS.minute)];
 

@@ -8,7 +8,8 @@ export async function requestHosts(origins: string[]): Promise<void> {
   if (!(await browser.permissions.request({ origins }))) throw new RefusedError(t('site_problem_permission'));
 }
 
-export async function watchSite(origin: string, provider: string): Promise<void> {
+/** With no provider, the background recognises a known product by itself. */
+export async function watchSite(origin: string, provider?: string): Promise<void> {
   await Promise.all([send({ type: 'site.propose', origin, provider }), requestHosts([hostPattern(origin)])]);
   await send({ type: 'site.add', origin, provider });
 }

@@ -6,7 +6,8 @@ import { MAX_TITLE_LENGTH } from './limits';
 import type { AddedSite, Explanation, HistoryEntry, Snapshot } from './views';
 
 const key = v.string();
-const site = { origin: v.string(), provider: v.string() };
+/** With no provider, the site is generic until one of its pages turns out to be a known product. */
+const site = { origin: v.string(), provider: v.optional(v.string()) };
 
 export const RequestSchema = v.variant('type', [
   v.object({ type: v.literal('snapshot') }),
@@ -58,8 +59,8 @@ interface Answers {
   'history.latest': { turns: HistoryEntry[] };
   'settings.update': { settings: PublicSettings };
   'site.add': { site: AddedSite };
-  /** The self-hosted product in that tab, if it is one. */
-  'site.recognise': { provider: string | null };
+  /** The self-hosted product in that tab, if it is one, and whether the page looks like a chat of any kind. */
+  'site.recognise': { provider: string | null; looksLikeChat: boolean };
   'thread.explain': Explanation;
   'thread.report': { report: string };
   'agents.directions': { directions: Directions | null };

@@ -13,6 +13,7 @@ import type {
 } from '../model/vocabulary';
 import type { PublicSettings } from '../settings/settings';
 import type { CompanionStatus, LinkState } from './companion';
+import type { Level } from './signals';
 
 export interface ProviderInfo {
   id: string;
@@ -95,9 +96,12 @@ export interface AddedSite {
   granted: boolean;
 }
 
+/** The level that a site has fallen to, or that its turns keep ending with no result. */
+export type DriftSymptom = 'protocol_only' | 'markers_only' | 'activity_only' | 'unsupported' | 'no_result';
+
 /** Something wrong with the watching itself, which the user should know. */
 export type Notice =
-  | { kind: 'drift'; provider: string; site: string; symptom: 'markers_only' | 'no_result' }
+  | { kind: 'drift'; provider: string; site: string; symptom: DriftSymptom }
   /** `origins` are the match patterns to request again. */
   | { kind: 'permission'; provider: string; site: string; origins: string[] }
   /** The site has too many threads at once, and a new one was refused. */
@@ -111,6 +115,8 @@ export interface Snapshot {
   threads: Row[];
   providers: ProviderInfo[];
   sites: AddedSite[];
+  /** How each site's last turn was read, by origin. */
+  levels?: Record<string, Level>;
   notices: Notice[];
   companion?: CompanionStatus;
   settings: PublicSettings;

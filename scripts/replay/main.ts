@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { describeOutline } from './outline';
 import { type ReadReport, readReport } from './read';
 import { stateOf, timelineOf } from './timeline';
 
@@ -29,6 +30,8 @@ export default function replay([file, ...others]: string[]): void {
     print(`${(at / 1000).toFixed(1).padStart(9)} s  ${cause.padEnd(30)}  ${state}${remark ? ` (${remark})` : ''}`);
   }
   for (const shape of report.unrecognised) print(`Not recognised: ${shape}`);
+  if (report.level) print(`Level of the last turn sent: ${report.level}`);
+  for (const line of describeOutline(report.outline)) print(line);
   const reported = stateOf(report.conclusion);
   print(
     reported === timeline.at(-1)?.state ? 'The replay ends as reported.' : `The report says otherwise: ${reported}`,

@@ -1,6 +1,7 @@
 /** Opens a diagnostic report as people save or paste it. */
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import * as v from 'valibot';
+import { OutlineSchema } from '../../lib/messages/signal-schema';
 import { GapSchema, ObservationSchema } from '../../lib/monitor/storage/schema';
 import { REPORT_FORMAT } from '../../lib/monitor/views/report';
 import { SettingsSchema } from '../../lib/settings/settings';
@@ -15,6 +16,8 @@ const ReportSchema = v.object({
   conclusion: v.object({ state: v.string(), reason: v.nullable(v.string()) }),
   unrecognised: v.array(v.string()),
   clocks: v.object({ stallAfterMs, expireAfterMs, graceMs, gaps: v.array(GapSchema) }),
+  level: v.optional(v.string()),
+  outline: v.optional(OutlineSchema, []),
   observations: v.array(ObservationSchema),
 });
 

@@ -47,7 +47,7 @@ test('a site is added as typed, at its port alone, and lasts until it is removed
   await turnwatch.grantHost('http://127.0.0.1/*');
   let options = await turnwatch.openExtensionPage('options.html');
   const address = options.getByLabel('Site address');
-  const problems = { 'localhost:99999': /port/, 'ChatGPT.com/c/1': /built in/, [host]: /Choose which/ };
+  const problems = { 'localhost:99999': /port/, 'ChatGPT.com/c/1': /built in/ };
   for (const [typed, problem] of Object.entries(problems)) {
     await address.fill(typed);
     await address.press('Enter');

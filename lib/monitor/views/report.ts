@@ -1,4 +1,5 @@
-/** The diagnostic report: all that `npm run replay` needs, with no text, title, address or real id, and no date. */
+/** The diagnostic report: all that `npm run replay` needs, with no text, title or real id, and no date. */
+import type { Level, OutlineEntry } from '../../messages/signals';
 import { type Clocks, shiftTimes } from '../../model/clocks';
 import type { Confidence, Reason, Source, State } from '../../model/vocabulary';
 import type { Clock } from '../clock';
@@ -16,6 +17,9 @@ export interface Report {
   conclusion: { state: State; reason: Reason | null; confidence: Confidence; source: Source };
   unrecognised: string[];
   clocks: Clocks;
+  /** How the last turn that the user sent was read, and below the adapter, the traffic that followed the send. */
+  level?: Level;
+  outline?: OutlineEntry[];
   observations: LogEntry[];
 }
 
@@ -40,11 +44,16 @@ function anonymised(log: LogEntry[], start: number): LogEntry[] {
   });
 }
 
-/** One observation a line, so that a person can read it through before sharing it. */
-function printed({ observations, ...head }: Report): string {
-  const fields = Object.entries(head).map(([name, value]) => `  "${name}": ${JSON.stringify(value)},`);
-  const lines = observations.map((observation) => `    ${JSON.stringify(observation)}`);
-  return ['{', ...fields, '  "observations": [', lines.join(',\n'), '  ]', '}'].join('\n');
+/** One observation or request a line, so that a person can read it through before sharing it. */
+function printed({ outline, observations, ...head }: Report): string {
+  const list = (members: object[]): string =>
+    `[\n${members.map((each) => `    ${JSON.stringify(each)}`).join(',\n')}\n  ]`;
+  const fields = [
+    ...Object.entries(head).map(([name, value]) => [name, JSON.stringify(value)]),
+    ['outline', outline && list(outline)],
+    ['observations', list(observations)],
+  ];
+  return `{\n${fields.flatMap(([name, json]) => (json ? `  "${name}": ${json}` : [])).join(',\n')}\n}`;
 }
 
 export function report(record: ThreadRecord, clock: Clock, versions: Report['versions']): string {
@@ -60,6 +69,7 @@ export function report(record: ThreadRecord, clock: Clock, versions: Report['ver
     conclusion: { state, reason, confidence, source },
     unrecognised: record.shapes,
     clocks: { ...clocks, gaps: shiftTimes(gaps, -start) },
+    ...record.reading,
     observations: anonymised(record.log, start),
   });
 }

@@ -1,10 +1,12 @@
 /** Turns a relay's message into a batch for the monitor, and keeps what it says about its tab. */
-import { parseSignal } from '../../messages/signal-schema';
-import { isAddressId, type RelayMessage, type Signal } from '../../messages/signals';
+import { parseLevelSignal, parseSignal } from '../../messages/signal-schema';
+import { isAddressId, type LevelSignal, type RelayMessage, type Signal } from '../../messages/signals';
 import { CLOCK_SLACK_MS } from '../../monitor/clock';
 import type { Monitor } from '../../monitor/monitor';
+import { threadKey } from '../../monitor/record';
 import type { BatchEntry } from '../../monitor/source';
 import type { Connectivity } from './connectivity';
+import type { SiteLevels } from './levels';
 import type { TabLifecycle } from './lifecycle';
 import { shownKey, type Tab, type TabTable } from './tab-table';
 
@@ -18,7 +20,7 @@ export interface Sender {
 }
 
 /** The same address in another tab is another thread, unless the site names its threads. */
-export function threadIdInTab(thread: string, { firstId }: Tab): string {
+function threadIdInTab(thread: string, { firstId }: Tab): string {
   return isAddressId(thread) ? `${thread}-${firstId}` : thread;
 }
 
@@ -37,6 +39,7 @@ export class Receiver {
     private readonly tabs: TabTable,
     private readonly lifecycle: TabLifecycle,
     private readonly connectivity: Connectivity,
+    private readonly levels: SiteLevels,
   ) {}
 
   async receive(message: RelayMessage, sender: Sender, provider: string): Promise<void> {
@@ -45,7 +48,12 @@ export class Receiver {
     if (!tab) return;
     this.connectivity.report(tab.document, message.online);
     const entries: BatchEntry[] = [];
-    for (const parsed of message.signals.flatMap((raw) => parseSignal(raw) ?? [])) {
+    const levels: LevelSignal[] = [];
+    for (const parsed of message.signals.flatMap((raw) => parseSignal(raw) ?? parseLevelSignal(raw) ?? [])) {
+      if (parsed.kind === 'level') {
+        levels.push(parsed);
+        continue;
+      }
       const signal = inTab(parsed, tab);
       if (signal.kind === 'view') {
         tab = { ...tab, view: signal.view, title: signal.view.thread === tab.view?.thread ? tab.title : null };
@@ -56,11 +64,19 @@ export class Receiver {
       if (signal.kind === 'describe' && isOpen) tab = { ...tab, title: (!signal.temporary && signal.title) || null };
     }
     await ingest.apply({ scope: tab, reporter: tab.document, sequence: message.sequence, entries });
+    for (const signal of levels) this.noteLevel(signal, tab);
     const key = shownKey(tab);
     const shown = key !== null && key !== this.shownBefore(tab.id) ? await threads.find(key) : threads.get(key ?? '');
     this.tabs.put(settings.value.titles && !shown?.temporary ? tab : { ...tab, title: null });
     if (message.trouble === 'over_limit') ingest.breakTurns(tab.document, 'over_limit');
     if (message.trouble === 'left') this.lifecycle.pageLeft(tab.id);
+  }
+
+  private noteLevel({ thread, level, outline }: LevelSignal, tab: Tab): void {
+    const { threads } = this.monitor;
+    this.levels.note(tab, level, tab.view?.late ?? false);
+    const record = threads.get(threadKey(tab, threadIdInTab(thread, tab)));
+    if (record) threads.put({ ...record, reading: { level, outline } });
   }
 
   private shownBefore(tabId: number): string | null {

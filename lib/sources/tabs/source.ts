@@ -10,6 +10,7 @@ import type { ThreadSource } from '../../monitor/source';
 import { keptValue } from '../../monitor/storage/schema';
 import { Connectivity } from './connectivity';
 import { Drift } from './drift';
+import { SiteLevels } from './levels';
 import { TabLifecycle } from './lifecycle';
 import { TabOpener } from './opening';
 import type { ScriptsApi, TabsApi } from './platform';
@@ -29,6 +30,7 @@ export class TabSource implements ThreadSource {
   private readonly connectivity: Connectivity;
   private readonly receiver: Receiver;
   private readonly opener: TabOpener;
+  private readonly levels: SiteLevels;
   private readonly drift: Drift;
   /** The tab whose message this step handles. */
   private sender: Sender | null = null;
@@ -36,21 +38,25 @@ export class TabSource implements ThreadSource {
   constructor(
     private readonly monitor: Monitor,
     private readonly api: TabsApi,
-    scripts: ScriptsApi,
+    private readonly scripts: ScriptsApi,
   ) {
     this.tabs = new TabTable(monitor.session.defineUnchecked('tabs', {}), monitor.threads);
     this.lifecycle = new TabLifecycle(monitor, this.tabs, api);
     this.connectivity = new Connectivity(monitor, this.tabs, api);
     this.front = new TabPresence(monitor, this.tabs, api);
     this.sites = new WatchedSites(monitor, scripts, (origin, because) => this.stopWatching(origin, because));
-    this.receiver = new Receiver(monitor, this.tabs, this.lifecycle, this.connectivity);
+    this.levels = new SiteLevels(keptValue(monitor.kept, 'levels'));
+    this.receiver = new Receiver(monitor, this.tabs, this.lifecycle, this.connectivity, this.levels);
     this.opener = new TabOpener(monitor, this.tabs, this.sites, this.front, api);
-    this.drift = new Drift(keptValue(monitor.kept, 'drift'));
+    this.drift = new Drift(keptValue(monitor.kept, 'drift'), this.levels);
     this.handlers = {
       'site.add': (site) => monitor.step(() => this.sites.add(site)),
       'site.propose': (site) => monitor.step(() => this.sites.propose(site)),
       'site.remove': ({ origin }) => monitor.step(() => this.sites.remove(origin)),
-      'site.recognise': async ({ tabId }) => ({ provider: await scripts.recognise(tabId) }),
+      'site.recognise': async ({ tabId }) => ({
+        provider: await scripts.recognise(tabId),
+        looksLikeChat: await scripts.looksLikeChat(tabId),
+      }),
     };
   }
 
@@ -58,6 +64,8 @@ export class TabSource implements ThreadSource {
   receive(message: RelayMessage, sender: Sender): Promise<TabConfig> {
     const apply = async (): Promise<boolean> => {
       const provider = this.sites.providerAt(sender.origin);
+      const isNewPage = this.tabs.get(sender.tabId)?.document !== message.document;
+      if (isNewPage && !sender.incognito && this.sites.mayBeProduct(sender.origin)) void this.recogniseProduct(sender);
       if (provider !== null) await this.receiver.receive(message, sender, provider);
       this.sender = sender;
       return provider !== null;
@@ -100,7 +108,13 @@ export class TabSource implements ThreadSource {
       drifted.map((notice) => notice.site),
     );
     const threads = withTabs(snapshot.threads, tabs, this.monitor.threads);
-    return { ...snapshot, threads, sites, notices: [...snapshot.notices, ...notices, ...drifted] };
+    return {
+      ...snapshot,
+      threads,
+      sites,
+      levels: this.levels.forSnapshot(),
+      notices: [...snapshot.notices, ...notices, ...drifted],
+    };
   }
 
   async onRestart(lastAwakeAt: number): Promise<void> {
@@ -134,6 +148,16 @@ export class TabSource implements ThreadSource {
     for (const tab of this.tabs.all()) this.tabs.put({ ...tab, title: null });
   }
 
+  /** A change of provider starts the site's tabs afresh, so it waits for a page that loads while no turn runs. */
+  private async recogniseProduct({ tabId, origin }: Sender): Promise<void> {
+    const provider = await this.scripts.recognise(tabId, origin);
+    if (provider === null) return;
+    await this.monitor.step(async () => {
+      const isBusy = this.tabs.loaded().some((tab) => tab.origin === origin && tab.config?.stayAwake);
+      if (!isBusy && this.sites.mayBeProduct(origin)) await this.sites.add({ origin, provider });
+    });
+  }
+
   private async checkAlive({ id, document, config }: Tab): Promise<void> {
     if (!config?.stayAwake || (await this.api.sendConfig(id, config))) return;
     await this.monitor.step(() => this.isConnected(document) && this.lifecycle.tabStopped(id, 'crashed'));
@@ -141,6 +165,7 @@ export class TabSource implements ThreadSource {
 
   private async stopWatching(origin: string, because: 'removed' | 'revoked'): Promise<void> {
     this.drift.forget(origin);
+    this.levels.forget(origin);
     for (const tab of this.tabs.all().filter((each) => each.origin === origin)) {
       void this.api.sendConfig(tab.id, NOT_WATCHED);
       if (tab.config?.stayAwake) void this.api.allowDiscard(tab.id, true);

@@ -4,7 +4,7 @@ import type { AddedSite, Notice } from '../../messages/views';
 import type { Monitor } from '../../monitor/monitor';
 import { keptValue } from '../../monitor/storage/schema';
 import type { Stored } from '../../monitor/storage/values';
-import { builtInSiteAt, matchPatterns, SITES, siteById } from '../../providers/registry';
+import { builtInSiteAt, GENERIC_SITE, matchPatterns, SITES, siteById } from '../../providers/registry';
 import { hostPattern, parseSiteAddress } from '../../settings/site-address';
 import type { ScriptsApi, WatchedSite } from './platform';
 
@@ -12,10 +12,15 @@ export function providerAt(origin: string, added: WatchedSite[]): string | null 
   return builtInSiteAt(origin)?.id ?? added.find((site) => site.origin === origin)?.provider ?? null;
 }
 
+interface SiteRequest {
+  origin: string;
+  provider?: string;
+}
+
 export class WatchedSites {
   private readonly added: Stored<WatchedSite[]>;
   /** The site to add once its permission is granted. */
-  private readonly proposal: Stored<WatchedSite | null>;
+  private readonly proposal: Stored<SiteRequest | null>;
 
   constructor(
     private readonly monitor: Pick<Monitor, 'kept' | 'session' | 'settings' | 'platform'>,
@@ -30,27 +35,31 @@ export class WatchedSites {
     return providerAt(origin, this.added.value);
   }
 
+  /** The user named no product for the site, and none has been recognised yet. */
+  mayBeProduct(origin: string): boolean {
+    return this.added.value.some((site) => site.origin === origin && site.mayBeProduct);
+  }
+
   registerScripts(): Promise<void> {
     return this.scripts.watch(this.added.value);
   }
 
-  async add(typed: WatchedSite): Promise<{ site: AddedSite } | Refusal> {
+  async add(typed: SiteRequest): Promise<{ site: AddedSite } | Refusal> {
     const site = this.check(typed);
     if ('error' in site) return site;
     if (!(await this.isGranted(site.origin))) return this.refusal('origin', 'permission');
-    if (this.providerAt(site.origin) !== site.provider) {
-      await this.stopWatching(site.origin, 'removed');
-      this.added.value = [...this.added.value.filter(({ origin }) => origin !== site.origin), site];
-    }
+    if (this.providerAt(site.origin) !== site.provider) await this.stopWatching(site.origin, 'removed');
+    const at = this.added.value.findIndex(({ origin }) => origin === site.origin);
+    this.added.value = at < 0 ? [...this.added.value, site] : this.added.value.with(at, site);
     this.proposal.value = null;
     await this.registerScripts();
-    return { site: { ...site, granted: true } };
+    return { site: { origin: site.origin, provider: site.provider, granted: true } };
   }
 
-  propose(typed: WatchedSite): Refusal | undefined {
+  propose(typed: SiteRequest): Refusal | undefined {
     const site = this.check(typed);
     if ('error' in site) return site;
-    this.proposal.value = site;
+    this.proposal.value = { origin: site.origin, provider: typed.provider };
     return undefined;
   }
 
@@ -86,7 +95,13 @@ export class WatchedSites {
   /** The added sites, and a notice for each site whose permission is missing. */
   async status(): Promise<{ sites: AddedSite[]; notices: Notice[] }> {
     const [sites, withheld] = await Promise.all([
-      Promise.all(this.added.value.map(async (site) => ({ ...site, granted: await this.isGranted(site.origin) }))),
+      Promise.all(
+        this.added.value.map(async ({ origin, provider }) => ({
+          origin,
+          provider,
+          granted: await this.isGranted(origin),
+        })),
+      ),
       this.withheldBuiltInSites(),
     ]);
     const revoked = sites.flatMap(({ origin, provider, granted }): Notice[] =>
@@ -110,16 +125,20 @@ export class WatchedSites {
     return this.monitor.platform.permissions.isGranted([hostPattern(origin)]);
   }
 
-  private check(typed: WatchedSite): WatchedSite | Refusal {
+  private check({ provider, ...typed }: SiteRequest): WatchedSite | Refusal {
     const address = parseSiteAddress(typed.origin);
     if ('problem' in address) return this.refusal('origin', address.problem);
-    if (builtInSiteAt(address.origin)) return this.refusal('origin', 'built_in');
-    const kind = siteById(typed.provider)?.kind;
-    if (kind !== 'self_hosted' && kind !== 'generic') return this.refusal('provider', 'provider');
-    return { origin: address.origin, provider: typed.provider };
+    const { origin } = address;
+    if (builtInSiteAt(origin)) return this.refusal('origin', 'built_in');
+    if (provider === undefined) {
+      const known = this.added.value.find((site) => site.origin === origin);
+      return known ?? { origin, provider: GENERIC_SITE.id, mayBeProduct: true };
+    }
+    const kind = siteById(provider)?.kind;
+    return kind === 'self_hosted' || kind === 'generic' ? { origin, provider } : this.refusal('provider', 'provider');
   }
 
-  private refusal(field: keyof WatchedSite, problem: string): Refusal {
+  private refusal(field: keyof SiteRequest, problem: string): Refusal {
     return { field, error: this.monitor.platform.channels.translate(`site_problem_${problem}`) };
   }
 }
