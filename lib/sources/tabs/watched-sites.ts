@@ -47,7 +47,7 @@ export class WatchedSites {
   async add(typed: SiteRequest): Promise<{ site: AddedSite } | Refusal> {
     const site = this.check(typed);
     if ('error' in site) return site;
-    if (!(await this.isGranted(site.origin))) return this.refusal('origin', 'permission');
+    if (!(await this.isGranted(site.origin))) return this.refusal('origin', 'site_problem_permission');
     if (this.providerAt(site.origin) !== site.provider) await this.stopWatching(site.origin, 'removed');
     const at = this.added.value.findIndex(({ origin }) => origin === site.origin);
     this.added.value = at < 0 ? [...this.added.value, site] : this.added.value.with(at, site);
@@ -66,7 +66,7 @@ export class WatchedSites {
   /** Gives the host's permission back too, unless something else of ours needs it. */
   async remove(typed: string): Promise<Refusal | undefined> {
     const address = parseSiteAddress(typed);
-    if ('problem' in address) return this.refusal('origin', address.problem);
+    if ('problem' in address) return this.refusal('origin', `site_problem_${address.problem}`);
     if (!this.added.value.some(({ origin }) => origin === address.origin)) return undefined;
     await this.stopWatching(address.origin, 'removed');
     this.added.value = this.added.value.filter(({ origin }) => origin !== address.origin);
@@ -127,18 +127,20 @@ export class WatchedSites {
 
   private check({ provider, ...typed }: SiteRequest): WatchedSite | Refusal {
     const address = parseSiteAddress(typed.origin);
-    if ('problem' in address) return this.refusal('origin', address.problem);
+    if ('problem' in address) return this.refusal('origin', `site_problem_${address.problem}`);
     const { origin } = address;
-    if (builtInSiteAt(origin)) return this.refusal('origin', 'built_in');
+    if (builtInSiteAt(origin)) return this.refusal('origin', 'site_problem_built_in');
     if (provider === undefined) {
       const known = this.added.value.find((site) => site.origin === origin);
       return known ?? { origin, provider: GENERIC_SITE.id, mayBeProduct: true };
     }
     const kind = siteById(provider)?.kind;
-    return kind === 'self_hosted' || kind === 'generic' ? { origin, provider } : this.refusal('provider', 'provider');
+    return kind === 'self_hosted' || kind === 'generic'
+      ? { origin, provider }
+      : this.refusal('provider', 'site_problem_provider');
   }
 
-  private refusal(field: keyof SiteRequest, problem: string): Refusal {
-    return { field, error: this.monitor.platform.channels.translate(`site_problem_${problem}`) };
+  private refusal(field: keyof SiteRequest, messageKey: string): Refusal {
+    return { field, error: this.monitor.platform.channels.translate(messageKey) };
   }
 }
