@@ -64,6 +64,6 @@ export async function withCompanion(
       await use(stage);
     });
   } finally {
-    home.remove();
+    await home.remove();
   }
 }

@@ -1,15 +1,8 @@
 /** A throwaway home, in which the built `turnwatch` command runs with a cleared environment. */
 import { type ChildProcess, type SpawnSyncOptions, spawn, spawnSync } from 'node:child_process';
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -38,6 +31,11 @@ export class Home {
 
   get hostLauncher(): string {
     return join(this.dataFolder, 'turnwatch-host');
+  }
+
+  /** The pids of the hosts that browsers are connected to. */
+  hosts(): string[] {
+    return readdirSync(join(this.dataFolder, 'hosts'));
   }
 
   write(file: string, content: string | Buffer): string {
@@ -91,8 +89,8 @@ export class Home {
     if (result.status !== 0) throw new Error(result.stderr);
   }
 
-  remove(): void {
-    for (const child of this.children) child.kill();
-    rmSync(this.path, { recursive: true, force: true, maxRetries: 5 });
+  async remove(): Promise<void> {
+    await Promise.all(this.children.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+    await rm(this.path, { recursive: true, force: true, maxRetries: 5 });
   }
 }

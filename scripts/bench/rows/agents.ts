@@ -2,8 +2,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, utimesSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { frame, readMessages } from '../../../companion/host/framing';
 import { parseHostMessage } from '../../../lib/messages/companion-schema';
@@ -115,7 +114,7 @@ async function measure(stage: CompanionStage, isQuick: boolean): Promise<Result[
   const [first] = Array.from({ length: SESSIONS }, (_, index) => startIdleSession(home, index));
   home.write('.gemini/settings.json', '{}');
   await connectCompanion(stage);
-  const [pid] = readdirSync(join(home.dataFolder, 'hosts'));
+  const [pid] = home.hosts();
   const starts = await samples(rounds, () => startOnce(home));
 
   const cpuBefore = cpuSeconds(pid);
