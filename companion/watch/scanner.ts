@@ -71,7 +71,7 @@ export class Scanner {
     this.#openAtStart = new Set(options.openSessions);
     this.#files = new WatchedFiles({
       missedSince: options.historyBefore,
-      onChange: this.#onChange,
+      onChange: this.scanSoon,
       hasPassed: this.#hasPassed,
     });
     this.#processes = new WatchedProcesses(options.env, this.#wakeAt);
@@ -81,9 +81,11 @@ export class Scanner {
     this.#wakeAt(Date.now());
   }
 
+  readonly scanSoon = (): void => this.#wakeAt(Date.now() + SETTLE_MS);
+
   /** Looks for the files and folders that were missing. */
   poll(): void {
-    if (this.#files.hasAnyAppeared()) this.#onChange();
+    if (this.#files.hasAnyAppeared()) this.scanSoon();
   }
 
   terminalOf(id: string): Terminal | null {
@@ -101,8 +103,6 @@ export class Scanner {
     this.#sockets.clear();
     this.#markReady();
   }
-
-  readonly #onChange = (): void => this.#wakeAt(Date.now() + SETTLE_MS);
 
   readonly #hasPassed = (time: number): boolean => {
     // No wait is this long, so the clock has been set back, or the record is misdated.
@@ -131,7 +131,7 @@ export class Scanner {
       socket: <Client extends SocketClient>(path: string, createClient: () => Client) =>
         this.#sockets.use(
           path,
-          () => new ReconnectingSocket(path, createClient, this.#onChange),
+          () => new ReconnectingSocket(path, createClient, this.scanSoon),
         ) as ReconnectingSocket<Client>,
       hasPassed: this.#hasPassed,
     };

@@ -58,6 +58,7 @@ export class Tail<Reader extends LogReader> {
   #isMidLine = false;
   #lastBytes: Buffer = Buffer.alloc(0);
   #wasLastLineRead = true;
+  #writtenAt = 0;
 
   constructor(file: string, createReader: () => Reader) {
     this.#file = file;
@@ -82,7 +83,8 @@ export class Tail<Reader extends LogReader> {
     this.#version = versionOf(stats);
   }
 
-  #catchUp(descriptor: number, { size, ino }: Stats): true {
+  #catchUp(descriptor: number, { size, ino, mtimeMs }: Stats): true {
+    this.#writtenAt = Math.floor(mtimeMs);
     const isAppended =
       ino === this.#inode &&
       size >= this.#position &&
@@ -136,6 +138,6 @@ export class Tail<Reader extends LogReader> {
 
   #readLine(bytes: Buffer): void {
     const line = decoder.decode(bytes);
-    if (line.trim() !== '') this.#wasLastLineRead = this.reader.read(parseJson(line));
+    if (line.trim() !== '') this.#wasLastLineRead = this.reader.read(parseJson(line), this.#writtenAt);
   }
 }

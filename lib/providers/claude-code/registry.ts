@@ -8,17 +8,19 @@ export interface Entry {
   sessionId: string;
   process: ProcessId;
   isAlive: boolean;
-  cwd: string | undefined;
-  name: string | undefined;
+  cwd?: string;
+  name?: string;
   /** The name is only the folder's, with a suffix. */
   isNameDerived: boolean;
   /** Undefined when it is not understood. */
-  status: Status | undefined;
+  status?: Status;
   statusAt: number;
-  promptedAt: number | undefined;
+  promptedAt?: number;
   /** When this process took up the session. */
   openedAt: number;
 }
+
+const WRITTEN_WITHIN_MS = 2000;
 
 /** `shell`: the turn is over, and a background command lives on. */
 const STATUSES: Record<string, Status> = { busy: 'busy', idle: 'idle', shell: 'idle', waiting: 'permission' };
@@ -32,11 +34,23 @@ function statusOf(record: unknown): Status | undefined {
   return (word === 'waiting' ? lookUp(WAITS, dig(record, 'waitingFor')) : undefined) ?? lookUp(STATUSES, word);
 }
 
-function readEntry({ files, processes }: System, file: string): Entry[] {
+/** A live process whose file names no session still gets a row, so that nothing goes unwatched in silence. */
+function unreadableEntry({ files, processes, hasPassed }: System, file: string): Entry[] {
+  const process = { pid: Number(/(\d+)\.json$/.exec(file)?.[1]) };
+  const writtenAt = files.modifiedAt(file) ?? 0;
+  // An old file's pid may be another program's by now.
+  const isItsWriter = processes.isAlive(process) && (processes.describe(process.pid)?.startedAt ?? 0) <= writtenAt;
+  if (!isItsWriter || !hasPassed(writtenAt + WRITTEN_WITHIN_MS)) return [];
+  const sessionId = `process-${process.pid}`;
+  return [{ sessionId, process, isAlive: true, isNameDerived: true, statusAt: writtenAt, openedAt: writtenAt }];
+}
+
+function readEntry(system: System, file: string): Entry[] {
+  const { files, processes } = system;
   const { value, unreadable } = files.json(file);
   const sessionId = textAt(value, 'sessionId');
   const pid = numberAt(value, 'pid');
-  if (!sessionId || pid === undefined) return [];
+  if (!sessionId || pid === undefined) return unreadableEntry(system, file);
   // Only Linux's start ticks are known to be worded as the system words them.
   const process = { pid, start: textAt(value, 'procStart')?.match(/^\d+$/)?.[0] };
   const entry: Entry = {

@@ -1,9 +1,9 @@
 /** Reads a session's transcript, or a sub-agent's. It knows the work and the outcome, but not that anything is asked. */
 import type { FailureReason } from '../../model/vocabulary';
 import type { LogReader } from '../shared/agent/system';
-import { addId, noteWork, reasonForModelStatus, startTurn } from '../shared/agent/turn';
+import { addId, dateOf, noteWork, reasonForModelStatus, startTurn } from '../shared/agent/turn';
 import type { AgentTurn } from '../shared/agent/types';
-import { dig, listAt, lookUp, numberAt, textAt, timeAt } from '../shared/json';
+import { dig, listAt, lookUp, numberAt, textAt } from '../shared/json';
 import { COMPLETED, failed, STOPPED } from '../shared/outcome';
 
 const ERRORS: Record<string, FailureReason> = {
@@ -42,18 +42,18 @@ export class Transcript implements LogReader {
   readonly pendingTools = new Map<string, string>();
   #promptId: string | undefined;
 
-  read(record: unknown): boolean {
+  read(record: unknown, writtenAt: number): boolean {
     const type = textAt(record, 'type');
-    const at = timeAt(record, 'timestamp');
     this.customTitle = textAt(record, 'customTitle') ?? this.customTitle;
     this.modelTitle = textAt(record, 'aiTitle') ?? this.modelTitle;
     if (type !== 'user' && type !== 'assistant' && type !== 'system') return type !== undefined;
-    if (at === undefined) return false;
+    const { at, source } = dateOf(record, writtenAt);
     this.cwd ??= textAt(record, 'cwd');
     this.lastRecordAt = Math.max(this.lastRecordAt, at);
     if (type === 'user') this.#readUser(record, at);
     else if (type === 'assistant') this.#readAssistant(record, at);
     else if (dig(record, 'subtype') === 'turn_duration') this.#readDuration(record, at);
+    if (this.turn) this.turn.source = source;
     return true;
   }
 

@@ -2,9 +2,9 @@
 import type { FailureReason } from '../../model/vocabulary';
 import { parseJson } from '../../wire/json';
 import type { LogReader } from '../shared/agent/system';
-import { noteWork, reasonForModelStatus, startTurn } from '../shared/agent/turn';
+import { dateOf, noteWork, reasonForModelStatus, startTurn } from '../shared/agent/turn';
 import type { AgentTurn } from '../shared/agent/types';
-import { dig, isObject, lookUp, numberAt, textAt, timeAt } from '../shared/json';
+import { dig, isObject, lookUp, numberAt, textAt } from '../shared/json';
 import { COMPLETED, failed, STOPPED } from '../shared/outcome';
 import type { Outcome } from '../types';
 
@@ -40,15 +40,22 @@ export class Rollout implements LogReader {
   #unprompted: AgentTurn | undefined;
   /** Undefined when nobody is asked: under `exec`, or with automatic review. */
   #approvalPolicy: unknown = 'on-request';
+  #hasStrayReply = false;
 
-  read(record: unknown): boolean {
-    const at = timeAt(record, 'timestamp');
+  /** The model has replied, and no turn was recognised: the events must have other names. */
+  get isForeign(): boolean {
+    return this.#hasStrayReply && !this.turn;
+  }
+
+  read(record: unknown, writtenAt: number): boolean {
+    const { at, source } = dateOf(record, writtenAt);
     const type = textAt(record, 'type');
     const payload = dig(record, 'payload');
-    if (at === undefined || type === undefined || payload === undefined) return false;
+    if (type === undefined || payload === undefined) return false;
     if (type === 'event_msg') this.#readEvent(payload, at);
     else if (type === 'response_item') this.#readItem(payload, at);
     else if (type === 'turn_context') this.#readContext(payload);
+    if (this.turn) this.turn.source = source;
     return true;
   }
 
@@ -83,6 +90,7 @@ export class Rollout implements LogReader {
   #readItem(item: unknown, at: number): void {
     const callId = textAt(item, 'call_id');
     const tool = textAt(item, 'name');
+    this.#hasStrayReply ||= !this.turn && !this.#unprompted && dig(item, 'role') === 'assistant';
     if (callId === undefined) return;
     if (textAt(item, 'type')?.endsWith('_output')) this.pendingCalls.delete(callId);
     else if (tool) this.pendingCalls.set(callId, { tool, at, needsUser: this.#needsUser(tool, item) });

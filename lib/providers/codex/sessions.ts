@@ -88,7 +88,7 @@ class Sessions {
     if (!thread.file) return {};
     const { reader, unreadable, modifiedAt } = system.files.log(thread.file, () => new Rollout());
     const { turn } = reader;
-    if (!turn) return { unreadable: unreadable || modifiedAt === undefined };
+    if (!turn) return { unreadable: unreadable || reader.isForeign || modifiedAt === undefined };
     if (turn.end || hasLostRunner(thread, turn)) return { turn: { ...turn, waitingAt: this.#waitingAt.get(turn) } };
 
     const status = isOnDaemon(thread) ? feed?.threads.get(thread.id) : undefined;

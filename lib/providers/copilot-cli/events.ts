@@ -1,15 +1,17 @@
 /** Reads a session's `events.jsonl`. A sub-agent's records are in the same file, with an `agentId`. */
 import type { FailureReason } from '../../model/vocabulary';
 import type { LogReader } from '../shared/agent/system';
-import { addId, closeAsk, noteWork, reasonForModelStatus, startTurn } from '../shared/agent/turn';
+import { addId, closeAsk, dateOf, noteWork, reasonForModelStatus, startTurn } from '../shared/agent/turn';
 import type { AgentTurn } from '../shared/agent/types';
-import { dig, listAt, lookUp, numberAt, textAt, timeAt } from '../shared/json';
+import { dig, listAt, lookUp, numberAt, textAt } from '../shared/json';
 import { COMPLETED, failed, STOPPED } from '../shared/outcome';
 import type { Outcome } from '../types';
 
 const ERRORS: Record<string, FailureReason> = { authentication: 'model_key', rate_limit: 'rate_limit' };
 
 const QUESTION_TOOL = 'ask_user';
+/** Any other record with no turn before it shows that the events have been renamed. */
+const BEFORE_ANY_TURN = /^(session|system|hook|model)\./;
 
 export class SessionEvents implements LogReader {
   turn: AgentTurn | undefined;
@@ -24,15 +26,16 @@ export class SessionEvents implements LogReader {
   /** The main agent has finished, and sub-agents have not. */
   #awaitsSubAgents = false;
 
-  read(record: unknown): boolean {
+  read(record: unknown, writtenAt: number): boolean {
     const type = textAt(record, 'type');
-    const at = timeAt(record, 'timestamp');
-    if (type === undefined || at === undefined) return false;
+    if (type === undefined) return false;
+    const { at, source } = dateOf(record, writtenAt);
     const data = dig(record, 'data');
     const subAgent = textAt(record, 'agentId');
     if (subAgent === undefined) this.#readMainAgent(type, data, at);
     if (this.turn && !this.turn.end) this.#readAnyAgent(this.turn, type, data, at, subAgent);
-    return true;
+    if (this.turn) this.turn.source = source;
+    return this.turn !== undefined || BEFORE_ANY_TURN.test(type);
   }
 
   #readMainAgent(type: string, data: unknown, at: number): void {

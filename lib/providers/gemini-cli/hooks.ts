@@ -5,12 +5,12 @@ import type { AgentTurn } from '../shared/agent/types';
 import { dig, textAt } from '../shared/json';
 import { COMPLETED } from '../shared/outcome';
 
-/** The tools of one reply are announced together. One that starts later than this after an ask follows its answer. */
-const SAME_REPLY_MS = 2000;
+const SUB_AGENT_TOOL = 'invoke_agent';
 
 export class Hooks extends EventLog {
   transcript: string | undefined;
-  #lastTool: string | undefined;
+  /** The tools that have been announced and have not ended, a sub-agent's among them. */
+  #tools: (string | undefined)[] = [];
   #turnPid: number | undefined;
 
   protected readEvent(event: object, at: number): boolean {
@@ -27,22 +27,17 @@ export class Hooks extends EventLog {
         this.#start(at);
         this.knowsTurn = true;
         return true;
-      case 'BeforeTool': {
-        const turn = this.#openTurn(at);
-        turn.asks = turn.asks.filter((ask) => at - ask.at < SAME_REPLY_MS);
-        this.#lastTool = tool;
-        noteWork(turn, at, 'using_tools');
+      case 'BeforeTool':
+        noteWork(this.#openTurn(at), at, 'using_tools');
+        this.#tools.push(tool);
         return true;
-      }
       case 'Notification': {
         const reason = dig(event, 'isQuestion') ? 'question' : 'permission';
-        this.#openTurn(at).asks = [{ id: `ask-${at}`, reason, at, tool: this.#lastTool }];
+        this.#openTurn(at).asks = [{ id: `ask-${at}`, reason, at, tool: this.#tools.at(-1) }];
         return true;
       }
       case 'AfterTool':
-        if (!this.turn || this.turn.end) return true;
-        this.turn.asks = this.turn.asks.filter((ask) => ask.tool !== tool && at - ask.at < SAME_REPLY_MS);
-        noteWork(this.turn, at);
+        if (this.turn && !this.turn.end) this.#endTool(this.turn, tool, at);
         return true;
       case 'AfterAgent': {
         const turn = this.turn ?? this.#start(at);
@@ -55,7 +50,18 @@ export class Hooks extends EventLog {
     }
   }
 
+  /** Nothing says which tool asked, so the ask is over only when all of them are. */
+  #endTool(turn: AgentTurn, tool: string | undefined, at: number): void {
+    const index = this.#tools.lastIndexOf(tool);
+    // A tool that was refused to a sub-agent has no end of its own.
+    const wasOnlySubAgent = tool === SUB_AGENT_TOOL && index === this.#tools.indexOf(tool);
+    if (index !== -1) this.#tools.splice(index, wasOnlySubAgent ? this.#tools.length : 1);
+    if (this.#tools.every((other) => other === SUB_AGENT_TOOL)) turn.asks = [];
+    noteWork(turn, at, this.#tools.length > 0 ? 'using_tools' : undefined);
+  }
+
   #start(at: number): AgentTurn {
+    this.#tools = [];
     this.#turnPid = this.process?.pid;
     this.turn = startTurn(`turn-${at}`, at, 'hook');
     return this.turn;

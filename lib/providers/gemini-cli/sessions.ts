@@ -5,6 +5,8 @@ import type { AgentAsk, AgentTurn, SessionReader, SessionState } from '../shared
 import { Hooks } from './hooks';
 import { Transcript } from './transcript';
 
+/** How long an empty reply waits for the transcript to explain it. */
+const TRANSCRIPT_LAG_MS = 2500;
 /** The pane's title follows the state within a second on an idle computer. */
 const TITLE_LAG_MS = 5000;
 /** The hooks that tell of an ask are children too, and have started by then. */
@@ -36,6 +38,10 @@ function withTranscript(system: System, state: SessionState, hooks: Hooks): Sess
   // `AfterAgent` also follows a failure. What is recorded after that hook belongs to a command, not to the turn.
   const endsTurn = recorded && recorded.at >= turn.startedAt && (!turn.end?.outcome || recorded.at <= turn.end.at);
   if (endsTurn) return { ...state, title, turn: { ...turn, asks: [], end: recorded } };
+
+  if (turn.end && !turn.end.outcome && !system.hasPassed(turn.end.at + TRANSCRIPT_LAG_MS)) {
+    return { ...state, title, turn: { ...turn, end: undefined }, life: 'alive' };
+  }
 
   const isWaiting = (ask: AgentAsk): boolean => life !== 'alive' || !process || !isAnswered(system, process.pid, ask);
   const current: AgentTurn = { ...turn, asks: turn.asks.filter(isWaiting) };

@@ -1,14 +1,13 @@
 /** The plugin that `connect` gives OpenCode. It must stand alone, so it is text here and imports only from Node. */
 import { TERMINAL_VARIABLES } from '../../shared/agent/event-log';
 
-const SESSION = ['info.title', 'info.parentID'];
 const ASK = ['id', 'permission', 'tool.messageID'];
 const ERROR = ['error.name', 'error.data.statusCode'];
 
 /** By event: the fields that are kept. A field that holds an object is kept as `true`. */
 const KEPT_FIELDS: Record<string, string[]> = {
-  'session.created': SESSION,
-  'session.updated': SESSION,
+  'session.created': ['info.title'],
+  'session.updated': ['info.title'],
   'session.deleted': [],
   'session.status': ['status.type', 'status.next', 'status.action.reason'],
   'session.error': ERROR,
@@ -81,8 +80,11 @@ export const Turnwatch = async ({ directory }) => {
     }
     // A sub-agent's events go in its root's file. A session names its parent before it gets busy.
     const parentId = type.startsWith('session.') ? properties.info?.parentID : undefined;
-    if (parentId) session.rootId = sessions.get(parentId)?.rootId ?? parentId;
-    else if (!type.startsWith('message.')) session.rootId ??= id;
+    if (parentId) {
+      session.rootId = sessions.get(parentId)?.rootId ?? parentId;
+      return;
+    }
+    if (!type.startsWith('message.')) session.rootId ??= id;
     session.unwritten.push({ type, properties: pick(properties, KEPT_FIELDS[type]) });
     if (!session.rootId) return;
     const subAgent = session.rootId === id ? undefined : id;

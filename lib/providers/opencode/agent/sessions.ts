@@ -7,7 +7,7 @@ import { dig, textAt } from '../../shared/json';
 import { COMPLETED, failed, STOPPED } from '../../shared/outcome';
 import type { Outcome } from '../../types';
 import type { EventOf, SessionEvent } from '../v1/events';
-import { parseEvent, titleOf } from './parse';
+import { parseEvent, titleOf } from '../v1/parse';
 
 /** A page with auto-accept on answers a server's permission itself, within this time. */
 const AUTO_ACCEPT_MS = 2500;
@@ -41,8 +41,7 @@ class PluginEvents extends EventLog {
     if (this.turn && !this.turn.end && this.process?.pid !== this.#turnPid) this.turn.cutOff = true;
     if (event?.kind === 'ask') {
       const holdMs = event.reason === 'permission' && dig(record, 'isServer') ? AUTO_ACCEPT_MS : undefined;
-      const tool = textAt(properties, 'permission');
-      this.#openTurn(at).asks.push({ id: event.id, reason: event.reason, at, tool, holdMs });
+      this.#openTurn(at).asks.push({ id: event.id, reason: event.reason, at, tool: event.tool, holdMs });
     } else if (subAgent !== undefined) {
       if (event) this.#readSubAgent(subAgent, event, at);
     } else if (isManualCompaction(properties)) {

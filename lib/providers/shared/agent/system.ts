@@ -17,8 +17,8 @@ export interface RunningProcess extends ProcessId {
 
 /** Folds the records of a JSON Lines file into what they say. */
 export interface LogReader {
-  /** Returns false for a record that is not in the file's format. */
-  read(record: unknown): boolean;
+  /** Returns false for a record that is not in the file's format. `writtenAt` is the file's modification time. */
+  read(record: unknown, writtenAt: number): boolean;
   /** It has seen enough to name the newest turn. Until then the file is read from further back. */
   readonly knowsTurn: boolean;
 }

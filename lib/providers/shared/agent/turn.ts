@@ -1,9 +1,19 @@
 /** Small steps that every agent's reader takes. */
 import type { FailureReason, WorkDetail } from '../../../model/vocabulary';
 import { reasonForStatus } from '../http';
+import { timeAt } from '../json';
 import type { AgentTurn } from './types';
 
 const MAX_LATER_IDS = 8;
+const CLOCK_SLACK_MS = 60_000;
+
+/** A record's own time, unless it has none or claims to be from after it was written. */
+export function dateOf(record: unknown, writtenAt: number): { at: number; source: 'record' | 'file' } {
+  const at = timeAt(record, 'timestamp');
+  return at !== undefined && at < writtenAt + CLOCK_SLACK_MS
+    ? { at, source: 'record' }
+    : { at: writtenAt, source: 'file' };
+}
 
 export function startTurn(id: string, at: number, source: AgentTurn['source']): AgentTurn {
   return { ids: [id], source, startedAt: at, activity: { at }, asks: [] };

@@ -70,7 +70,8 @@ export interface SessionState {
 export interface AgentTurn {
   /** The first names the turn. */
   ids: string[];
-  source: 'hook' | 'record';
+  /** `file`: its newest record had no usable time, and is dated by the file. */
+  source: 'hook' | 'record' | 'file';
   startedAt: number;
   activity: { at: number; phase?: Phase; detail?: WorkDetail };
   /** The open ones. */
