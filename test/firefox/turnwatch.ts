@@ -13,7 +13,7 @@ import { addonId, EXTENSION_ORIGIN, inBrowserWindow, launchFirefox } from './lau
 const ADDON_ID = addonId(FIREFOX_BUILD);
 const EXTENSION = `WebExtensionPolicy.getByID('${ADDON_ID}').extension`;
 
-async function copyWithRecorder(): Promise<string> {
+async function copyWithRecorder(build: string): Promise<string> {
   const copy = await mkdtemp(join(tmpdir(), 'turnwatch-'));
   // The recorder wraps Chrome's API, which takes a callback. Here the background uses Firefox's, which gives a promise.
   const recorder = `{
@@ -22,7 +22,7 @@ async function copyWithRecorder(): Promise<string> {
     ${await readScript('recorder.js')}
     browser.notifications.create = (id, options) => new Promise((done) => chrome.notifications.create(id, options, done));
   }`;
-  await copyWithProbe(FIREFOX_BUILD, copy, recorder);
+  await copyWithProbe(build, copy, recorder);
   await writeFile(join(copy, 'control.html'), '<!doctype html><meta charset="utf-8">');
   return copy;
 }
@@ -43,7 +43,7 @@ export class FirefoxTurnwatch extends Turnwatch {
   private readonly opened = new Map<Page, number>();
 
   override async launch() {
-    this.copy = await copyWithRecorder();
+    this.copy = await copyWithRecorder(this.options.build ?? FIREFOX_BUILD);
     this.firefox = await launchFirefox(this.copy, this.options);
     await this.firefox.installExtension(this.copy);
     this.controlTab = await this.firefox.newPage();

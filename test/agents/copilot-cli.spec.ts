@@ -1,0 +1,36 @@
+import { needsTmux, testWith } from './support/fixtures';
+import { copilotCli } from './support/programs/copilot-cli';
+import * as story from './support/stories';
+
+const test = testWith(copilotCli);
+needsTmux();
+
+function backgroundTask(prompt: string) {
+  const { name, input } = copilotCli.tools.subAgent(prompt);
+  return { name, input: { ...input, mode: 'background' } };
+}
+
+test('each way that a turn can go', async ({ desk, inbox }) => {
+  const scene = { desk, inbox, session: await desk.open().ready() };
+  const first = await story.plainTurn(scene);
+  await story.approval(scene);
+  await story.refusal(scene);
+  await story.question(scene);
+  await story.interruption(scene);
+  await story.failures(scene);
+  await story.awaitedSubAgent(scene);
+
+  await test.step('a sub-agent in the background sets its parent going again', async () => {
+    const last = await desk.model.called(await story.backgroundSubAgent(scene, backgroundTask));
+    await inbox.running();
+    last.finish();
+    await inbox.finished();
+  });
+
+  await story.compaction(scene);
+  const session = await story.clearAndResume(scene, first);
+  await story.expectNoText(scene);
+  await story.quitInMidTurn({ ...scene, session });
+});
+
+test('two sessions, their panes, and a crash', ({ desk, inbox }) => story.crashOfOneOfTwo(desk, inbox));
