@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
-import type { HistoryEntry } from '../../lib/messages/views';
+import type { HistoryEntry, Row } from '../../lib/messages/views';
 import { t } from '../shared/text';
 import { clockTime, dayName, duration, startOfDay, UNIT_MS } from '../shared/time';
-import { useLive } from '../shared/use-live';
 import { Empty } from './empty';
 import { applyFilter, type FilterProps } from './filter';
-import { ProviderFilter } from './provider-filter';
+import { Filters } from './filters';
 import { RowMain } from './row-main';
 import { useDrawnCount } from './use-drawn-count';
+import { useHistory } from './use-history';
 
 /** A week can hold thousands of turns. Older ones than these are reached by searching. */
 const MAX_LISTED = 300;
@@ -51,14 +51,14 @@ function Days({ turns }: { turns: HistoryEntry[] }): VNode {
   );
 }
 
-export function History({ filter, onFilter }: FilterProps): VNode | null {
-  const { answer, failed } = useLive({ type: 'history' });
-  if (!answer) return failed ? <Empty>{t('error_general')}</Empty> : null;
-  if (answer.turns.length === 0) return <Empty>{t('empty_history')}</Empty>;
+export function History({ rows, filter, onFilter }: FilterProps & { rows: Row[] }): VNode | null {
+  const { turns, failed } = useHistory(rows);
+  if (!turns) return failed ? <Empty>{t('error_general')}</Empty> : null;
+  if (turns.length === 0) return <Empty>{t('empty_history')}</Empty>;
   return (
     <>
-      <ProviderFilter items={answer.turns} filter={filter} onFilter={onFilter} />
-      <Days turns={applyFilter(answer.turns, filter)} />
+      <Filters items={turns} filter={filter} onFilter={onFilter} />
+      <Days turns={applyFilter(turns, filter)} />
     </>
   );
 }

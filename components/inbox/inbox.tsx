@@ -9,13 +9,14 @@ import { useLive } from '../shared/use-live';
 import { InboxContext, type InboxTools } from './context';
 import { NothingYet } from './empty';
 import { applyFilter, type Filter, type FilterProps } from './filter';
+import { Filters } from './filters';
 import { Header, type Tab } from './header';
 import { History } from './history';
 import { handleKey } from './keys';
 import { Notices } from './notices';
-import { ProviderFilter } from './provider-filter';
 import { closePopup, type Surface } from './surface';
 import { ThreadList } from './thread-list';
+import { UndoBar } from './undo-bar';
 import { WatchSite } from './watch-site';
 import './inbox.css';
 import './row.css';
@@ -26,8 +27,8 @@ function Threads({ snapshot: { threads, sites }, filter, onFilter }: FilterProps
   const rows = applyFilter(threads, filter);
   return (
     <>
-      <ProviderFilter items={threads} filter={filter} onFilter={onFilter} />
-      <ThreadList key={`${filter.provider} ${filter.query}`} rows={rows} filtered={rows.length < threads.length} />
+      <Filters items={threads} filter={filter} onFilter={onFilter} />
+      <ThreadList key={JSON.stringify(filter)} rows={rows} filtered={rows.length < threads.length} />
     </>
   );
 }
@@ -36,7 +37,7 @@ function Threads({ snapshot: { threads, sites }, filter, onFilter }: FilterProps
 export function Inbox({ surface }: { surface: Surface }): VNode {
   const { answer: snapshot, failed } = useLive({ type: 'snapshot' });
   const [tab, setTab] = useState<Tab>('inbox');
-  const [filter, setFilter] = useState<Filter>({ query: '', provider: null });
+  const [filter, setFilter] = useState<Filter>({ query: '', provider: null, project: null });
   const [attempt, error] = useAttempt();
 
   useEffect(() => {
@@ -64,10 +65,13 @@ export function Inbox({ surface }: { surface: Surface }): VNode {
         />
         <main>
           {snapshot && tab === 'inbox' && <Threads snapshot={snapshot} filter={filter} onFilter={setFilter} />}
-          {tab === 'history' && <History filter={filter} onFilter={setFilter} />}
+          {snapshot && tab === 'history' && (
+            <History key={snapshot.erasedAt} rows={snapshot.threads} filter={filter} onFilter={setFilter} />
+          )}
         </main>
         <footer>
           <ErrorText>{failed ? t('error_unreachable') : error}</ErrorText>
+          {snapshot?.undo && <UndoBar undo={snapshot.undo} />}
           {snapshot && surface === 'popup' && <WatchSite snapshot={snapshot} />}
           {snapshot && <Notices snapshot={snapshot} />}
         </footer>

@@ -7,6 +7,7 @@ const MOVES: Record<string, (index: number, last: number) => number> = {
   End: (_index, last) => last,
 };
 const ALIASES: Record<string, string> = { J: 'ArrowDown', K: 'ArrowUp' };
+const UNDO_KEY = 'Z';
 
 function openers(): HTMLElement[] {
   return [...document.querySelectorAll<HTMLElement>('.row-main')];
@@ -42,14 +43,24 @@ function inList(event: KeyboardEvent, target: Element): boolean {
     return true;
   }
   const shortcut = CSS.escape(event.shiftKey ? `Shift+${name}` : name);
-  const button = (event.shiftKey ? document : row)?.querySelector<HTMLElement>(`[aria-keyshortcuts=${shortcut}]`);
+  const button = (event.shiftKey || name === UNDO_KEY ? document : row)?.querySelector<HTMLElement>(
+    `[aria-keyshortcuts=${shortcut}]`,
+  );
   button?.click();
   return Boolean(button);
 }
 
+/** Ctrl+Z, or Command+Z. In a field that holds text, it is the field's. */
+function isUndoChord(event: KeyboardEvent, target: Element): boolean {
+  const hasText = target instanceof HTMLInputElement && target.value !== '';
+  return (event.ctrlKey || event.metaKey) && !event.shiftKey && keyName(event) === UNDO_KEY && !hasText;
+}
+
 export function handleKey(event: KeyboardEvent): void {
   const { target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (!(target instanceof Element) || target.matches('textarea')) return;
-  if (target === searchField() ? inSearch(event) : inList(event, target)) event.preventDefault();
+  if (event.altKey || event.isComposing || !(target instanceof Element)) return;
+  if (target.closest('textarea, select, form')) return;
+  const isChord = event.ctrlKey || event.metaKey;
+  if (isChord && !isUndoChord(event, target)) return;
+  if (target === searchField() && !isChord ? inSearch(event) : inList(event, target)) event.preventDefault();
 }

@@ -19,6 +19,16 @@ export function layOut(rows: Row[]): Slot[] {
   return rows.map((row) => ({ group: groupOf(row), row, gone: false }));
 }
 
+/** How many threads belong to each group now, wherever they are held. */
+export function countGroups(slots: Slot[]): Record<Group, number> {
+  const counts = { action: 0, unseen: 0, running: 0, rest: 0, arrived: 0 };
+  for (const { group, row } of slots.filter((slot) => !slot.gone)) {
+    counts[groupOf(row)] += 1;
+    if (group === 'arrived') counts.arrived += 1;
+  }
+  return counts;
+}
+
 /** A tab's row, and then its new chat's, give way to the thread under its real key. */
 function succeeds(arrived: Row, left: Row): boolean {
   return (left.placeholder || left.threadId === null) && arrived.tabIds.some((id) => left.tabIds.includes(id));

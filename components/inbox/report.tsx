@@ -18,7 +18,7 @@ export function Report({ threadKey }: { threadKey: string }): VNode {
   }
 
   return (
-    <div class="report" ref={reveal}>
+    <div class="report">
       <Button look="link" onClick={() => attempt(toggle)}>
         {t(report === null ? 'report_show' : 'report_hide')}
       </Button>

@@ -1,44 +1,42 @@
 import type { VNode } from 'preact';
-import type { Row } from '../../lib/messages/views';
-import { IconButton } from '../shared/icon';
-import { isPaused } from '../shared/pause';
+import type { Request } from '../../lib/messages/requests';
+import type { Row, RowAction } from '../../lib/messages/views';
+import { IconButton, type IconName } from '../shared/icon';
 import { t } from '../shared/text';
 import { UNIT_MS } from '../shared/time';
 import { useInbox } from './context';
 
-const MARKS = {
+const BUTTONS: Record<RowAction, { icon: IconName; shortcut: string }> = {
   seen: { icon: 'check', shortcut: 'E' },
   dismissed: { icon: 'check', shortcut: 'E' },
   unread: { icon: 'unread', shortcut: 'U' },
-} as const;
+  snooze: { icon: 'snooze', shortcut: 'S' },
+  unsnooze: { icon: 'snooze', shortcut: 'S' },
+  mute: { icon: 'muted', shortcut: 'M' },
+  unmute: { icon: 'bell', shortcut: 'M' },
+  rename: { icon: 'rename', shortcut: 'R' },
+};
 
-function markFor({ attention, state }: Row): keyof typeof MARKS | null {
-  if (attention !== 'none') return attention === 'user_action' ? 'dismissed' : 'seen';
-  return state === 'running' || state === 'inactive' ? null : 'unread';
+function requestFor(action: Exclude<RowAction, 'rename'>, key: string): Request {
+  if (action === 'mute' || action === 'unmute') return { type: 'thread.mute', key, muted: action === 'mute' };
+  if (action === 'snooze') return { type: 'thread.snooze', key, until: Date.now() + UNIT_MS.hour };
+  if (action === 'unsnooze') return { type: 'thread.snooze', key, until: null };
+  return { type: 'thread.mark', key, as: action };
 }
 
-export function RowActions({ row }: { row: Row }): VNode {
+/** `onAct` comes first: the button that was pressed may not be offered afterwards, and cannot keep the focus. */
+export function RowActions({ row, onAct, onRename }: { row: Row; onAct(): void; onRename(): void }): VNode {
   const { act } = useInbox();
-  const { key, muted } = row;
-  const as = markFor(row);
-  const snoozed = isPaused(row.snoozedUntil, Date.now());
+  function run(action: RowAction): void {
+    onAct();
+    if (action === 'rename') onRename();
+    else act(requestFor(action, row.key));
+  }
   return (
     <div class="row-actions">
-      {as && (
-        <IconButton {...MARKS[as]} label={t(`action_${as}`)} onClick={() => act({ type: 'thread.mark', key, as })} />
-      )}
-      <IconButton
-        icon="snooze"
-        shortcut="S"
-        label={t(snoozed ? 'action_unsnooze' : 'action_snooze')}
-        onClick={() => act({ type: 'thread.snooze', key, until: snoozed ? null : Date.now() + UNIT_MS.hour })}
-      />
-      <IconButton
-        icon={muted ? 'bell' : 'muted'}
-        shortcut="M"
-        label={t(muted ? 'action_unmute' : 'action_mute')}
-        onClick={() => act({ type: 'thread.mute', key, muted: !muted })}
-      />
+      {row.actions.map((action) => (
+        <IconButton key={action} {...BUTTONS[action]} label={t(`action_${action}`)} onClick={() => run(action)} />
+      ))}
     </div>
   );
 }

@@ -1,14 +1,13 @@
 import type { VNode } from 'preact';
-import browser from 'webextension-polyfill';
 import type { Explanation, Row, TimelineEntry } from '../../lib/messages/views';
 import { useNow } from '../shared/clock';
-import { Button, ErrorText } from '../shared/controls';
+import { ErrorText } from '../shared/controls';
 import { stateText, t } from '../shared/text';
 import { clockTime, duration, roughDuration } from '../shared/time';
 import { useLive } from '../shared/use-live';
-import { useInbox } from './context';
 import { Report } from './report';
 import { reveal } from './reveal';
+import { sentencesFor } from './sentence';
 
 function Fact({ name, children }: { name: string; children: string | null }): VNode | null {
   if (!children) return null;
@@ -25,66 +24,71 @@ function evidenceText({ source, confidence, activityAt }: Row, now: number): str
   return [t(`source_${source}`), t(`confidence_${confidence}`), age].filter(Boolean).join(' · ');
 }
 
-function alertText({ withheld, notifiedAt }: Explanation): string | null {
+function alertText({ withheld, notifiedAt, alertPending }: Explanation, { state }: Row): string | null {
+  if (withheld === 'seen' && alertPending && state === 'waiting_for_user') return t('why_alert_if_left');
   if (withheld) return t(`withheld_${withheld}`);
-  return notifiedAt === null ? null : t('why_notified', clockTime(notifiedAt));
+  if (notifiedAt === null) return null;
+  return alertPending ? t('why_alert_refused') : t('why_notified', clockTime(notifiedAt));
+}
+
+function entryText({ kind, reason, cause }: TimelineEntry): string {
+  if (cause) return t(`break_${cause}`);
+  return reason ? t('alert_headline', t(`evidence_${kind}`), t(`reason_${reason}`)) : t(`evidence_${kind}`);
 }
 
 function Timeline({ entries, now }: { entries: TimelineEntry[]; now: number }): VNode {
   return (
     <ol class="timeline" aria-label={t('why_timeline')}>
-      {entries.map(({ kind, reason, source, confidence, at }, index) => (
-        <li key={index} title={t(`confidence_${confidence}`)}>
-          <span>
-            {reason ? t('alert_headline', t(`evidence_${kind}`), t(`reason_${reason}`)) : t(`evidence_${kind}`)}
-          </span>
-          <span class="hint">{`${t(`source_${source}`)} · ${t('ago', roughDuration(now - at))}`}</span>
+      {entries.map((entry, index) => (
+        <li key={index} title={t(`confidence_${entry.confidence}`)}>
+          <span>{entryText(entry)}</span>
+          <span class="hint">{`${t(`source_${entry.source}`)} · ${t('ago', roughDuration(now - entry.at))}`}</span>
         </li>
       ))}
     </ol>
   );
 }
 
+function Sentences({ row, timeline }: { row: Row; timeline: TimelineEntry[] }): VNode {
+  const sentences = sentencesFor(row, timeline).map((key) => t(key, row.providerName));
+  return <p class="why-sentence">{sentences.join(' ')}</p>;
+}
+
 function Explained({ row }: { row: Row }): VNode {
   const { answer, failed } = useLive({ type: 'thread.explain', key: row.key });
   const now = useNow();
   if (!answer) return <ErrorText>{failed && t('error_general')}</ErrorText>;
-  const { next, phase, stallAfterMs, timeline } = answer;
+  const { next, phase, stallAfterMs, timeline, pushed } = answer;
   return (
     <>
-      <dl>
-        <Fact name={t('why_evidence')}>{evidenceText(row, now)}</Fact>
-        <Fact name={t('why_revoked')}>{t(`revoked_${row.state}`)}</Fact>
-        <Fact name={t('why_silence')}>
-          {phase && stallAfterMs !== null ? `${duration(stallAfterMs)} · ${t(`phase_${phase}`)}` : null}
-        </Fact>
-        <Fact name={t('why_next')}>{next && t('why_next_in', stateText(next), duration(next.at - now))}</Fact>
-        <Fact name={t('why_alert')}>{alertText(answer)}</Fact>
-      </dl>
-      {timeline.length > 0 && <Timeline entries={timeline} now={now} />}
-      <Report threadKey={row.key} />
+      <Sentences row={row} timeline={timeline} />
+      <details ref={reveal} onToggle={({ currentTarget }) => reveal(currentTarget)}>
+        <summary>{t('why_details')}</summary>
+        <dl>
+          <Fact name={t('why_evidence')}>{evidenceText(row, now)}</Fact>
+          <Fact name={t('why_revoked')}>{t(`revoked_${row.state}`)}</Fact>
+          <Fact name={t('why_silence')}>
+            {phase && stallAfterMs !== null ? `${duration(stallAfterMs)} · ${t(`phase_${phase}`)}` : null}
+          </Fact>
+          <Fact name={t('why_next')}>{next && t('why_next_in', stateText(next), duration(next.at - now))}</Fact>
+          <Fact name={t('why_alert')}>{alertText(answer, row)}</Fact>
+          <Fact name={t('options_push')}>
+            {pushed && t(pushed.ok ? 'why_pushed' : 'why_push_failed', clockTime(pushed.at))}
+          </Fact>
+          <Fact name={t('why_original_title')}>{row.title === row.originalTitle ? null : row.originalTitle}</Fact>
+        </dl>
+        {timeline.length > 0 && <Timeline entries={timeline} now={now} />}
+        <Report threadKey={row.key} />
+      </details>
     </>
   );
 }
 
 export function Why({ row }: { row: Row }): VNode {
-  const { attempt } = useInbox();
-  const reload = (): Promise<unknown> => Promise.all(row.tabIds.map((tabId) => browser.tabs.reload(tabId)));
   return (
     <div class="why" ref={reveal}>
-      {row.needsReload && (
-        <p>
-          {t('why_needs_reload')}{' '}
-          <Button look="link" onClick={() => attempt(reload)}>
-            {t('action_reload')}
-          </Button>
-        </p>
-      )}
-      {row.placeholder ? (
-        <p>{t(row.reason === 'unsupported' ? 'why_unreadable' : 'why_placeholder')}</p>
-      ) : (
-        <Explained row={row} />
-      )}
+      {row.placeholder ? <Sentences row={row} timeline={[]} /> : <Explained row={row} />}
+      {row.needsReload && <p class="hint">{t('why_needs_reload')}</p>}
     </div>
   );
 }

@@ -4,14 +4,24 @@ interface ButtonProps {
   look?: 'primary' | 'danger' | 'link';
   /** A fuller name, where several buttons read the same. */
   label?: string;
+  /** The keys that press it, as `aria-keyshortcuts` writes them. */
+  shortcut?: string;
   /** Without it the button submits its form. */
   onClick?(): void;
   children: ComponentChildren;
 }
 
-export function Button({ look, label, onClick, children }: ButtonProps): VNode {
+export function Button({ look, label, shortcut, onClick, children }: ButtonProps): VNode {
   return (
-    <button type={onClick ? 'button' : 'submit'} class="button" data-look={look} aria-label={label} onClick={onClick}>
+    <button
+      type={onClick ? 'button' : 'submit'}
+      class="button"
+      data-look={look}
+      aria-label={label}
+      aria-keyshortcuts={shortcut}
+      title={shortcut}
+      onClick={onClick}
+    >
       {children}
     </button>
   );

@@ -8,7 +8,9 @@ const KEYS: Record<string, MessageKey> = {
   U: 'key_unread',
   S: 'key_snooze',
   M: 'key_mute',
+  R: 'key_rename',
   W: 'key_why',
+  Z: 'key_undo',
 };
 
 export function KeyLegend(): VNode {

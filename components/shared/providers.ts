@@ -11,3 +11,8 @@ export function providerById(providers: ProviderInfo[], id: string): ProviderInf
 export function isBuiltIn(providers: ProviderInfo[], origin: string): boolean {
   return providers.some(({ hosts }) => hosts.includes(new URL(origin).host));
 }
+
+/** A tool that reports through the companion under a name of its own choosing. */
+export function unlistedProvider(id: string): ProviderInfo {
+  return { id, name: id, kind: 'agent', mark: { text: id.slice(0, 2), color: '#5f6170' }, hosts: [] };
+}

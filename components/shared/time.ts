@@ -48,6 +48,11 @@ export function clockTime(at: number): string {
   return clockFormat.format(at);
 }
 
+/** A setting's "22:00", as the user's clock would show it. */
+export function timeOfDay(time: string): string {
+  return clockTime(Date.parse(`2000-01-01T${time}`));
+}
+
 export function dateAndTime(at: number): string {
   return new Date(at).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'short' });
 }

@@ -25,7 +25,11 @@ test('the inbox has no accessibility violation in any view', async ({ stage, tur
   await expectAccessible(inbox.page, 'list');
 
   await inbox.button('Pause alerts for an hour').click();
+  await inbox.button('Tell me once, when all are done').click();
+  await inbox.act(MIXED[1].title, 'Mute');
+  await inbox.act(MIXED[1].title, 'Rename');
   await inbox.act(MIXED[1].title, 'Why?');
+  await inbox.page.getByText('Details').click();
   await inbox.button('Copy diagnostic report…').click();
   await expect(inbox.button('Copy')).toBeVisible();
   await expectAccessible(inbox.page, 'explanation');

@@ -3,6 +3,7 @@ import { InboxPage } from '../ui/inbox-page';
 import { MIXED, showCrowd, showMixed } from '../ui/scene';
 import { chatsOn } from './support/chats';
 import { expect, test } from './support/fixtures';
+import { forge } from './support/forge';
 
 test('says what is watched while empty, then follows a thread live', async ({ stage, turnwatch }) => {
   const inbox = await InboxPage.open(turnwatch);
@@ -74,7 +75,7 @@ test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch })
   await turnwatch.expectBadge('1');
   await inbox.act('Deploy', 'End snooze');
   await turnwatch.expectBadge('2');
-  await turnwatch.expectAlerts(['Needs you', 'Finished', 'Needs you']);
+  await turnwatch.expectAlerts(['Needs you', 'Finished']);
 
   await inbox.button('Mark all seen').click();
   await turnwatch.expectRow({ title: 'Poem', attention: 'none' });
@@ -85,7 +86,7 @@ test('marks, dismisses, mutes, snoozes and pauses', async ({ stage, turnwatch })
   await inbox.button('Pause alerts for an hour').click();
   await expect(inbox.notices).toContainText('Alerts are paused until');
   await inbox.button('Resume alerts').last().click();
-  await expect(inbox.notices).toBeEmpty();
+  await expect(inbox.notices).not.toContainText('paused');
 });
 
 test('works by keyboard alone', async ({ stage, turnwatch }) => {
@@ -104,7 +105,7 @@ test('works by keyboard alone', async ({ stage, turnwatch }) => {
   await expect(inbox.row('Newer').getByRole('button').first()).toBeFocused();
   await keyboard.type('jmw');
   await turnwatch.expectRow({ title: 'Older', muted: true });
-  await expect(inbox.row('Older')).toContainText('Evidence');
+  await expect(inbox.row('Older')).toContainText('ChatGPT has finished its turn.');
   await keyboard.press('Shift+E');
   await turnwatch.expectBadge('');
 
@@ -112,6 +113,87 @@ test('works by keyboard alone', async ({ stage, turnwatch }) => {
   await expect(inbox.titles).toHaveText(['Older']);
   await keyboard.press('Enter');
   await expect.poll(() => older.evaluate(() => document.visibilityState)).toBe('visible');
+});
+
+test('undoes, renames and filters by project, on rows whose tab is gone', async ({ stage, turnwatch }) => {
+  const { page, threadId } = await chatsOn(stage).finished({ title: 'Poem' });
+  await forge(page, [{ kind: 'describe', thread: threadId, project: 'verse' }]);
+  await turnwatch.expectRow({ project: 'verse' });
+  await chatsOn(stage).finished({ title: 'Tides' });
+  await turnwatch.restart();
+  const inbox = await InboxPage.open(turnwatch);
+  const { keyboard } = inbox.page;
+  await expect(inbox.titles).toHaveText(['Tides', 'Poem']);
+
+  await inbox.act('Poem', 'Mark seen');
+  await expect(inbox.titles).toHaveText(['Tides']);
+  await inbox.page.reload();
+  await expect(inbox.notices).toContainText('Marked seen: Poem');
+  await inbox.button('Undo').click();
+  await expect(inbox.titles).toHaveText(['Tides', 'Poem']);
+
+  await keyboard.type('jr');
+  await expect(inbox.page.getByRole('textbox')).toBeFocused();
+  await keyboard.type('Sea jokes\n');
+  await expect(inbox.titles).toHaveText(['Sea jokes', 'Poem']);
+  await keyboard.press('Shift+E');
+  await turnwatch.expectBadge('');
+  await expect(inbox.notices).toContainText('Marked seen: 2 threads');
+  await keyboard.press('z');
+  await turnwatch.expectBadge('2');
+
+  await inbox.search.fill('tides');
+  await expect(inbox.titles).toHaveText(['Sea jokes']);
+  await inbox.search.fill('');
+  await inbox.page.getByLabel('Filter by project').selectOption('verse');
+  await expect(inbox.titles).toHaveText(['Poem']);
+  await inbox.search.press('ControlOrMeta+Z');
+  await turnwatch.expectRow({ title: 'Tides' });
+});
+
+test('tells once when all are done, and acts on rows that finished under the keyboard', async ({
+  stage,
+  turnwatch,
+}) => {
+  const chats = chatsOn(stage);
+  const [first, second] = [await chats.start({ title: 'First' }), await chats.start({ title: 'Second' })];
+  const inbox = await InboxPage.open(turnwatch);
+  await expect(inbox.titles).toHaveCount(2);
+  await inbox.page.keyboard.press('ArrowDown');
+  await inbox.page.keyboard.press('Shift+T');
+  await expect(inbox.notices).toContainText('2 to go');
+
+  first.turn.finish();
+  await expect(inbox.notices).toContainText('1 to go');
+  await expect(inbox.page.locator('.group-head')).toContainText(/In progress1/);
+  await turnwatch.expectAlerts([]);
+  second.turn.finish();
+  await expect.poll(() => turnwatch.notifications()).toMatchObject([{ title: 'Finished: 2 · the wait is over' }]);
+  await expect(inbox.states).toHaveText(['Finished', 'Finished']);
+  await inbox.page.keyboard.press('Shift+E');
+  await turnwatch.expectBadge('');
+});
+
+test('drops the row of a closed tab that never reported, and shows quiet hours and a failed push', async ({
+  server,
+  turnwatch,
+}) => {
+  const inbox = await InboxPage.open(turnwatch, 'sidepanel.html');
+  // The browser runs no script of ours in its error page.
+  await turnwatch.context.route('https://chatgpt.com/**', (route) => route.abort());
+  const control = await turnwatch.control();
+  const tab = await control.evaluate(() => chrome.tabs.create({ url: 'https://chatgpt.com/', active: false }));
+  await expect(inbox.row('ChatGPT tab').getByRole('button', { name: 'Reload the tab' })).toBeVisible();
+  await control.evaluate((id) => chrome.tabs.remove(id), tab.id);
+  await expect(inbox.page.getByText('No chats open')).toBeVisible();
+
+  const time = (hours) => new Date(Date.now() + hours * 3_600_000).toTimeString().slice(0, 5);
+  await turnwatch.updateSettings({
+    alerts: { quietHours: { enabled: true, from: time(-1), to: time(1) } },
+    push: { channel: 'webhook', url: `http://127.0.0.1:${server.port}/not-granted` },
+  });
+  await turnwatch.send({ type: 'channel.test', channel: 'push' });
+  await expect(inbox.notices).toContainText(/The last push failed.*Quiet hours: no alerts until/);
 });
 
 test('moves no row under the pointer, unless it was left there', async ({ stage, turnwatch }) => {
@@ -143,6 +225,8 @@ test('explains a state, and shows the diagnostic report before copying it', asyn
   await inbox.act('Secret plan', 'Mute');
   await inbox.act('Secret plan', 'Why?');
   const row = inbox.row('Secret plan');
+  await expect(row.getByText('Evidence')).toBeHidden();
+  await row.getByText('Details').click();
   await expect(row).toContainText(/Live traffic · explicit.*Stalls after2m.*“Stalled: no activity” in/);
   turn.finish();
   await expect(row).toContainText('None: the thread is muted');

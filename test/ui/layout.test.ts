@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { holdLayout, layOut } from '../../components/inbox/layout';
+import { countGroups, holdLayout, layOut } from '../../components/inbox/layout';
 import type { Row } from '../../lib/messages/views';
 
 const row = (key, state, attention) => ({ key, state, attention }) as Row;
@@ -28,6 +28,7 @@ it('while held, updates rows in place, keeps the place of one that left, and add
     'arrived f blocked',
   ]);
   expect(holdLayout(held, after)).toEqual(held);
+  expect(countGroups(held)).toEqual({ action: 2, unseen: 1, running: 0, rest: 0, arrived: 1 });
 });
 
 it('while held, gives the place of a tab or of a provisional chat to the thread that it became', () => {

@@ -41,16 +41,17 @@ export const MIXED = [
   { site: 'chatgpt', title: 'Name ideas for a bakery', state: 'inactive', step: null },
 ] as const;
 
-export async function showMixed(stage: Stage): Promise<void> {
+export async function showMixed(stage: Stage, threads: readonly (typeof MIXED)[number][] = MIXED): Promise<void> {
   const { turnwatch } = stage;
   const chats = chatsOn(stage);
   await turnwatch.updateSettings({ graceMs: { reconnect: 1000 } });
-  for (const { site, title, state, step } of MIXED.toReversed()) {
+  for (const { site, title, state, step } of threads.toReversed()) {
     const { page, turn, becomes } = await chats.start({ title, on: site, inFront: !step });
     if (step) step(turn);
     else await press(page, 'stop').then(() => turnwatch.hide(page));
     if (state !== 'stalled') await becomes(state);
   }
+  if (!threads.some(({ state }) => state === 'stalled')) return;
   await turnwatch.updateSettings({ stallAfterMs: { streaming: 1000 } });
   await turnwatch.expectRow({ state: 'stalled' });
 }

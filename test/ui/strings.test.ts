@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { AGENT_STATUSES } from '../../lib/messages/companion';
+import { ROW_ACTIONS } from '../../lib/messages/views';
+import { BREAK_CAUSES } from '../../lib/model/observation';
 import * as words from '../../lib/model/vocabulary';
 import { DELIVERIES, SettingsSchema } from '../../lib/settings/settings';
 import { SITE_ADDRESS_PROBLEMS } from '../../lib/settings/site-address';
@@ -18,6 +21,10 @@ const source = ['components', 'entrypoints', 'lib']
   .join('\n');
 const found = (pattern, text = source) => [...text.matchAll(pattern)].map((match) => match[1]);
 
+const LINK_STATES =
+  'connected connecting no_permission needs_restart not_registered forbidden exited incompatible'.split(' ');
+const DETAILS = [...words.WORK_DETAILS, 'truncated'];
+
 /** Keys that the source builds as a prefix and a word, with every word that can follow. */
 const FAMILIES = {
   alert_: [...words.ALERT_KINDS, 'limit_reset'],
@@ -34,9 +41,16 @@ const FAMILIES = {
   mark_: SettingsSchema.entries.tabMark.options,
   channel_: SettingsSchema.entries.push.entries.channel.options.filter((channel) => channel !== 'off'),
   group_: ['action', 'unseen', 'running', 'rest', 'arrived'],
-  action_: ['seen', 'dismissed', 'unread'],
+  action_: ROW_ACTIONS,
+  done_: ROW_ACTIONS,
+  detail_: DETAILS,
+  because_: [...words.REASONS, ...DETAILS, 'running', 'completed'],
+  basis_: words.SOURCES,
+  break_: BREAK_CAUSES,
   tab_: ['inbox', 'history'],
   drift_: ['markers_only', 'protocol_only', 'activity_only', 'unsupported', 'no_result'],
+  agents_link_: LINK_STATES.flatMap((link) => [link, `${link}_hint`]),
+  agents_status_: AGENT_STATUSES,
   level_: ['adapter', 'protocol', 'markers', 'activity', 'unsupported', 'none'],
   storage_: ['failing', 'unreadable', 'newer_version'],
 };

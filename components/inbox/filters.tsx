@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import type { ProviderInfo } from '../../lib/messages/views';
-import type { State } from '../../lib/model/vocabulary';
 import { Icon } from '../shared/icon';
 import { ProviderMark } from '../shared/provider-mark';
+import { providerById, unlistedProvider } from '../shared/providers';
 import { t } from '../shared/text';
 import { useInbox } from './context';
 import type { FilterProps, Listed } from './filter';
+import { countByState, type ShownState } from './summary';
 
-const NEWS: State[] = ['waiting_for_user', 'blocked', 'completed'];
-const SUMMARY_ORDER: State[] = [...NEWS, 'stalled', 'running', 'unknown', 'inactive'];
+const NEWS: ShownState[] = ['blocked', 'waiting_for_user', 'completed', 'went_quiet'];
 /** With more providers than this, chips are brief so as to fit on one line. Their tooltips have the rest. */
 const MAX_FULL_CHIPS = 2;
 
@@ -20,14 +20,17 @@ interface ChipProps {
   onClick(): void;
 }
 
+function nameOf(state: ShownState): string {
+  return state === 'went_quiet' ? t('alert_went_quiet') : t(`state_${state}`);
+}
+
 function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
-  const counts = SUMMARY_ORDER.map((state) => ({ state, count: items.filter((item) => item.state === state).length }));
-  const present = counts.filter(({ count }) => count > 0);
+  const present = countByState(items);
   // Even a brief chip counts what runs, so that a finished thread hides no running one.
   const drawn = present.filter(
     ({ state }, index) => index === 0 || state === 'running' || (full && NEWS.includes(state)),
   );
-  const summary = [provider.name, ...present.map(({ state, count }) => t('tooltip_count', t(`state_${state}`), count))];
+  const summary = [provider.name, ...present.map(({ state, count }) => t('tooltip_count', nameOf(state), count))];
   return (
     <button
       type="button"
@@ -39,8 +42,8 @@ function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
     >
       <ProviderMark provider={provider} />
       {full && provider.name}
-      {drawn.map(({ state, count }) => (
-        <span key={state} class="count" data-state={state}>
+      {drawn.map(({ state, count, attention }) => (
+        <span key={state} class="count" data-state={state} data-attention={attention}>
           <Icon name={state} />
           {count}
         </span>
@@ -54,11 +57,39 @@ function scrollSideways({ currentTarget, deltaY }: WheelEvent): void {
   (currentTarget as Element).scrollBy({ left: deltaY });
 }
 
+type FiltersProps = FilterProps & { items: Listed[] };
+
+function ProjectFilter({ items, filter, onFilter }: FiltersProps): VNode | null {
+  const projects = [...new Set([filter.project, ...items.map((item) => item.project)])].filter((name) => name !== null);
+  if (projects.length === 0) return null;
+  return (
+    <select
+      class="chip"
+      aria-label={t('filter_by_project')}
+      data-chosen={filter.project !== null}
+      value={filter.project ?? ''}
+      onChange={(event) => onFilter({ ...filter, project: event.currentTarget.value || null })}
+    >
+      <option value="">{t('filter_all_projects')}</option>
+      {projects
+        .sort((a, b) => a.localeCompare(b))
+        .map((name) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+    </select>
+  );
+}
+
 /** The summary by provider, each part of which filters the list. */
-export function ProviderFilter({ items, filter, onFilter }: FilterProps & { items: Listed[] }): VNode {
+function ProviderFilter({ items, filter, onFilter }: FiltersProps): VNode {
+  const { providers } = useInbox();
   const byProvider = Map.groupBy(items, (item) => item.provider);
   // The chosen provider stays when its last thread goes, or the filter could not be lifted.
-  const shown = useInbox().providers.filter(({ id }) => byProvider.has(id) || id === filter.provider);
+  const ids = new Set([...byProvider.keys(), ...(filter.provider === null ? [] : [filter.provider])]);
+  const unlisted = [...ids].filter((id) => !providerById(providers, id)).sort();
+  const shown = [...providers.filter(({ id }) => ids.has(id)), ...unlisted.map(unlistedProvider)];
   return (
     <fieldset class="chips" aria-label={t('filter_by_provider')} onWheel={scrollSideways}>
       {shown.map((provider) => (
@@ -72,5 +103,14 @@ export function ProviderFilter({ items, filter, onFilter }: FilterProps & { item
         />
       ))}
     </fieldset>
+  );
+}
+
+export function Filters(props: FiltersProps): VNode {
+  return (
+    <div class="filters">
+      <ProviderFilter {...props} />
+      <ProjectFilter {...props} />
+    </div>
   );
 }
