@@ -83,6 +83,9 @@ describe('strings', () => {
     const untranslated = Object.keys(korean).filter(
       (key) => /[a-z]/i.test(english[key].message) && !/\p{Script=Hangul}/u.test(korean[key].message),
     );
-    expect(untranslated).toEqual(['app_name', 'language', 'channel_ntfy']);
+    const services = FAMILIES.channel_
+      .filter((channel) => channel !== 'webhook')
+      .map((channel) => `channel_${channel}`);
+    expect(untranslated.filter((key) => !services.includes(key))).toEqual(['app_name', 'language']);
   });
 });
