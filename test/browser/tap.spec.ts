@@ -31,6 +31,14 @@ test('a body that the page abandons is closed, and can still be read', async ({ 
   expect(await held.evaluate((body) => new Response(body).text())).toBe(JSON_TEXT);
 });
 
+test('a listener that wants a whole body gets the page’s own parse of it', async ({ stage }) => {
+  const page = await open(stage, UNWATCHED, ['recorder']);
+  await page.evaluate(async (path) => (await fetch(`${path}?case=history&reply=json&parsed`)).json(), PATH);
+  expect(await page.evaluate(() => told)).toMatchObject({
+    history: [{ wasParsed: true, calls: 'body response closed ' }],
+  });
+});
+
 test('a 200 MB line with no end makes its thread unknown, holds no memory, and reaches the page', async ({ stage }) => {
   const { turnwatch } = stage;
   const page = await open(stage, WATCHED, []);

@@ -1,7 +1,7 @@
 import { testTransparency } from '../browser/tap/transparency';
 import { test } from './fixtures';
 
-// These are in docs/page-tap.md, under "What a page could tell".
+// These are in docs/page-tap.md, under "What a page can detect".
 testTransparency(test, {
   always: ['read by a new Response', 'reset under text'],
   wrapped: [

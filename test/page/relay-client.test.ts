@@ -28,9 +28,9 @@ function setUp() {
   };
 }
 
-it('sends nothing of the page’s until it knows its config, and then no title if titles are off', async () => {
+it('sends nothing of the page’s until it knows its config, and then no text if titles are off', async () => {
   const { sent, post, acknowledge } = setUp();
-  post([{ kind: 'describe', title: 'Private' }]);
+  post([{ kind: 'describe', title: 'Private', project: 'Private', askingTool: { name: 'Private' } }]);
   post([{ kind: 'send' }], 'another');
   await acknowledge({ ...CONFIG, titles: false });
   expect(sent.map(({ signals }) => signals)).toEqual([[], [{ kind: 'describe' }]]);

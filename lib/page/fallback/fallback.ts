@@ -17,8 +17,6 @@ import { FrameTicks, Ticks } from './ticks';
 const NOT_A_REPLY = /^(?:audio|video|image|font)\/|javascript|css|wasm/;
 /** A request this soon after a click or a key press is the user's, and so no tick. */
 const AFTER_GESTURE_MS = 2000;
-/** The press and the release of one click are one gesture. */
-const CLICK_MS = 1000;
 
 export class Fallback implements TrafficListener {
   readonly #host: TurnHost;
@@ -52,8 +50,6 @@ export class Fallback implements TrafficListener {
   /** A click, or a key other than typing. `composer` is the one with text in it that this may send. */
   noteGesture(composer: Composer | undefined, by: Send['by']): void {
     const { threads, outbox } = this.#host.page;
-    const pending = this.#candidate?.send;
-    if (by === 'click' && pending?.by === 'click' && Date.now() - pending.at < CLICK_MS && composer) return;
     this.#gestureAt = Date.now();
     // What is sent into a turn that the adapter reads is queued or is an answer, and the adapter knows which.
     const shown = threads.shown ?? '';

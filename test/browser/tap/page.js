@@ -2,13 +2,14 @@
 import { consuming } from './cases/consuming.js';
 import { ending } from './cases/ending.js';
 import { eventSources } from './cases/event-sources.js';
+import { parsed } from './cases/parsed.js';
 import { requests } from './cases/requests.js';
 import { sockets } from './cases/sockets.js';
 import { surface } from './cases/surface.js';
 import { outcome, toolsFor } from './cases/tools.js';
 import { xhr } from './cases/xhr.js';
 
-const cases = { ...surface, ...consuming, ...ending, ...requests, ...xhr, ...sockets, ...eventSources };
+const cases = { ...surface, ...consuming, ...ending, ...parsed, ...requests, ...xhr, ...sockets, ...eventSources };
 const uncaught = [];
 
 addEventListener('error', ({ message }) => uncaught.push(message));

@@ -25,7 +25,10 @@ function request(method, url) {
     return fault !== `no-${name}`;
   }
 
+  const parsed = (value) => Object.assign(entry, { text: JSON.stringify(value), wasParsed: true });
+
   return {
+    parsed: url.searchParams.has('parsed') ? parsed : undefined,
     body(body) {
       entry.body = shown(body);
       called('body');
