@@ -51,6 +51,7 @@ function forFrame(traffic: TrafficListener, frame: Window): TrafficListener {
     open.clear();
   });
   return {
+    channel: (url, contentType) => traffic.channel?.(new URL(url.href), contentType),
     request(method, url, via) {
       const listener = traffic.request(method, new URL(url.href), via);
       if (!listener) return undefined;

@@ -56,6 +56,7 @@ export class PageWatcher implements PageContext {
     this.traffic = both(adapterTraffic, {
       request: (...request) => (this.outbox.isMuted ? undefined : this.fallback.request(...request)),
       socket: (url) => (this.outbox.isMuted ? undefined : this.fallback.socket(url)),
+      channel: (...response) => (this.outbox.isMuted ? undefined : this.fallback.channel(...response)),
     });
   }
 

@@ -1,6 +1,6 @@
 /** Which keys and clicks are a send, on a site with no adapter. Every one of these pages streams a reply when asked. */
 import type { Page } from '@playwright/test';
-import { sendHtml } from '../standins/server';
+import { type StandInResponse, sendHtml } from '../standins/server';
 import { sseEvent } from '../support/story';
 import { expect, testInSharedBrowser as test } from './support/fixtures';
 import type { Stage } from './support/player';
@@ -28,11 +28,16 @@ const SCRIPT = `<script>
 const FIELD = 'id="field" onkeydown="onEnter(event)"';
 const TEXTAREA = `<textarea ${FIELD}></textarea>`;
 
-async function open({ turnwatch, server }: Stage, html: string): Promise<Page> {
+async function open(
+  { turnwatch, server }: Stage,
+  html: string,
+  onFeed?: (feed: StandInResponse) => void,
+): Promise<Page> {
   server.mount({
     hosts: ['any.test'],
     respond({ url }, response) {
       if (url.pathname === '/reply') response.writeHead(200, { 'content-type': 'text/event-stream' }).end(REPLY);
+      else if (url.pathname === '/feed') onFeed?.(response.writeHead(200, { 'content-type': 'text/event-stream' }));
       else sendHtml(response, `<!doctype html>${SCRIPT}${url.pathname === '/frame' ? TEXTAREA : html}`);
     },
   });
@@ -101,6 +106,27 @@ for (const [name, [html, act]] of Object.entries(SENDS)) {
   test(`${name} is a send`, async ({ stage }) => {
     await act(await open(stage, html));
     await stage.turnwatch.expectRow({ provider: 'generic', state: 'completed', url: `${ORIGIN}/` });
+  });
+}
+
+const FEED_READERS = {
+  'a reader': `fetch('/feed').then(async ({ body }) => { for (const reader = body.getReader(); !(await reader.read()).done; ); })`,
+  'a pipe': `fetch('/feed').then(async ({ body }) => { for await (const text of body.pipeThrough(new TextDecoderStream())); })`,
+  XHR: `const xhr = new XMLHttpRequest(); xhr.open('GET', '/feed'); xhr.send()`,
+};
+
+for (const [name, script] of Object.entries(FEED_READERS)) {
+  test(`a reply on a stream that ${name} had open before the send is activity`, async ({ stage }) => {
+    const feeds: StandInResponse[] = [];
+    const composer = `<textarea id="field" onkeydown="event.key === 'Enter' && setTimeout(() => (this.value = ''))"></textarea>`;
+    const page = await open(stage, `${composer}<script>${script}</script>`, (feed) => feeds.push(feed));
+    await expect.poll(() => feeds.length).toBe(1);
+    await pressEnter(page);
+    // The page makes no request for this send, so only the feed can open a turn.
+    await expect(async () => {
+      feeds[0]?.write(sseEvent({ piece: 'text' }));
+      expect(await stage.turnwatch.rows()).toMatchObject([{ state: 'running' }]);
+    }).toPass({ intervals: [100] });
   });
 }
 

@@ -172,6 +172,56 @@ describe('by activity', () =>
       seconds(15),
       wentQuiet,
     ],
+    'a fetch stream from before the send is a channel': [
+      named('feed', streamed(get('/feed'), [])),
+      SEND,
+      answered(post('/ask', {}), {}),
+      ...repeat(30, on('feed', more(PIECE)), seconds(1)),
+      running,
+      seconds(15),
+      wentQuiet,
+    ],
+    'its keep-alives are no activity': [
+      named('feed', streamed(get('/feed'), [])),
+      ...repeat(3, on('feed', more(':\n\n')), seconds(1)),
+      SEND,
+      talk('close'),
+      ...repeat(4, on('feed', more(':\n\n')), seconds(1)),
+      wentQuiet,
+    ],
+    'one large frame after a pause revokes the quiet': [
+      SEND,
+      frames('out', 'ask'),
+      TOKENS,
+      seconds(15),
+      wentQuiet,
+      frames('in', 'x'.repeat(100)),
+      running,
+      seconds(15),
+      wentQuiet,
+    ],
+    'frames for another chat do not': [
+      SEND,
+      frames('out', 'ask'),
+      TOKENS,
+      seconds(15),
+      wentQuiet,
+      CLICK,
+      { navigate: '/c/7' },
+      TOKENS,
+      stillQuiet,
+    ],
+    'a late retry runs again': [
+      SEND,
+      talk('reset'),
+      seconds(11),
+      blocked('network'),
+      talk(),
+      running,
+      more('', 'close'),
+      seconds(3),
+      wentQuiet,
+    ],
     'an error status is blocked': [
       SEND,
       answered(post('/ping', {}), {}),
@@ -278,6 +328,26 @@ describe('by protocol', () =>
       answered(request('tool'), {}, 429),
       seconds(3),
       blocked('rate_limit'),
+    ],
+    'a late retry is a new turn, and a title is not': [
+      SEND,
+      answered(request(), {}, 500),
+      seconds(3),
+      blocked('provider'),
+      streamed(title, [TEXT, ...DONE], 'close'),
+      quietly('blocked'),
+      streamed(request(), [TEXT]),
+      running,
+      more(DONE),
+      finished,
+    ],
+    'a busy socket does not hold the end back': [
+      frames('in'),
+      SEND,
+      streamed(request(), [TEXT]),
+      TOKENS,
+      more(DONE),
+      finished,
     ],
     'a stream that is cut has no result': [SEND, streamed(request(), [TEXT], 'close'), seconds(14), noResult],
     'an abort after a click is a Stop': [
@@ -435,6 +505,18 @@ describe('a built-in site', () => {
       ],
     ],
   ])('where %s is read at the level %s', async (_, expected, steps) => expect(await level(steps)).toBe(expected));
+
+  it('ends a turn while the send of the next chat still waits for its reply', () =>
+    onExample('/c/first', [
+      SEND,
+      named('first', streamed(request(), [TEXT])),
+      CLICK,
+      { navigate: '/c/second' },
+      SEND,
+      streamed(request(), []),
+      on('first', more(DONE)),
+      { expect: { thread: 'first', state: 'completed', alerts: ['Finished'] } },
+    ]));
 
   it('makes one row of a new chat that the adapter names late', async () => {
     const steps = [

@@ -26,6 +26,8 @@ interface Held {
   /** XHR and EventSource give text. */
   decoder: TextDecoder | null;
   name?: string;
+  /** Called for each chunk that the listener does not want. */
+  pulse(): void;
 }
 
 let parser: DOMParser | undefined;
@@ -119,7 +121,13 @@ export class SimulatedTab {
     const head = { status: response?.status ?? 200, contentType, header: (key: string) => headers.get(key) };
     const isWanted = !response || listener?.response(head);
     const decoder = (http.via ?? 'fetch') === 'fetch' ? null : new TextDecoder();
-    const held = { listener: isWanted ? listener : undefined, decoder, name };
+    const openChannel = () => this.watcher.traffic.channel?.(new URL(http.url, this.url), contentType);
+    let channel = isWanted ? undefined : openChannel();
+    const pulse = () => {
+      channel ??= openChannel();
+      channel?.();
+    };
+    const held = { listener: isWanted ? listener : undefined, decoder, name, pulse };
     this.held.push(held);
     this.feed(held, response?.body ?? '', ending);
   }
@@ -128,6 +136,7 @@ export class SimulatedTab {
     if (!held) throw new Error('The scenario sends more bytes, but no such response is held');
     const bytes = bytesOf(body);
     for (const chunk of bytes.length === 0 ? [] : (this.options.split?.(bytes) ?? [bytes])) {
+      if (!held.listener) held.pulse();
       const isWanted = held.listener?.chunk(held.decoder?.decode(chunk, { stream: true }) ?? chunk);
       if (!isWanted) held.listener = undefined;
     }

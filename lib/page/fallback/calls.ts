@@ -41,6 +41,10 @@ export class Calls {
     return this.#calls.length > 0;
   }
 
+  clear(): void {
+    this.#calls = [];
+  }
+
   has(flow: Flow): boolean {
     return this.#calls.some((call) => call.flow === flow);
   }

@@ -15,11 +15,12 @@ function statedFailure({ hasErrorStatus, whole, head }: Flow): Failure | undefin
   return hasErrorStatus && head ? failureOfBody(whole, head.status) : undefined;
 }
 
-/** The same request again, or a GET that resumes its stream. */
+/** The same request again, a GET that resumes its stream, or the same socket opened again. */
 export function isRetryOf(later: Flow, earlier: Flow): boolean {
   if (later === earlier || later.startedAt < earlier.activeAt) return false;
-  const isSameRequest = later.endpoint === earlier.endpoint && later.sentBytes === earlier.sentBytes;
-  return isSameRequest || (later.isStream && !later.isWrite);
+  const isSameRequest =
+    later.endpoint === earlier.endpoint && (later.isSocket || later.sentBytes === earlier.sentBytes);
+  return isSameRequest || (later.isStream && later.method === 'GET');
 }
 
 function isChatRequest(flow: Flow, flows: Flow[], origin: string): boolean {

@@ -1,6 +1,6 @@
 /**
  * Reads the turns that no adapter understands. From the user's send until its turn is over, it follows all the page's
- * traffic. At any other time it wants no request, and notes only the sizes and times of sockets' frames.
+ * traffic. At any other time it wants no request, and notes only when traffic comes, and the sizes of sockets' frames.
  */
 import { MAX_THREADS_PER_TAB } from '../../messages/limits';
 import type { EvidenceSignal } from '../../messages/signals';
@@ -8,13 +8,12 @@ import { BoundedSet } from '../../providers/shared/bounded';
 import type { PageContext } from '../connection';
 import type { RequestListener, SocketListener, TrafficListener } from '../tap/types';
 import type { Composer } from './composer';
-import { endpointOf, type Flow, SOCKET } from './flow';
+import { endpointOf, isStreamType, SOCKET } from './flow';
+import { followEventSource, followPulses, followRequest, followSocket, NOT_A_REPLY, thenAsChannel } from './listeners';
 import { Send } from './send';
 import { SentTurn, showsUnderstanding, type TurnHost } from './sent-turn';
-import { FrameTicks, Ticks } from './ticks';
+import { Ticks } from './ticks';
 
-/** Read-aloud, pictures and code that the page loads are no reply. */
-const NOT_A_REPLY = /^(?:audio|video|image|font)\/|javascript|css|wasm/;
 /** A request this soon after a click or a key press is the user's, and so no tick. */
 const AFTER_GESTURE_MS = 2000;
 
@@ -29,6 +28,8 @@ export class Fallback implements TrafficListener {
   #candidate: SentTurn | undefined;
   #gestureAt = 0;
   #openSockets = 0;
+  /** The close of a response that we do not read cannot be seen. */
+  #hasHadChannel = false;
   #isAdapterProven = false;
 
   constructor(page: PageContext, url: () => URL) {
@@ -36,7 +37,7 @@ export class Fallback implements TrafficListener {
       page,
       url,
       gestureAt: () => this.#gestureAt,
-      hasOpenSocket: () => this.#openSockets > 0,
+      hasChannel: () => this.#openSockets > 0 || this.#hasHadChannel,
       isAdapterProven: () => this.#isAdapterProven,
       opened: (turn) => this.#opened(turn),
       ended: (turn) => {
@@ -93,53 +94,40 @@ export class Fallback implements TrafficListener {
     const now = Date.now();
     if (turns.length === 0) {
       if (now - this.#gestureAt > AFTER_GESTURE_MS) this.#requestTicks.learn(endpoint, now);
-      return via === 'eventsource' ? asEventSource(this.socket(url)) : undefined;
+      this.#hasHadChannel ||= via === 'eventsource';
+      return via === 'eventsource' ? followEventSource(this.#listening, url) : undefined;
     }
     // One earlier POST may have been for a title, to the chat's own address.
     const mayTick = method === 'GET' || this.#requestTicks.hasPeriod(endpoint);
     const isTick = mayTick && this.#requestTicks.isDue(endpoint, now);
     const listener = followRequest(turns.map((turn) => ({ turn, flow: turn.follow(method, url, isTick) })));
-    return via === 'eventsource' ? thenAsSocket(listener, () => asEventSource(this.socket(url))) : listener;
+    return via === 'eventsource' ? thenAsChannel(listener, followEventSource(this.#listening, url)) : listener;
   }
 
   socket(url: URL): SocketListener {
-    const ticks = { sent: new FrameTicks(), received: new FrameTicks() };
-    const flows = new WeakMap<SentTurn, Flow>();
-    const followed = (): Followed[] =>
-      this.#listening().map((turn) => {
-        const flow = flows.get(turn) ?? turn.follow(SOCKET, url);
-        flows.set(turn, flow);
-        return { turn, flow };
-      });
+    const listener = followSocket(this.#listening, url, SOCKET);
     this.#openSockets += 1;
     return {
-      wantsFrame: (direction, size) => !ticks[direction].isTick(size, this.#listening().length > 0),
-      sent(data) {
-        for (const { turn, flow } of followed()) {
-          flow.takeRequest(data);
-          turn.review();
-        }
-      },
-      received(data) {
-        for (const { turn, flow } of followed()) {
-          flow.takeFrame(data);
-          turn.received(flow);
-        }
-      },
+      ...listener,
       closed: (how) => {
         this.#openSockets -= 1;
-        for (const turn of this.#turns) {
-          const flow = flows.get(turn);
-          flow?.close(how);
-          if (flow) turn.closed(flow, how);
-        }
+        listener.closed(how);
       },
     };
   }
 
-  #listening(): SentTurn[] {
-    return [this.#current, this.#candidate].filter((turn) => turn !== undefined);
+  channel(url: URL, contentType: string): (() => void) | undefined {
+    if (NOT_A_REPLY.test(contentType)) return undefined;
+    this.#hasHadChannel ||= isStreamType(contentType);
+    return followPulses(this.#listening, url);
   }
+
+  /** Once a composer has emptied in another chat, new traffic is no longer the earlier turn's. */
+  readonly #listening = (): SentTurn[] => {
+    const [current, candidate] = [this.#current, this.#candidate];
+    const hasMovedOn = candidate?.send.isCleared && current?.reporter.thread !== this.#host.page.threads.shown;
+    return [hasMovedOn ? undefined : current, candidate].filter((turn) => turn !== undefined);
+  };
 
   #opened(turn: SentTurn): void {
     this.#understood.delete(turn.reporter.thread ?? '');
@@ -148,72 +136,4 @@ export class Fallback implements TrafficListener {
     this.#current = turn;
     for (const earlier of this.#turns) if (earlier !== turn) earlier.supersede(turn);
   }
-}
-
-interface Followed {
-  turn: SentTurn;
-  flow: Flow;
-}
-
-function followRequest(all: Followed[]): RequestListener {
-  const followed = (): Followed[] => all.filter(({ turn, flow }) => turn.follows(flow));
-  return {
-    body(body) {
-      for (const { turn, flow } of followed()) {
-        flow.takeRequest(body);
-        turn.review();
-      }
-    },
-    response(head) {
-      for (const { turn, flow } of followed()) {
-        flow.head = head;
-        if (NOT_A_REPLY.test(head.contentType)) turn.drop((other) => other === flow);
-      }
-      return followed().length > 0;
-    },
-    chunk(chunk) {
-      for (const { turn, flow } of followed()) {
-        flow.takeChunk(chunk);
-        turn.received(flow);
-      }
-      return followed().length > 0;
-    },
-    closed(how) {
-      for (const { turn, flow } of followed()) {
-        flow.close(how);
-        turn.closed(flow, how);
-      }
-    },
-  };
-}
-
-/** An EventSource that was open before the send is a channel, as a socket is. Each chunk is one event. */
-function asEventSource(socket: SocketListener): RequestListener {
-  return {
-    body() {},
-    response: () => true,
-    chunk(chunk) {
-      if (socket.wantsFrame?.('received', chunk.length))
-        socket.received(String(chunk).replace(/^(?:event|id):.*\n|^data: /gm, ''));
-      return true;
-    },
-    closed: (how) => socket.closed(how),
-  };
-}
-
-/** An EventSource that outlasts the turn that opened it is a channel for the next. */
-function thenAsSocket(first: RequestListener, next: () => RequestListener): RequestListener {
-  let listener = first;
-  return {
-    body: (body) => first.body(body),
-    response: (head) => first.response(head) || true,
-    chunk(chunk) {
-      if (!listener.chunk(chunk)) {
-        listener = next();
-        listener.chunk(chunk);
-      }
-      return true;
-    },
-    closed: (how) => listener.closed(how),
-  };
 }

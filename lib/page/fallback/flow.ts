@@ -8,6 +8,7 @@ import { LimitError } from '../../wire/limits';
 import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
 import { addKeys, outlineHost, outlinePath, outlineType } from './outline';
+import { MAX_KEEP_ALIVE_SIZE } from './ticks';
 
 /** A protocol shows itself in its first events. Past these, only sizes and times are looked at. */
 const SNIFF = { events: 64, bytes: 1024 * 1024 };
@@ -15,7 +16,13 @@ const SNIFF = { events: 64, bytes: 1024 * 1024 };
 const STREAM = { chunks: 3, spanMs: 250, frameGapMs: 3000 };
 const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
 
+/** These stand in for the method of a socket, and of a response that was open before the send and is treated as one. */
 export const SOCKET = 'WS';
+export const CHANNEL = 'STREAM';
+
+export function isStreamType(contentType = ''): boolean {
+  return STREAM_TYPE.test(contentType) && contentType !== 'application/octet-stream';
+}
 
 /** Starts to read a call of a model. Undefined when the call is no part of the turn. */
 type OnProtocol = (protocol: Protocol) => ProtocolReader | undefined;
@@ -46,6 +53,7 @@ export class Flow {
   #events = 0;
   #chunks = 0;
   #recentFrames = 0;
+  #hasStreamed = false;
   #receivedBytes = 0;
   #firstChunkAt = 0;
   #isSpread = false;
@@ -63,7 +71,7 @@ export class Flow {
   }
 
   get isSocket(): boolean {
-    return this.method === SOCKET;
+    return this.method === SOCKET || this.method === CHANNEL;
   }
 
   /** It may have carried the prompt. */
@@ -78,9 +86,7 @@ export class Flow {
   /** It arrives as a reply does. */
   get isStream(): boolean {
     if (this.isSocket) return this.#recentFrames >= STREAM.chunks;
-    const isStreamType =
-      STREAM_TYPE.test(this.head?.contentType ?? '') && this.head?.contentType !== 'application/octet-stream';
-    return !this.hasErrorStatus && (this.#isSpread || (isStreamType && this.#chunks > 0));
+    return !this.hasErrorStatus && (this.#isSpread || (isStreamType(this.head?.contentType) && this.#chunks > 0));
   }
 
   /** It was answered with one JSON value, which has not been read yet. */
@@ -110,12 +116,14 @@ export class Flow {
 
   takeFrame(frame: Uint8Array | string): void {
     if (!this.counts && Date.now() - this.activeAt > STREAM.frameGapMs) this.#recentFrames = 0;
-    this.#recentFrames += 1;
+    const goesOn = this.#hasStreamed && frame.length > MAX_KEEP_ALIVE_SIZE;
+    this.#recentFrames += goesOn ? STREAM.chunks : 1;
+    this.#hasStreamed ||= this.isStream;
     this.#count(frame.length);
     if (typeof frame === 'string') this.#read(() => this.#takeEvent(parseEvent(frame)));
   }
 
-  /** The turn went quiet. A socket must stream again to count, since a lone frame may be a late keep-alive. */
+  /** The turn went quiet. A small frame may be a late keep-alive, so a socket needs a large one, or several, to count again. */
   rest(): void {
     this.isBackground ||= this.closure === undefined;
     this.#recentFrames = 0;

@@ -12,7 +12,7 @@ type Report = (turn: TurnHandle) => void;
 
 export class Reporter {
   readonly #page: PageContext;
-  readonly #ownId = uniqueId();
+  #ownId = uniqueId();
   readonly #waiting: Report[] = [];
   #ids = [this.#ownId];
   #open: { thread: ThreadRef; turn: TurnHandle } | undefined;
@@ -40,6 +40,14 @@ export class Reporter {
     this.#reportOn(thread);
     this.inferred({ kind: 'send', phase: 'streaming' }, sentAt);
     this.#flush();
+  }
+
+  /** The page has tried again after a failure, which is final for its turn. */
+  reopen(): void {
+    if (!this.#open) return;
+    this.#ownId = uniqueId();
+    this.#ids = [this.#ownId];
+    this.open(this.#open.thread, Date.now());
   }
 
   /** A protocol names a generic site's thread. On any other site, thread ids are the adapter's. */

@@ -11,7 +11,7 @@ import { safely } from '../safely';
 import type { ThreadRef } from '../threads';
 import { AFTER_CLOSE_MS, quietAt } from './activity';
 import { Calls } from './calls';
-import { failedFlow, failureOf } from './failures';
+import { failedFlow, failureOf, isRetryOf } from './failures';
 import { Flow } from './flow';
 import { Reporter } from './reporter';
 import type { Send } from './send';
@@ -20,8 +20,8 @@ import type { Send } from './send';
 const POLL_MS = 100;
 /** An abort this soon after the user's click or key press is a Stop. */
 const STOP_WITHIN_MS = 1500;
-/** How long new traffic is still looked at: after the turn went quiet, and while it waits for tools or an answer. */
-const REST_MS = { quiet: 5 * 60_000, waiting: 60 * 60_000 };
+/** How long new traffic is still looked at: after the turn went quiet or failed, and while it waits for tools or an answer. */
+const REST_MS = { quiet: 5 * 60_000, failed: 5 * 60_000, waiting: 60 * 60_000 };
 const MAX_FLOWS = 200;
 
 /** When to review again. Null: only when something happens. */
@@ -32,7 +32,8 @@ export interface TurnHost {
   url(): URL;
   /** The user's last click or key press, other than typing. */
   gestureAt(): number;
-  hasOpenSocket(): boolean;
+  /** A socket or a stream may be open, on which a reply could come. */
+  hasChannel(): boolean;
   /** The adapter has understood live traffic in this page. */
   isAdapterProven(): boolean;
   opened(turn: SentTurn): void;
@@ -52,7 +53,7 @@ export class SentTurn {
   readonly #sentFrom: { href: string; thread: ThreadRef | null };
   #flows: Flow[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #rest: { why: keyof typeof REST_MS; until: number } | undefined;
+  #rest: { why: keyof typeof REST_MS; until: number; failed?: Flow } | undefined;
   #isOver = false;
   #hasRunningMarker = false;
   #hasAdapterSend = false;
@@ -88,7 +89,7 @@ export class SentTurn {
     const isRead = !flow.isWrite && !flow.isSocket;
     const hasStreamed = this.#flows.some(({ isStream }) => isStream);
     flow.isPoll = isRead && this.#flows.filter(({ endpoint }) => endpoint === flow.endpoint).length >= 2;
-    flow.isBackground = isTick || this.#rest?.why === 'quiet' || (isRead && hasStreamed);
+    flow.isBackground = isTick || (this.#rest !== undefined && this.#rest.why !== 'waiting') || (isRead && hasStreamed);
     const evicted = this.#flows.length < MAX_FLOWS ? undefined : this.#flows.findLast(({ closure }) => closure);
     this.#flows = [...this.#flows.filter((other) => other !== evicted), flow];
     return flow;
@@ -104,8 +105,8 @@ export class SentTurn {
   }
 
   received(flow: Flow): void {
-    if (this.#isOver || !flow.counts) return;
     const wasResting = this.#rest !== undefined;
+    if (this.#isOver || !flow.counts || !this.#mayGoOnBy(flow)) return;
     if (this.#isOpen && !this.#calls.any && this.#readsActivity()) {
       this.#rest = undefined;
       this.reporter.inferred({ kind: 'progress', phase: 'streaming' });
@@ -117,7 +118,7 @@ export class SentTurn {
 
   closed(flow: Flow, how: Closure): void {
     if (!this.follows(flow)) return;
-    if (how === 'aborted' && this.#isAbortedByUser(flow)) {
+    if (how === 'aborted' && !this.#rest && this.#isAbortedByUser(flow)) {
       this.end();
       // The address shows only a moment later whether the user stopped the reply or left its chat.
       const report = (): void =>
@@ -183,7 +184,7 @@ export class SentTurn {
     const hasMoved = url().href !== this.#sentFrom.href;
     const verdict = this.send.judge({
       flows,
-      showsReply: this.#hasRunningMarker || this.#calls.any || flows.some(({ isStream }) => isStream),
+      showsReply: this.#hasRunningMarker || this.#calls.any || flows.some((flow) => this.#isUnreadStream(flow)),
       hasFailed: this.#failedFlow() !== undefined,
       hasMoved,
       adapter: this.#isGeneric ? 'none' : isAdapterProven() ? 'proven' : 'silent',
@@ -214,7 +215,7 @@ export class SentTurn {
     const failed = this.#failedFlow();
     const wholeReplies = flows.filter(({ hasWholeReply }) => hasWholeReply);
     const isAnswered = failed !== undefined || wholeReplies.some(({ isWholeProtocol }) => isWholeProtocol);
-    const at = quietAt(flows, !isAnswered && (!this.#isGeneric || this.#host.hasOpenSocket()));
+    const at = quietAt(flows, !isAnswered && (!this.#isGeneric || this.#host.hasChannel()));
     if (at === null || at > Date.now()) return at;
     if (failed) return this.#fail(failed, 'activity');
     if (!flows.some(({ isStream }) => isStream)) for (const flow of wholeReplies) flow.readWhole();
@@ -231,7 +232,8 @@ export class SentTurn {
     if (unfinished.some(({ closure }) => !closure) || others.some((flow) => flow.isWrite && !flow.isSocket))
       return null;
     const failed = this.#failedFlow();
-    const mayGoOn = [...unfinished, ...others.filter(({ isStream }) => isStream), ...(failed ? [failed] : [])];
+    const streams = others.filter((flow) => flow.isStream && (flow.isWrite || !flow.isSocket));
+    const mayGoOn = [...unfinished, ...streams, ...(failed ? [failed] : [])];
     const settledAt = Math.max(0, ...mayGoOn.map(({ activeAt }) => activeAt + AFTER_CLOSE_MS));
     if (settledAt > Date.now()) return settledAt;
     if (failed) return this.#fail(failed, 'protocol');
@@ -250,11 +252,29 @@ export class SentTurn {
 
   /** The reply to a send that the adapter knows may come where we do not look, so only an unread stream counts. */
   #readsActivity(): boolean {
-    const isUnread = (flow: Flow): boolean => flow.isStream && !(flow.isSocket && this.#host.isAdapterProven());
-    return !this.#hasAdapterSend || this.#flows.some(isUnread);
+    return !this.#hasAdapterSend || this.#flows.some((flow) => this.#isUnreadStream(flow));
+  }
+
+  /** Where the adapter works, a socket's frames are its bookkeeping or other threads' events. */
+  #isUnreadStream(flow: Flow): boolean {
+    return flow.isStream && !(flow.isSocket && this.#host.isAdapterProven());
+  }
+
+  /** Traffic in another chat does not revive a turn, and after a failure only a retry does. */
+  #mayGoOnBy(flow: Flow): boolean {
+    const rest = this.#rest;
+    if (!rest || rest.why === 'waiting') return true;
+    if (!rest.failed) return !this.#hasLeft();
+    if (!isRetryOf(flow, rest.failed)) return false;
+    this.#flows = [flow];
+    this.#calls.clear();
+    this.#rest = undefined;
+    this.reporter.reopen();
+    return true;
   }
 
   #readCall(flow: Flow, protocol: Protocol): ProtocolReader | undefined {
+    if (!this.#mayGoOnBy(flow)) return undefined;
     const reader = this.#calls.read(flow, protocol, this.#host.gestureAt());
     if (reader) this.#rest = undefined;
     return reader;
@@ -283,11 +303,11 @@ export class SentTurn {
     return failedFlow(this.#caused, this.#host.url().origin);
   }
 
-  #fail(flow: Flow, level: Level): null {
+  #fail(flow: Flow, level: Level): number {
     const failure = failureOf(flow);
     if (failure) this.reporter.explicit((turn) => turn.end(failure));
     else this.reporter.inferred({ kind: 'break', cause: 'network' }, flow.activeAt);
-    return this.#finish(level);
+    return this.#restAt(level, 'failed', flow);
   }
 
   #break(cause: 'closed' | 'left' | 'over_limit'): null {
@@ -295,10 +315,10 @@ export class SentTurn {
     return this.#finish('protocol');
   }
 
-  #restAt(level: Level, why: keyof typeof REST_MS): number {
+  #restAt(level: Level, why: keyof typeof REST_MS, failed?: Flow): number {
     this.#reportLevel(level);
     if (why === 'quiet') for (const flow of this.#flows) flow.rest();
-    this.#rest = { why, until: Date.now() + REST_MS[why] };
+    this.#rest = { why, until: Date.now() + REST_MS[why], failed };
     return this.#rest.until;
   }
 

@@ -37,8 +37,9 @@ export class Ticks<Key> {
 const SIZE_OFFSETS = [0, 1, -1, 2, -2];
 /** Socket.IO's ping and pong. No part of a reply is this small but a bare token, which comes among others. */
 const MAX_PING_SIZE = 1;
+export const MAX_KEEP_ALIVE_SIZE = 64;
 /** A small frame with this much silence before it may be a keep-alive that had not come before the send. */
-const LONE_FRAME = { afterMs: 4000, maxSize: 64 };
+const LONE_AFTER_MS = 4000;
 
 /** The keep-alives of one direction of a socket, known by their sizes. */
 export class FrameTicks {
@@ -48,7 +49,7 @@ export class FrameTicks {
   /** Takes every frame. `inTurn`: a turn that the user sent is being followed. */
   isTick(size: number, inTurn: boolean): boolean {
     const now = Date.now();
-    const isLone = now - this.#lastAt >= LONE_FRAME.afterMs && size <= LONE_FRAME.maxSize;
+    const isLone = now - this.#lastAt >= LONE_AFTER_MS && size <= MAX_KEEP_ALIVE_SIZE;
     this.#lastAt = now;
     if (inTurn && SIZE_OFFSETS.some((offset) => this.#ticks.isDue(size + offset, now))) return true;
     if (!inTurn || isLone) this.#ticks.learn(size, now);

@@ -4,6 +4,7 @@ import type { RequestListener, SocketListener, TrafficListener } from './types';
 
 export function both(first: TrafficListener, second: TrafficListener): TrafficListener {
   return {
+    channel: second.channel,
     request(...request) {
       const [one, other] = [first.request(...request), safely(() => second.request(...request))];
       return one && other ? bothRequests([one, other]) : (one ?? other);

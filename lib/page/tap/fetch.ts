@@ -4,6 +4,7 @@ import { responseHead } from './head';
 import { wrapMethod } from './patch';
 import { payloadOf, payloadOfRequest } from './payload';
 import { tapPipes } from './pipes';
+import { tapPulses, watchPulse } from './pulses';
 import { readAheadIfNeeded } from './read-ahead';
 import { tapReaders } from './readers';
 import { tapResponses } from './responses';
@@ -21,10 +22,11 @@ export function tapFetch(traffic: TrafficListener): void {
   tapResponses();
   tapReaders();
   tapPipes();
+  tapPulses();
   wrapMethod<unknown, Promise<Response>>(globalThis, 'fetch', (native, self, args) => {
     const wanted = safely(() => start(traffic, args[0], args[1] as RequestInit | undefined));
     const fetched = Reflect.apply(native, self, args);
-    return watchFetch(fetched, wanted);
+    return watchFetch(traffic, fetched, wanted);
   });
 }
 
@@ -40,10 +42,15 @@ function start(traffic: TrafficListener, input: unknown, init: RequestInit | und
 }
 
 /** The page gets a new promise, so that a rejection which it ignores stays unhandled. */
-function watchFetch(fetched: Promise<Response>, wanted: WantedFetch | undefined): Promise<Response> {
+function watchFetch(
+  traffic: TrafficListener,
+  fetched: Promise<Response>,
+  wanted: WantedFetch | undefined,
+): Promise<Response> {
   return fetched.then(
     (response) => {
       if (wanted) safely(() => watchResponse(response, wanted));
+      safely(() => watchPulse(traffic, response, wanted?.tapped));
       return response;
     },
     (error: unknown) => {

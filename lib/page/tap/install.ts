@@ -14,6 +14,7 @@ function firstToWant(newer: TrafficListener, older: TrafficListener): TrafficLis
   return {
     request: (...request) => newer.request(...request) ?? older.request(...request),
     socket: (url) => newer.socket(url) ?? older.socket(url),
+    channel: (...response) => newer.channel?.(...response) ?? older.channel?.(...response),
   };
 }
 
@@ -33,6 +34,7 @@ export function installTap(listener: TrafficListener): void {
   const traffic: TrafficListener = {
     request: (...request) => current.request(...request),
     socket: (url) => current.socket(url),
+    channel: (...response) => current.channel?.(...response),
   };
   for (const tap of [tapFetch, tapXhr, tapWebSocket, tapEventSource]) safely(() => tap(traffic));
 }

@@ -1,6 +1,7 @@
 import { type Branch, watchedBranch } from './body';
 import { setTimer } from './natives';
 import { afterConstructor, afterMethod, wrapMethod } from './patch';
+import { noteRead, passPulse } from './pulses';
 
 type Reader = ReadableStreamDefaultReader | ReadableStreamBYOBReader;
 type Read = Promise<ReadableStreamReadResult<Uint8Array>>;
@@ -10,6 +11,7 @@ export function tapReaders(): void {
   const streams = ReadableStream.prototype;
   afterMethod<ReadableStream, Reader>(streams, 'getReader', (stream, _, reader) => follow(stream, reader));
   afterMethod<ReadableStream, ReadableStream[]>(streams, 'tee', (stream, _, halves) => {
+    passPulse(stream, halves[0]);
     watchedBranch(stream)?.split(halves);
   });
   afterMethod<ReadableStream, unknown>(streams, 'cancel', (stream) => {
@@ -19,6 +21,7 @@ export function tapReaders(): void {
     afterConstructor<Reader>(name, (reader, [stream]) => follow(stream as ReadableStream, reader));
     wrapMethod<Reader, Read>(prototype, 'read', (native, reader, args) => {
       const read = Reflect.apply(native, reader, args);
+      noteRead(reader);
       return watchedBranch(reader)?.watchRead(read) ?? read;
     });
     afterMethod<Reader, unknown>(prototype, 'cancel', (reader) => watchedBranch(reader)?.cancelled());
@@ -29,6 +32,7 @@ export function tapReaders(): void {
 
 function follow(stream: ReadableStream, reader: Reader): void {
   const branch = watchedBranch(stream);
+  passPulse(stream, reader);
   if (branch) followReader(branch, reader);
 }
 
@@ -50,6 +54,7 @@ function tapIterators(): void {
 
   afterMethod<ReadableStream, object>(streams, 'values', (stream, [options], iterator) => {
     const branch = watchedBranch(stream);
+    passPulse(stream, iterator);
     branch?.readBy(iterator);
     if (branch && (options as ReadableStreamIteratorOptions | undefined)?.preventCancel) keepingOpen.add(iterator);
   });
@@ -57,6 +62,7 @@ function tapIterators(): void {
 
   wrapMethod<object, Read>(iterators, 'next', (native, iterator, args) => {
     const read = Reflect.apply(native, iterator, args);
+    noteRead(iterator);
     const branch = watchedBranch(iterator);
     if (!branch) return read;
     read.catch((error: unknown) => branch.body.fail(error));

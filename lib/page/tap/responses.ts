@@ -3,6 +3,7 @@ import { type Branch, isAbortError, knownBranch, watchedBranch } from './body';
 import { bodyOf, NativeResponse } from './natives';
 import { PassThrough } from './pass-through';
 import { type Native, wrapGetter, wrapMethod } from './patch';
+import { passPulse } from './pulses';
 
 const WHOLE_READS = ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text'];
 
@@ -14,6 +15,7 @@ export function tapResponses(): void {
     const stream = native.call(response);
     const branch = watchedBranch(stream);
     if (branch) branch.exposed = true;
+    passPulse(response, stream);
     return stream;
   });
 

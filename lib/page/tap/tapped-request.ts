@@ -36,6 +36,11 @@ export class TappedRequest {
     return this.#open && this.#listening;
   }
 
+  /** It is still open, and its listener has had enough. */
+  get isLetGo(): boolean {
+    return this.#open && !this.#listening;
+  }
+
   response(head: ResponseHead): void {
     this.#notify(null, () => this.#listener.response(head));
   }

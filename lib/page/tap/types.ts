@@ -5,6 +5,8 @@ export interface TrafficListener {
   /** Undefined when nobody wants the request, which must then be left untouched. */
   request(method: string, url: URL, via?: 'eventsource'): RequestListener | undefined;
   socket(url: URL): SocketListener | undefined;
+  /** For a response that nobody wants: gives the function to call as each piece of it arrives. */
+  channel?(url: URL, contentType: string): (() => void) | undefined;
 }
 
 export interface RequestListener {

@@ -4,6 +4,7 @@ import { safely } from '../safely';
 import { responseHead } from './head';
 import { wrapMethod } from './patch';
 import { type Payload, payloadOf } from './payload';
+import { watchXhrPulse } from './pulses';
 import { type TappedRequest, tapRequest } from './tapped-request';
 import type { TrafficListener } from './types';
 
@@ -20,6 +21,7 @@ export function tapXhr(traffic: TrafficListener): void {
     const tapped = tapRequest(traffic, target.method, target.url, () => (sendsBody ? payloadOf(body) : null));
     const watch = tapped && new XhrWatch(xhr, tapped);
     if (watch) watches.set(xhr, watch);
+    watchXhrPulse(traffic, xhr, tapped);
     return watch;
   }
 
