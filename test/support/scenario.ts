@@ -62,8 +62,8 @@ export type Step =
   /** The page changes its address without loading. */
   | { navigate: string }
   | { reload: true }
-  /** The user types into the composer and presses Enter, and the page empties it. */
-  | { userSends: true }
+  /** The user types into the composer and presses Enter, and the page empties it or removes it. */
+  | { userSends: true | 'removed' }
   /** The user clicks something else, such as Stop. */
   | { userActs: true }
   /** The page's body becomes this HTML. Markers need a `wait` of 5 s to settle. */

@@ -58,7 +58,7 @@ export class SimulatedTab {
     else if ('socket' in step) this.socket(step);
     else if ('navigate' in step) this.navigate(step.navigate);
     else if ('reload' in step) this.reload();
-    else if ('userSends' in step) this.press({ state: () => 'emptied' });
+    else if ('userSends' in step) this.press({ state: () => (step.userSends === true ? 'emptied' : step.userSends) });
     else if ('userActs' in step) this.press();
     else if ('dom' in step) this.draw(step.dom);
     else

@@ -12,7 +12,7 @@ import { endpointOf, isStreamType, SOCKET } from './flow';
 import { followEventSource, followPulses, followRequest, followSocket, NOT_A_REPLY, thenAsChannel } from './listeners';
 import { Send } from './send';
 import { SentTurn, showsUnderstanding, type TurnHost } from './sent-turn';
-import { Ticks } from './ticks';
+import { MIN_GAP_MS, Ticks } from './ticks';
 
 /** A request this soon after a click or a key press is the user's, and so no tick. */
 const AFTER_GESTURE_MS = 2000;
@@ -51,19 +51,18 @@ export class Fallback implements TrafficListener {
   /** A click, or a key other than typing. `composer` is the one with text in it that this may send. */
   noteGesture(composer: Composer | undefined, by: Send['by']): void {
     const { threads, outbox } = this.#host.page;
+    this.#candidate?.noteUserMovedOn();
     this.#gestureAt = Date.now();
     // What is sent into a turn that the adapter reads is queued or is an answer, and the adapter knows which.
     const shown = threads.shown ?? '';
     if (!composer || outbox.isMuted || (this.#understood.has(shown) && outbox.isLive(shown))) return;
-    this.#candidate?.review();
     this.#candidate?.end();
     this.#candidate = new SentTurn(new Send(composer, by), this.#host);
     this.#turns.add(this.#candidate);
   }
 
-  /** The user goes on writing, so an Enter that left the text there was a line break. */
   noteTyping(): void {
-    if (this.#candidate && !this.#candidate.send.isCleared) this.#candidate.end();
+    this.#candidate?.noteUserMovedOn();
   }
 
   noteSignal(signal: EvidenceSignal): void {
@@ -99,7 +98,11 @@ export class Fallback implements TrafficListener {
     }
     // One earlier POST may have been for a title, to the chat's own address.
     const mayTick = method === 'GET' || this.#requestTicks.hasPeriod(endpoint);
-    const isTick = mayTick && this.#requestTicks.isDue(endpoint, now);
+    // Until a reply has streamed, steady requests may be polls for it.
+    const mayBeNewTick = turns.some((turn) => turn.hasStreamed);
+    const isTick =
+      (mayTick && this.#requestTicks.isDue(endpoint, now)) ||
+      (mayBeNewTick && this.#requestTicks.isSteady(endpoint, now, MIN_GAP_MS));
     const listener = followRequest(turns.map((turn) => ({ turn, flow: turn.follow(method, url, isTick) })));
     return via === 'eventsource' ? thenAsChannel(listener, followEventSource(this.#listening, url)) : listener;
   }

@@ -40,6 +40,10 @@ export class Send {
     return this.#state !== 'filled';
   }
 
+  get isEmptied(): boolean {
+    return this.isCleared && this.#state === 'emptied';
+  }
+
   judge({ flows, showsReply, hasFailed, hasMoved, adapter }: Circumstances): Verdict {
     const elapsed = Date.now() - this.at;
     if (!this.isCleared) {

@@ -70,6 +70,10 @@ export class SentTurn {
     this.#schedule(Date.now());
   }
 
+  get hasStreamed(): boolean {
+    return this.#flows.some(({ isStream }) => isStream);
+  }
+
   get #isOpen(): boolean {
     return this.reporter.thread !== undefined;
   }
@@ -87,9 +91,9 @@ export class SentTurn {
   follow(method: string, url: URL, isTick = false): Flow {
     const flow = new Flow(method, url, (protocol) => this.#readCall(flow, protocol));
     const isRead = !flow.isWrite && !flow.isSocket;
-    const hasStreamed = this.#flows.some(({ isStream }) => isStream);
     flow.isPoll = isRead && this.#flows.filter(({ endpoint }) => endpoint === flow.endpoint).length >= 2;
-    flow.isBackground = isTick || (this.#rest !== undefined && this.#rest.why !== 'waiting') || (isRead && hasStreamed);
+    flow.isBackground =
+      isTick || (this.#rest !== undefined && this.#rest.why !== 'waiting') || (isRead && this.hasStreamed);
     const evicted = this.#flows.length < MAX_FLOWS ? undefined : this.#flows.findLast(({ closure }) => closure);
     this.#flows = [...this.#flows.filter((other) => other !== evicted), flow];
     return flow;
@@ -149,6 +153,17 @@ export class SentTurn {
       this.reporter.level('adapter');
       this.end();
     }
+  }
+
+  /**
+   * The user types or clicks again, so a stream from here on may be that act's. A gesture that only a reply could show
+   * to be a send, such as a line break or a saved dialog, was none, unless its own request is still open.
+   */
+  noteUserMovedOn(): void {
+    this.review();
+    const isLikelySend = this.send.isEmptied && !this.#host.isAdapterProven();
+    const awaitsReply = this.#caused.some((flow) => flow.isWrite && !flow.isSocket && !flow.closure);
+    if (!this.#isOpen && !isLikelySend && !(awaitsReply && this.send.isCleared)) this.end();
   }
 
   /** The user has sent again. A response that is still open for another thread is followed to its end. */

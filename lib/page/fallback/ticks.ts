@@ -5,15 +5,32 @@ const MAX_TICKS = 64;
 /** How long something that was seen once is expected to come again. */
 const MAX_PERIOD_MS = 90_000;
 /** With no period known, a repeat this soon is no tick. */
-const MIN_GAP_MS = 1000;
+export const MIN_GAP_MS = 1000;
+
+interface Sighting {
+  at: number;
+  /** The time since the one before. */
+  period?: number;
+}
 
 export class Ticks<Key> {
-  readonly #seen = new BoundedMap<Key, { at: number; period?: number }>(MAX_TICKS);
+  readonly #seen = new BoundedMap<Key, Sighting>(MAX_TICKS);
+  readonly #inTurn = new BoundedMap<Key, Sighting>(MAX_TICKS);
 
   /** Notes something that happened with no turn to cause it. */
   learn(key: Key, now: number): void {
     const last = this.#seen.get(key);
     this.#seen.set(key, { at: now, period: last && now - last.at });
+  }
+
+  /** Notes something that happened in a turn. The third in a row at one pace is a tick, and is learned. */
+  isSteady(key: Key, now: number, minPeriod: number): boolean {
+    const last = this.#inTurn.get(key);
+    const period = last && now - last.at;
+    this.#inTurn.set(key, { at: now, period });
+    if (!period || !last.period || period < minPeriod || Math.abs(period - last.period) > period / 4) return false;
+    this.#seen.set(key, { at: now, period });
+    return true;
   }
 
   hasPeriod(key: Key): boolean {
@@ -38,8 +55,9 @@ const SIZE_OFFSETS = [0, 1, -1, 2, -2];
 /** Socket.IO's ping and pong. No part of a reply is this small but a bare token, which comes among others. */
 const MAX_PING_SIZE = 1;
 export const MAX_KEEP_ALIVE_SIZE = 64;
-/** A small frame with this much silence before it may be a keep-alive that had not come before the send. */
-const LONE_AFTER_MS = 4000;
+/** A keep-alive that is first seen within a turn must be this slow, unless it is as short as a bare `ping`. */
+const SLOW_MS = 4000;
+const MAX_BARE_SIZE = 16;
 
 /** The keep-alives of one direction of a socket, known by their sizes. */
 export class FrameTicks {
@@ -49,10 +67,16 @@ export class FrameTicks {
   /** Takes every frame. `inTurn`: a turn that the user sent is being followed. */
   isTick(size: number, inTurn: boolean): boolean {
     const now = Date.now();
-    const isLone = now - this.#lastAt >= LONE_AFTER_MS && size <= MAX_KEEP_ALIVE_SIZE;
+    const isLone = now - this.#lastAt >= SLOW_MS;
     this.#lastAt = now;
-    if (inTurn && SIZE_OFFSETS.some((offset) => this.#ticks.isDue(size + offset, now))) return true;
-    if (!inTurn || isLone) this.#ticks.learn(size, now);
-    return !inTurn || (isLone && size <= MAX_PING_SIZE);
+    if (!inTurn) {
+      this.#ticks.learn(size, now);
+      return true;
+    }
+    if (SIZE_OFFSETS.some((offset) => this.#ticks.isDue(size + offset, now))) return true;
+    if (isLone && size <= MAX_PING_SIZE) return true;
+    // Size 0 is a piece whose size is not known, and a slow reply's pieces would all look alike.
+    const minPeriod = size > 0 && size <= MAX_BARE_SIZE ? MIN_GAP_MS : SLOW_MS;
+    return size <= MAX_KEEP_ALIVE_SIZE && this.#ticks.isSteady(size, now, minPeriod);
   }
 }

@@ -67,23 +67,27 @@ export class Player {
     if ('reload' in step) return page.reload().then(() => traffic.attach(page));
     if ('dom' in step)
       return page.evaluate((html) => Object.assign(document.body, { innerHTML: html }) && null, step.dom);
-    if ('userSends' in step) return this.press('textarea', 'Enter');
+    if ('userSends' in step) return this.press('textarea', 'Enter', step.userSends === 'removed');
     if ('userActs' in step) return this.press('button', 'Escape');
     if ('wait' in step) return delay(step.wait);
     return this.expect(step.expect);
   }
 
-  /** A real key press in an element that is made for it, and that the page empties. */
-  private async press(tag: string, key: string): Promise<void> {
-    await this.page.evaluate((tag) => {
-      const element = Object.assign(document.createElement(tag), { value: 'A prompt' });
-      element.onkeydown = (event) => {
-        event.preventDefault();
-        element.value = '';
-      };
-      document.documentElement.append(element);
-      element.focus();
-    }, tag);
+  /** A real key press in an element that is made for it, and that the page empties or removes. */
+  private async press(tag: string, key: string, isRemoved = false): Promise<void> {
+    await this.page.evaluate(
+      ({ tag, isRemoved }) => {
+        const element = Object.assign(document.createElement(tag), { value: 'A prompt' });
+        element.onkeydown = (event) => {
+          event.preventDefault();
+          if (isRemoved) element.remove();
+          else element.value = '';
+        };
+        document.documentElement.append(element);
+        element.focus();
+      },
+      { tag, isRemoved },
+    );
     await this.page.keyboard.press(key);
   }
 
