@@ -97,3 +97,20 @@ test('a revoked site says so in the options and the popup, and either grants it 
   await chat(tab);
   await turnwatch.expectRow({ threadId: 'one', state: 'completed' });
 });
+
+test('a site that is added with no product is recognised when it loads', async ({ turnwatch, serve }) => {
+  const origin = await serve(llama);
+  await turnwatch.grantHost(`${origin}/*`);
+  const options = await turnwatch.openExtensionPage('options.html');
+  const site = options.getByRole('listitem').filter({ hasText: origin });
+  await options.getByLabel('Site address').fill(origin);
+  await options.keyboard.press('Enter');
+  await expect(site).toContainText(`${new URL(origin).host} · watched`);
+
+  const tab = await turnwatch.open(`${origin}/#/chat/one`, HIDDEN);
+  await expect(site).toContainText('llama.cpp · watched');
+  await turnwatch.expectRow({ placeholder: true, provider: 'llamacpp', threadId: 'one' });
+  await chat(tab);
+  await turnwatch.expectRow({ provider: 'llamacpp', threadId: 'one', state: 'completed' });
+  await expect(site).toContainText('by the site’s adapter');
+});

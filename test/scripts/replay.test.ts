@@ -81,3 +81,31 @@ it('prints the timeline, or fails in one line', () => {
     stderr: '\nCannot replay missing.json: there is no such file.\n',
   });
 });
+
+it('prints the level and the outline of a turn that was read below its adapter', async () => {
+  const request = {
+    method: 'POST',
+    host: 'chat.example',
+    path: '/api/*/reply',
+    status: 200,
+    type: 'text/event-stream',
+  };
+  const sizes = { sentBytes: 30, receivedBytes: 900, chunks: 9, startMs: 100, endMs: 2500, closed: 'ended' };
+  const outline = [{ ...request, ...sizes, requestKeys: ['prompt'], keys: ['token', 'usage.total'] }];
+  useFakeClock();
+  const fallen = new Background();
+  const relay = await fallen.open(1, 'a');
+  await relay.say(send('one'));
+  await relay.send([{ kind: 'level', thread: 'a', level: 'activity', outline }]);
+  const answered = await fallen.ask({ type: 'thread.report', key: (await fallen.rows())[0].key });
+  vi.useRealTimers();
+
+  expect(run(['-'], answered.report).stdout).toContain(`Level of the last turn sent: activity
+What followed the send:
+  POST chat.example/api/*/reply 200 text/event-stream
+    began at 0.1 s, ended at 2.5 s; 30 bytes sent, 900 received in 9 pieces
+    request keys: prompt
+    response keys: token usage.total
+The replay ends as reported.`);
+  expect(JSON.parse(report), 'a report of the earlier kind, which the other tests read').not.toHaveProperty('level');
+});
