@@ -1,10 +1,11 @@
 import { cp, rm } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { commandLine } from '../companion/shell';
 import { hasDisplay } from './browser/find';
 import { ensureBrowser } from './browser/install';
 import { launchBrowser } from './browser/launch';
-import { CHROME_BUILD } from './build-folder';
+import { CHROME_BUILD, OUT_DIR } from './build-folder';
 import { npm } from './npm.js';
 
 /** A browser ties an unpacked extension's data to its path, so this never moves, and only `npm start` writes to it. */
@@ -28,6 +29,9 @@ async function openBrowser(): Promise<void> {
   const args = ['--disable-blink-features=AutomationControlled'];
   const browser = await launchBrowser({ executable: ensureBrowser(), profile: PROFILE, extension: EXTENSION, args });
   console.log(`A browser is open with Turnwatch loaded. Its profile is kept in ${PROFILE}.`);
+  const connect = ['connect', '--extension-id', browser.extensionId, '--user-data-dir', PROFILE];
+  const command = commandLine(['node', join(OUT_DIR, 'turnwatch.mjs'), ...connect], process.platform);
+  console.log(`To watch terminal agents in it, switch that on in Options and run:\n\n  ${command}\n`);
   console.log('Close it, or press Ctrl+C, to stop.');
   await browser.exited;
 }

@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { FIREFOX_EXTENSION_ID } from '../../lib/messages/companion';
@@ -134,6 +134,19 @@ describe('report and status', () => {
       { provider: 'builder', threadId: 'failed', state: 'blocked', reason: 'rate_limit', url: null },
       { threadId: 'asking', state: 'waiting_for_user' },
       { threadId: 'done', state: 'completed' },
+    ]);
+  });
+
+  it("work in the manual's example", () => {
+    const home = newHome();
+    home.connect();
+    const script = /```sh\n(#!.*?)```/s.exec(readFileSync('docs/agents.md', 'utf8'))?.[1] ?? '';
+    const env = { ...home.env, PATH: `${home.dataFolder}:${home.env.PATH}` };
+    const watched = (command) => home.run('sh', [home.write('watched', script), command], { env }).status;
+    expect([watched('true'), watched('false')]).toEqual([0, 1]);
+    expect(rows(home)).toMatchObject([
+      { title: 'false', state: 'blocked', reason: 'execution' },
+      { title: 'true', state: 'completed' },
     ]);
   });
 

@@ -10,6 +10,9 @@ import type { Transaction } from './port';
 /** One for every port, so that a turn that one port lost is taken up by the next. */
 export const REPORTER = 'agent companion';
 
+/** Less than threads are kept for, or a turn whose record has been removed would be announced again. */
+const MAX_CATCH_UP_MS = 6 * 24 * 60 * 60_000;
+
 const StoredCursorSchema = v.fallback(v.nullable(CursorSchema), null);
 
 /** One update a session. Its names come last, since they are kept only for a thread that exists. */
@@ -38,7 +41,10 @@ export class Receiver {
   startingCursor(): Cursor {
     const { now } = this.monitor.clock;
     const { connectedAt = now, since = now } = this.cursor.value ?? {};
-    this.cursor.value = { connectedAt: Math.min(connectedAt, now), since: Math.min(since, now) };
+    this.cursor.value = {
+      connectedAt: Math.min(connectedAt, now),
+      since: Math.max(Math.min(since, now), now - MAX_CATCH_UP_MS),
+    };
     return this.cursor.value;
   }
 

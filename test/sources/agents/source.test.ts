@@ -170,6 +170,15 @@ describe('a transaction', () => {
     expect([await background.states(), background.titles.length]).toEqual([{ s: 'waiting_for_user: permission' }, 1]);
   });
 
+  it('is not asked for again once its threads may have been removed', async () => {
+    const { companion, background, catchUp } = await connected(update(send(), signal('complete')));
+    const day = 24 * 60 * 60_000;
+    await background.sleep(8 * day);
+    background.restartBrowser();
+    await catchUp();
+    expect(companion.last('start')).toMatchObject({ connectedAt: START, since: START + 2 * day });
+  });
+
   it('keeps a name that came before the first evidence', async () => {
     const { background } = await connected(update({ kind: 'describe', thread: 's', title: 'Fix the build' }, send()));
     expect(await background.rows()).toMatchObject([{ provider: 'acme', title: 'Fix the build', url: null }]);
