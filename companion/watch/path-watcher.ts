@@ -1,7 +1,7 @@
 /** Tells when one file, or one folder's list of names, may have changed. */
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
-import { statOf } from './stat';
 
 export class PathWatcher {
   readonly #path: string;
@@ -14,13 +14,9 @@ export class PathWatcher {
     this.#onChange = onChange;
   }
 
-  /** Nothing can watch a path that does not exist, so its owner polls `hasAppeared`. */
-  get isMissing(): boolean {
-    return this.#inode === undefined;
-  }
-
+  /** A path that does not exist cannot be watched, so this is polled. */
   hasAppeared(): boolean {
-    return this.isMissing && statOf(this.#path) !== undefined;
+    return this.#inode === undefined && existsSync(this.#path);
   }
 
   /** A watch follows an inode, so a path that was replaced needs a new one. */

@@ -15,7 +15,9 @@ const SETTLE_MS = 15;
 /** While a turn is open: nothing announces that its process has died. */
 const BUSY_SCAN_MS = 1000;
 /** Otherwise, in case a watch has failed. */
-const IDLE_SCAN_MS = 10_000;
+const IDLE_SCAN_MS = 20_000;
+/** No reader waits this long, so a later time comes of a misdated record or a clock that was set back. */
+const LONGEST_WAIT_MS = 10_000;
 
 export interface Session {
   provider: string;
@@ -105,8 +107,7 @@ export class Scanner {
   }
 
   readonly #hasPassed = (time: number): boolean => {
-    // No wait is this long, so the clock has been set back, or the record is misdated.
-    if (time <= Date.now() || time > Date.now() + IDLE_SCAN_MS) return true;
+    if (time <= Date.now() || time > Date.now() + LONGEST_WAIT_MS) return true;
     this.#wakeAt(time);
     return false;
   };

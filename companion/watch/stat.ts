@@ -1,4 +1,4 @@
-import { readdirSync, type Stats, statSync } from 'node:fs';
+import { existsSync, readdirSync, type Stats, statSync } from 'node:fs';
 
 /** For a file or a process that may vanish, or be closed to us, at any moment. */
 export function orUndefined<Value>(read: () => Value): Value | undefined {
@@ -14,7 +14,8 @@ export function statOf(path: string): Stats | undefined {
 }
 
 export function namesIn(folder: string): string[] {
-  return orUndefined(() => readdirSync(folder)) ?? [];
+  // A missing folder is polled, and the check is cheaper than an exception.
+  return (existsSync(folder) && orUndefined(() => readdirSync(folder))) || [];
 }
 
 /** Differs whenever the file has been written or replaced. */

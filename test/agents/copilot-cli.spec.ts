@@ -30,7 +30,7 @@ test('each way that a turn can go', async ({ desk, inbox }) => {
   await story.compaction(scene);
   const session = await story.clearAndResume(scene, first);
   await story.expectNoText(scene);
-  await story.quitInMidTurn({ ...scene, session });
+  await story.quitInMidTurn({ ...scene, session }, 'closePane');
 });
 
 test('two sessions, their panes, and a crash', ({ desk, inbox }) => story.crashOfOneOfTwo(desk, inbox));

@@ -15,8 +15,9 @@ test('each way that a turn can go', async ({ desk, inbox }) => {
   await story.failures(scene);
   await story.awaitedSubAgent(scene);
   await story.compaction(scene);
-  await story.clearAndResume(scene, first);
+  const session = await story.clearAndResume(scene, first);
   await story.expectNoText(scene);
+  await story.quitInMidTurn({ ...scene, session }, 'closePane');
 });
 
 test('an approval outside tmux', async ({ desk, inbox }) => {

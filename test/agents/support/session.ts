@@ -60,6 +60,10 @@ export class AgentSession {
     return this.command(this.program.commands.quit, () => this.hasExited());
   }
 
+  closePane(): void {
+    this.pane.close();
+  }
+
   hasExited(): boolean {
     return this.pane.show('#{pane_dead}') === '1';
   }

@@ -126,10 +126,10 @@ export async function clearAndResume(scene: Scene, before: Row): Promise<AgentSe
   return session;
 }
 
-export async function quitInMidTurn({ inbox, session }: Scene): Promise<void> {
+export async function quitInMidTurn({ inbox, session }: Scene, how: 'quit' | 'closePane' = 'quit'): Promise<void> {
   await session.prompt();
   const row = await inbox.running();
-  await session.quit();
+  await session[how]();
   await inbox.quit(row);
 }
 

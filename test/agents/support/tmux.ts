@@ -24,6 +24,11 @@ export class Pane {
     await expect.poll(() => this.screen(), { intervals: [100], timeout }).toMatch(pattern);
   }
 
+  close(): void {
+    this.tmux.run('kill-pane', '-t', this.id);
+    this.tmux.panes.splice(this.tmux.panes.indexOf(this), 1);
+  }
+
   press(...keys: string[]): void {
     this.tmux.run('send-keys', '-t', this.id, ...keys);
   }
