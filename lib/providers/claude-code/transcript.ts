@@ -41,11 +41,19 @@ export class Transcript implements LogReader {
   /** The names of the tools that were called and have no result, by call id. */
   readonly pendingTools = new Map<string, string>();
   #promptId: string | undefined;
+  #queued = 0;
+  #isDequeued = false;
+
+  /** A prompt waits in the queue, or has left it and not yet started its turn. */
+  get expectsPrompt(): boolean {
+    return this.#queued > 0 || this.#isDequeued;
+  }
 
   read(record: unknown, writtenAt: number): boolean {
     const type = textAt(record, 'type');
     this.customTitle = textAt(record, 'customTitle') ?? this.customTitle;
     this.modelTitle = textAt(record, 'aiTitle') ?? this.modelTitle;
+    if (type === 'queue-operation') this.#readQueue(dig(record, 'operation'));
     if (type !== 'user' && type !== 'assistant' && type !== 'system') return type !== undefined;
     const { at, source } = dateOf(record, writtenAt);
     this.cwd ??= textAt(record, 'cwd');
@@ -55,6 +63,11 @@ export class Transcript implements LogReader {
     else if (dig(record, 'subtype') === 'turn_duration') this.#readDuration(record, at);
     if (this.turn) this.turn.source = source;
     return true;
+  }
+
+  #readQueue(operation: unknown): void {
+    this.#queued = operation === 'enqueue' ? this.#queued + 1 : Math.max(0, this.#queued - 1);
+    this.#isDequeued ||= operation === 'dequeue';
   }
 
   #readUser(record: unknown, at: number): void {
@@ -76,6 +89,7 @@ export class Transcript implements LogReader {
 
   #readPrompt(record: unknown, at: number): void {
     const id = textAt(record, 'promptId') ?? `turn-${at}`;
+    this.#isDequeued = false;
     if (this.turn?.ids.includes(id)) return;
     const isResult = dig(record, 'origin', 'kind') === 'task-notification';
     if (this.turn && this.awaitsSubAgents && isResult) {

@@ -46,10 +46,13 @@ function endWhileBusy(system: System, { entry, transcript, subAgents }: Sources)
   return hasMovedOn && system.hasPassed(end.at + TRANSCRIPT_LAG_MS) ? end : undefined;
 }
 
+/** The registry is also idle for a moment before a turn, even one that a queued prompt or a sub-agent's end starts. */
 function endWhileIdle(system: System, { entry, transcript }: Sources, turn: AgentTurn): TurnEnd | undefined {
   const { awaitsSubAgents, repliedAt, hasOutput } = transcript;
-  if (turn.end && !awaitsSubAgents) return turn.end;
-  // The registry is also idle for a moment before a turn, and between a sub-agent's end and the turn that follows it.
+  if (turn.end && !awaitsSubAgents) {
+    const mayGoOn = transcript.expectsPrompt && turn.end.outcome?.kind === 'completed';
+    return mayGoOn && !system.hasPassed(turn.end.at + TRANSCRIPT_LAG_MS) ? undefined : turn.end;
+  }
   const at = Math.max(entry.statusAt, turn.activity.at);
   if (!system.hasPassed(at + TRANSCRIPT_LAG_MS)) return undefined;
   if (awaitsSubAgents) return { at, outcome: undefined };

@@ -84,6 +84,22 @@ describe('turns', () => {
     claude.finished({ turnId: 'prompt-2' });
   });
 
+  it('waits for a queued prompt though the registry is idle between the two, but not for ever', () => {
+    const claude = prompted();
+    claude.record({ type: 'queue-operation', operation: 'enqueue' });
+    claude.finish();
+    claude.record({ type: 'queue-operation', operation: 'dequeue' });
+    claude.running();
+    claude.prompt();
+    claude.finish();
+    claude.finished({ turnId: 'prompt-2' });
+    claude.prompt();
+    claude.record({ type: 'queue-operation', operation: 'enqueue' });
+    claude.finish();
+    claude.pass(3000);
+    claude.finished();
+  });
+
   it('goes on when a hook refuses the stop', () => {
     const claude = prompted();
     claude.reply();
