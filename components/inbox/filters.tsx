@@ -9,7 +9,7 @@ import type { FilterProps, Listed } from './filter';
 import { countByState, type ShownState } from './summary';
 
 const NEWS: ShownState[] = ['blocked', 'waiting_for_user', 'completed', 'went_quiet'];
-/** With more providers than this, chips are brief so as to fit on one line. Their tooltips have the rest. */
+/** With more chips than this, counting the projects', they are brief so as to fit on one line. Their tooltips have the rest. */
 const MAX_FULL_CHIPS = 2;
 
 interface ChipProps {
@@ -90,6 +90,7 @@ function ProviderFilter({ items, filter, onFilter }: FiltersProps): VNode {
   const ids = new Set([...byProvider.keys(), ...(filter.provider === null ? [] : [filter.provider])]);
   const unlisted = [...ids].filter((id) => !providerById(providers, id)).sort();
   const shown = [...providers.filter(({ id }) => ids.has(id)), ...unlisted.map(unlistedProvider)];
+  const hasProjects = items.some((item) => item.project !== null);
   return (
     <fieldset class="chips" aria-label={t('filter_by_provider')} onWheel={scrollSideways}>
       {shown.map((provider) => (
@@ -97,7 +98,7 @@ function ProviderFilter({ items, filter, onFilter }: FiltersProps): VNode {
           key={provider.id}
           provider={provider}
           items={byProvider.get(provider.id) ?? []}
-          full={shown.length <= MAX_FULL_CHIPS}
+          full={shown.length + Number(hasProjects) <= MAX_FULL_CHIPS}
           pressed={provider.id === filter.provider}
           onClick={() => onFilter({ ...filter, provider: provider.id === filter.provider ? null : provider.id })}
         />

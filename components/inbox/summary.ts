@@ -33,7 +33,8 @@ export function shownState({ state, reason }: Counted): ShownState {
   return reason === 'went_quiet' ? reason : state;
 }
 
-function urgency({ state, attention = 'none' }: Count): number {
+function urgency({ state, attention }: Count): number {
+  if (attention === undefined) return 0;
   return 2 * ATTENTIONS.indexOf(attention) + Number(state === 'running');
 }
 

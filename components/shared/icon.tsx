@@ -20,7 +20,7 @@ const PATHS = {
   muted: `${BELL}M2 2l12 12`,
   snooze: `${CIRCLE}M8 4.5V8l2.3 1.5`,
   rename: 'M2.5 13.5l.7-3.2 7.6-7.6 2.5 2.5-7.6 7.6ZM9.3 4.2l2.5 2.5',
-  batch: 'M1.5 8.5l3 3 6-7M8 11l.5.5 6-7',
+  batch: 'M2 6l6-3.5L14 6 8 9.5ZM2 10l6 3.5 6-3.5',
   pause: 'M5.5 3.5v9M10.5 3.5v9',
   play: 'M5 3v10l8-5Z',
   panel: 'M2 3h12v10H2ZM10 3v10',

@@ -1,8 +1,9 @@
 import { startTurn } from '../standins/chat/user';
 import { InboxPage } from '../ui/inbox-page';
+import { test } from '../ui/loopback';
 import { MIXED, showCrowd, showMixed } from '../ui/scene';
 import { chatsOn } from './support/chats';
-import { expect, test } from './support/fixtures';
+import { expect } from './support/fixtures';
 import { forge } from './support/forge';
 
 test('says what is watched while empty, then follows a thread live', async ({ stage, turnwatch }) => {
@@ -175,22 +176,23 @@ test('tells once when all are done, and acts on rows that finished under the key
 });
 
 test('drops the row of a closed tab that never reported, and shows quiet hours and a failed push', async ({
-  server,
+  serve,
   turnwatch,
 }) => {
   const inbox = await InboxPage.open(turnwatch, 'sidepanel.html');
   // The browser runs no script of ours in its error page.
-  await turnwatch.context.route('https://chatgpt.com/**', (route) => route.abort());
+  const origin = await serve((request) => request.socket.destroy());
+  await turnwatch.addSite(origin, 'opencode');
   const control = await turnwatch.control();
-  const tab = await control.evaluate(() => chrome.tabs.create({ url: 'https://chatgpt.com/', active: false }));
-  await expect(inbox.row('ChatGPT tab').getByRole('button', { name: 'Reload the tab' })).toBeVisible();
+  const tab = await control.evaluate((url) => chrome.tabs.create({ url, active: false }), origin);
+  await expect(inbox.row('OpenCode tab').getByRole('button', { name: 'Reload the tab' })).toBeVisible();
   await control.evaluate((id) => chrome.tabs.remove(id), tab.id);
   await expect(inbox.page.getByText('No chats open')).toBeVisible();
 
   const time = (hours) => new Date(Date.now() + hours * 3_600_000).toTimeString().slice(0, 5);
   await turnwatch.updateSettings({
     alerts: { quietHours: { enabled: true, from: time(-1), to: time(1) } },
-    push: { channel: 'webhook', url: `http://127.0.0.1:${server.port}/not-granted` },
+    push: { channel: 'webhook', url: `${origin}/hook` },
   });
   await turnwatch.send({ type: 'channel.test', channel: 'push' });
   await expect(inbox.notices).toContainText(/The last push failed.*Quiet hours: no alerts until/);
@@ -289,7 +291,7 @@ test('says when a site has changed, until its traffic is recognised again', asyn
   chats.site.configure({ unrecognisedWire: true });
   const drifted = await startTurn(chats.site, await turnwatch.open(chats.site.url));
   drifted.text('Working. ');
-  await turnwatch.expectRow({ state: 'running' });
+  await turnwatch.expectRow({ state: 'running', source: 'page' });
   drifted.finish();
   await turnwatch.expectRow({ state: 'completed' });
   chats.site.configure();

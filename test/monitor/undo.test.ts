@@ -86,6 +86,16 @@ it('offers no undo for an event that has passed, after ten minutes, or once titl
   }
 });
 
+it('offers no undo for a new chat that has since become another thread', async () => {
+  const background = new Background();
+  const tab = await background.open(1, '~new');
+  await tab.say(BEGUN);
+  await background.ask({ ...REQUESTS.mute, key: (await background.rows())[0].key });
+  await tab.send([{ kind: 'rename', thread: '~new', to: 'a' }]);
+  expect(await background.rows()).toMatchObject([{ threadId: 'a', actions: ['unmute', 'rename'] }]);
+  expect((await background.snapshot()).undo).toBeNull();
+});
+
 it('still says that it lost track of work that was marked unread', async () => {
   const background = new Background();
   const { key } = await withoutTab(background, 1, send('one', { phase: 'background' }));

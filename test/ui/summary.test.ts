@@ -8,6 +8,7 @@ const order = (...items) =>
 
 it('leads with the most urgent state, which one that was seen or dismissed is not', () => {
   expect(order(['waiting_for_user', 'user_action'], ['blocked', 'urgent_recovery'])[0]).toBe('blocked');
+  expect(order(['running'], ['blocked']), 'in the history').toEqual(['blocked', 'running']);
   expect(order(['blocked', 'none'], ['running', 'none'], ['unknown', 'informational'])).toEqual([
     'unknown',
     'running',

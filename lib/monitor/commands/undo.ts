@@ -7,7 +7,7 @@ import type { ThreadRecord } from '../record';
 import type { Stored } from '../storage/values';
 import { muteThread, renameThread } from './marking';
 
-type Parts = Pick<Monitor, 'threads' | 'clock' | 'session' | 'mutes'>;
+type Parts = Pick<Monitor, 'threads' | 'clock' | 'session' | 'mutes' | 'platform'>;
 
 /** One thread as it was. The ledger holds only the entry of `event`. */
 interface Before extends Pick<ThreadRecord, 'key' | 'name' | 'ledger'> {
@@ -32,18 +32,23 @@ function beforeOf(record: ThreadRecord, event: string | null): Before {
   return { key, name, event, ledger: { ...ledger, notes: ledger.notes.filter((entry) => entry.event === event) } };
 }
 
-/** A mark or a snooze is about one event. A thread that is not in memory has had no new one. */
-function stillApplying({ threads, clock }: Parts, entry: UndoEntry): Before[] {
-  if (clock.now >= entry.until) return [];
-  if (entry.action === 'mute' || entry.action === 'unmute' || entry.action === 'rename') return entry.before;
-  return entry.before.filter(({ key, event }) => {
-    const record = threads.get(key);
-    return !record || clock.conclude(record).event === event;
-  });
+/** The threads that are still there. A mark or a snooze is about one event, which must still be theirs. */
+async function stillApplying({ threads, clock, platform }: Parts, entry: UndoEntry): Promise<ThreadRecord[]> {
+  const keys = entry.before.map(({ key }) => key);
+  const unloaded = keys.filter((key) => !threads.get(key));
+  const stored = unloaded.length > 0 ? await platform.store.read(unloaded) : [];
+  const records = [...keys.flatMap((key) => threads.get(key) ?? []), ...stored];
+  if (entry.action === 'mute' || entry.action === 'unmute' || entry.action === 'rename') return records;
+  const events = new Map(entry.before.map(({ key, event }) => [key, event]));
+  return records.filter((record) => clock.conclude(record).event === events.get(record.key));
 }
 
-function lastApplying(parts: Parts): UndoEntry | undefined {
-  return stackOf(parts).value.findLast((entry) => stillApplying(parts, entry).length > 0);
+async function lastApplying(parts: Parts): Promise<{ entry: UndoEntry; records: ThreadRecord[] } | null> {
+  for (const entry of stackOf(parts).value.toReversed()) {
+    const records = parts.clock.now < entry.until ? await stillApplying(parts, entry) : [];
+    if (records.length > 0) return { entry, records };
+  }
+  return null;
 }
 
 /** Runs a command on these threads, and remembers those that it changed as they were. */
@@ -76,26 +81,22 @@ async function restore(parts: Parts, action: RowAction, { key, name, event, ledg
 }
 
 export async function undo(parts: Parts): Promise<void> {
-  const entry = lastApplying(parts);
-  if (!entry) return;
+  const last = await lastApplying(parts);
+  if (!last) return;
+  const { entry, records } = last;
   const stack = stackOf(parts);
   stack.value = stack.value.slice(0, stack.value.indexOf(entry));
-  for (const before of stillApplying(parts, entry)) await restore(parts, entry.action, before);
+  const keys = new Set(records.map(({ key }) => key));
+  for (const before of entry.before) if (keys.has(before.key)) await restore(parts, entry.action, before);
 }
 
 /** What `undo` would take back. */
-export async function undoable(parts: Parts & Pick<Monitor, 'platform'>): Promise<Undoable | null> {
-  const entry = lastApplying(parts);
-  if (!entry) return null;
-  const keys = stillApplying(parts, entry).map(({ key }) => key);
-  const [only] = keys.length === 1 ? keys : [];
-  const record = only && (parts.threads.get(only) ?? (await parts.platform.store.read([only]))[0]);
-  return {
-    action: entry.action,
-    until: entry.until,
-    count: keys.length,
-    title: record ? identityOf(record).title : null,
-  };
+export async function undoable(parts: Parts): Promise<Undoable | null> {
+  const last = await lastApplying(parts);
+  if (!last) return null;
+  const { action, until } = last.entry;
+  const [first, second] = last.records;
+  return { action, until, count: last.records.length, title: first && !second ? identityOf(first).title : null };
 }
 
 export function forgetUndo(parts: Pick<Parts, 'session'>): void {
