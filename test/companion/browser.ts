@@ -16,6 +16,7 @@ export interface CompanionStage extends Stage {
 }
 
 interface Options {
+  args?: string[];
   headed?: boolean;
   /** How far the user has come. By default the companion is connected. */
   setUp?: 'nothing' | 'permitted' | 'connected';
@@ -51,14 +52,14 @@ export async function connectCompanion({ turnwatch, home }: CompanionStage): Pro
 }
 
 export async function withCompanion(
-  { headed, setUp = 'connected' }: Options,
+  { headed, args, setUp = 'connected' }: Options,
   use: (stage: CompanionStage) => Promise<void>,
 ): Promise<void> {
   const home = new Home(COMPANION_BUILD);
   try {
     const build = setUp === 'nothing' ? CHROME_BUILD : copyWithPermission(CHROME_BUILD, home.at('extension'));
     const env = { ...home.env, ...(headed ? desktopVariables() : {}) };
-    await withTurnwatch({ headed, build, env }, async (turnwatch, server) => {
+    await withTurnwatch({ headed, args, build, env }, async (turnwatch, server) => {
       const stage = { turnwatch, server, home };
       if (setUp === 'connected') await connectCompanion(stage);
       await use(stage);
