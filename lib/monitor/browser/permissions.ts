@@ -11,10 +11,11 @@ export const permissions: HostPermissions = {
   release: (pattern) => remove({ origins: [pattern] }),
   async releaseAll() {
     const { host_permissions: builtIn = [], optional_permissions: optional = [] } = browser.runtime.getManifest();
-    const { origins = [] } = await browser.permissions.getAll();
+    const { origins = [], data_collection } = await browser.permissions.getAll();
     await Promise.all([
       ...origins.filter((origin) => !builtIn.includes(origin)).map((origin) => remove({ origins: [origin] })),
       ...optional.map((name) => remove({ permissions: [name as browser.Manifest.OptionalPermission] })),
+      data_collection && remove({ data_collection }),
     ]);
   },
 };
