@@ -1,5 +1,5 @@
 /** Decides whether a thread is in the list, and whether it stays in memory. Pure. */
-import { attentionOf, entryFor, isSnoozed } from '../alerts/ledger';
+import { attentionOf, entryFor, isMarkedUnread, isSnoozed } from '../alerts/ledger';
 import { isProvisional } from '../messages/signals';
 import type { Conclusion } from '../model/conclude';
 import { earliest } from '../model/time';
@@ -52,7 +52,8 @@ function reasonToList(input: ListingInput): Listing['listedAs'] {
   if (isOpen) return 'open';
   if (attentionOf(conclusion, ledger, now) !== 'none') return 'needs_attention';
   if (isUnfinished(input)) return 'unfinished';
-  if (isSnoozed(ledger, conclusion.event, now) && conclusion.attention !== 'none') return 'snoozed';
+  const mayReturn = conclusion.attention !== 'none' || isMarkedUnread(entryFor(ledger, conclusion.event));
+  if (isSnoozed(ledger, conclusion.event, now) && mayReturn) return 'snoozed';
   return recentUntil(input) === null ? null : 'recent';
 }
 

@@ -219,6 +219,16 @@ describe('a snooze', () => {
     expect([app.badge, app.titles.length]).toEqual([1, 2]);
   });
 
+  it('keeps listed a row that wants attention only for being unread', async () => {
+    const { app, tab, act } = await withTabs(BEGUN);
+    await tab.close();
+    await act('a', 'thread.mark', { as: 'unread' });
+    await act('a', 'thread.snooze', { until: Date.now() + HOUR });
+    expect([await app.states(), app.badge]).toEqual([{ a: 'unknown: tab_closed' }, 0]);
+    await app.wait(HOUR);
+    expect(app.badge).toBe(1);
+  });
+
   it('that is taken back restores the badge, quietly', async () => {
     const { app, act } = await withTabs(DONE);
     for (const until of [Date.now() + HOUR, null]) await act('a', 'thread.snooze', { until });

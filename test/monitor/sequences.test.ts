@@ -104,7 +104,11 @@ const ACTIONS = {
   freeze: (day, { tab }) => day.app.monitor.step(() => day.app.tabs.lifecycle.tabStopped(tab, 'frozen')),
   see: (day, { thread }) => day.request('thread.mark', thread, { as: 'seen' }).then(() => ({ seen: thread })),
   dismiss: (day, { thread }) => day.request('thread.mark', thread, { as: 'dismissed' }).then(() => thread),
-  unread: (day, { thread }) => day.request('thread.mark', thread, { as: 'unread' }),
+  async unread(day, { thread }) {
+    // The network's return revokes "offline", whatever the user has marked on it.
+    const isOffline = (await day.app.states())[thread] === 'unknown: offline';
+    if (!isOffline) await day.request('thread.mark', thread, { as: 'unread' });
+  },
   snooze: (day, { thread }) => day.request('thread.snooze', thread, { until: Date.now() + 2 * MINUTE }),
   unsnooze: (day, { thread }) => day.request('thread.snooze', thread, { until: null }),
   mute: (day, { thread, tab }) => day.request('thread.mute', thread, { muted: tab === 0 }),
