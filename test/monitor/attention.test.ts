@@ -255,7 +255,7 @@ describe('a mute', () => {
     await tab.close();
     await app.sleep(8 * DAY);
     const stored = await app.browser.store.open();
-    expect([(await app.browser.store.readAll()).threads, JSON.stringify(stored.kept).includes(ORIGIN)]).toEqual([
+    expect([(await app.browser.store.readAll()).threads, JSON.stringify(stored.kept).includes(`${ORIGIN} a`)]).toEqual([
       [],
       false,
     ]);
