@@ -5,8 +5,10 @@ import { startServer } from '../../test/standins/server';
 import { ensureBrowser } from '../browser/install';
 import { npm } from '../npm.js';
 import { agents } from './rows/agents';
+import { historyLoad } from './rows/history-load';
 import { idle } from './rows/idle';
 import { asleep, awake } from './rows/latency';
+import { LEVEL_ROWS } from './rows/levels';
 import { longTurn } from './rows/long-turn';
 import { history, observation, popup } from './rows/many-threads';
 import { load } from './rows/page-load';
@@ -23,6 +25,8 @@ const ROWS: Record<string, Row> = {
   load,
   cpu,
   chatter,
+  ...LEVEL_ROWS,
+  'history-load': historyLoad,
   idle,
   observation,
   history,

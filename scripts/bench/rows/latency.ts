@@ -1,9 +1,8 @@
 /** From the server's write of the terminal event to the notification, with the tab hidden. */
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import { ChatGptStandIn } from '../../../test/standins/chatgpt/site';
 import type { Bench, Result } from '../support/bench';
-import { startTurn } from '../support/chat';
+import { readByAdapter } from '../support/chat';
 import type { Contestant } from '../support/contestant';
 import { until } from '../support/devtools';
 import { atMost, median, spread } from '../support/figures';
@@ -14,8 +13,14 @@ const QUIET_MS = 1200;
 /** For a stopped worker's process to go. */
 const COOL_MS = 300;
 
-async function latency(bench: Bench, worker: 'awake' | 'asleep', rounds: number): Promise<Result[]> {
-  const site = new ChatGptStandIn();
+export const AWAKE_ROUNDS = 19;
+
+export async function latency(
+  bench: Bench,
+  worker: 'awake' | 'asleep',
+  rounds: number,
+  { site, startTurn, afterTurn } = readByAdapter(),
+): Promise<Result[]> {
   const probe = new EventEmitter();
   bench.server.mount(site);
   bench.server.mount({
@@ -48,6 +53,8 @@ async function latency(bench: Bench, worker: 'awake' | 'asleep', rounds: number)
     return { called: calledAt - sentAt, raised: raisedAt - sentAt };
   });
 
+  await afterTurn?.(ours);
+
   const compare = (moment: 'called' | 'raised') => {
     const theirs = forwarder.map((sample) => sample[moment]);
     const ours = turnwatch.map((sample) => sample[moment]);
@@ -64,5 +71,5 @@ async function latency(bench: Bench, worker: 'awake' | 'asleep', rounds: number)
   ];
 }
 
-export const awake = (bench: Bench) => latency(bench, 'awake', 19);
+export const awake = (bench: Bench) => latency(bench, 'awake', AWAKE_ROUNDS);
 export const asleep = (bench: Bench) => latency(bench, 'asleep', 13);

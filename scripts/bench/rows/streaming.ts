@@ -1,8 +1,7 @@
 /** What a reply costs while it streams into a long thread in the front tab. */
 import { part } from '../../../test/standins/chat/user';
-import { ChatGptStandIn } from '../../../test/standins/chatgpt/site';
 import type { Bench, Result } from '../support/bench';
-import { startTurn, streamWords } from '../support/chat';
+import { readByAdapter, streamWords } from '../support/chat';
 import { atMost, figure, median, spread } from '../support/figures';
 
 const MESSAGES = 500;
@@ -14,8 +13,7 @@ const COUNT_LONG_TASKS = `globalThis.longTasks = 0;
 
 const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
-export async function cpu(bench: Bench): Promise<Result[]> {
-  const site = new ChatGptStandIn();
+export async function cpu(bench: Bench, { site, startTurn, afterTurn } = readByAdapter()): Promise<Result[]> {
   bench.server.mount(site);
   const browsers = await bench.launch('none', 'forwarder', 'turnwatch');
   const [none, forwarder, turnwatch] = await bench.interleave(browsers, 5, async (browser) => {
@@ -32,6 +30,7 @@ export async function cpu(bench: Bench): Promise<Result[]> {
     const longTasks = await tab.evaluate('longTasks');
     const reply = await tab.evaluate((all) => [...document.querySelectorAll(all)].at(-1)?.textContent, part('reply'));
     if (!reply?.includes(`word${DELTAS}`)) throw new Error('The reply was not drawn');
+    if (browser.kind === 'turnwatch') await afterTurn?.(browser);
     await tab.close();
     return { ms, longTasks };
   });
@@ -56,8 +55,7 @@ export async function cpu(bench: Bench): Promise<Result[]> {
   ];
 }
 
-export async function chatter(bench: Bench): Promise<Result[]> {
-  const site = new ChatGptStandIn();
+export async function chatter(bench: Bench, { site, startTurn, afterTurn } = readByAdapter()): Promise<Result[]> {
   bench.server.mount(site);
   const [browser] = await bench.launch('turnwatch');
   const turn = await startTurn(site, await browser.open(site.preload(2)));
@@ -69,6 +67,8 @@ export async function chatter(bench: Bench): Promise<Result[]> {
   await streamWords(turn, bench.isQuick ? 200 : 500, 20);
   const after = await worker.evaluate('counts');
   const seconds = (performance.now() - start) / 1000;
+  turn.finish();
+  await afterTurn?.(browser);
 
   const names = { messages: 'Messages', databaseWrites: 'Database writes', sessionWrites: 'Session storage writes' };
   return Object.entries(names).map(([name, label]) => {
