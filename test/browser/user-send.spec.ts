@@ -72,6 +72,10 @@ const SHADOW = `<div id="host"></div><script>host.attachShadow({ mode: 'open' })
 const SENDS = {
   'Enter in a textarea': [TEXTAREA, pressEnter],
   'Enter in a text input': [`<input ${FIELD}>`, pressEnter],
+  'Enter that submits a form': [
+    '<form onsubmit="send(field); return false"><input id="field"><button hidden></button></form>',
+    pressEnter,
+  ],
   'Enter in a rich editor': [`<div contenteditable ${FIELD}></div>`, pressEnter],
   'Enter in a shadow root': [SHADOW, pressEnter],
   'Enter in a composer that is then replaced': [
