@@ -15,7 +15,7 @@ const selectors = {
   /** The copy button, which only a turn's last text has. After a Stop, a divider follows its row. */
   copy: '[data-slot="text-part-copy-wrapper"]',
   /** Background work, which may be a server that never exits. */
-  background2: '[data-component="session-activity-chip"]',
+  background2: '[data-slot="session-activity-chip"]',
   permission: '[data-component="dock-prompt"][data-kind="permission"]',
   question: '[data-component="dock-prompt"][data-kind="question"]',
   /** The link back, in the heading of a sub-agent's own page. */

@@ -5,6 +5,6 @@ export const slot = (name: string) => `<div data-slot="${name}"></div>`;
 export const row = (kind: string, inner = '', id = 'msg_1') =>
   `<div data-timeline-row="${kind}" data-message-id="${id}">${inner}</div>`;
 export const COMPOSER_2 = '<div data-component="composer-editor"></div>';
-export const CHIP = '<button data-component="session-activity-chip"></button>';
+export const CHIP = '<button data-slot="session-activity-chip"></button>';
 export const submit2 = (icon: string) =>
   `<button data-action="composer-submit"><svg><use href="#opencode-v2-icon-${icon}"></use></svg></button>`;

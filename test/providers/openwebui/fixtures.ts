@@ -328,6 +328,10 @@ export default {
       match: '<form><button aria-label="Stop"></button></form>',
       lookAlike: '<button aria-label="Stop"></button>',
     },
+    errorBox: {
+      match: '<div class="items-start rounded-2xl bg-black/[0.03]"><svg></svg></div>',
+      lookAlike: '<div class="items-start rounded-2xl"><svg></svg></div>',
+    },
     composer: { match: '<div id="chat-input"></div>', lookAlike: '<div id="chat-input-container"></div>' },
   },
 } satisfies ProviderFixtures;

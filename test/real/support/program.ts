@@ -8,6 +8,8 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 
 const LOG_KEPT = 4000;
+/** A Python server compiles its modules on its first start. */
+const START_TIMEOUT_MS = 180_000;
 
 export interface Launch {
   command: string;
@@ -16,6 +18,7 @@ export interface Launch {
   env?: Record<string, string>;
   /** Answers with success once the server is ready. */
   healthPath: string;
+  healthHeaders?: Record<string, string>;
 }
 
 /** Returns the server's origin. */
@@ -61,7 +64,9 @@ export class Program {
       });
     }
     await once(child, 'spawn');
-    await expect.poll(async () => !this.#isRunning || (await this.#isHealthy()), { timeout: 60_000 }).toBe(true);
+    await expect
+      .poll(async () => !this.#isRunning || (await this.#isHealthy()), { timeout: START_TIMEOUT_MS })
+      .toBe(true);
     if (!this.#isRunning) throw new Error(`${command} exited at once:\n${log}`);
   }
 
@@ -79,7 +84,8 @@ export class Program {
 
   /** A request made while a server starts may never be answered. */
   #isHealthy(): Promise<boolean> {
-    return fetch(this.origin + this.#launch.healthPath, { signal: AbortSignal.timeout(2000) }).then(
+    const { healthPath, healthHeaders: headers } = this.#launch;
+    return fetch(this.origin + healthPath, { headers, signal: AbortSignal.timeout(2000) }).then(
       (response) => response.ok,
       () => false,
     );
