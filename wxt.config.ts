@@ -1,11 +1,14 @@
 import { defineConfig } from 'wxt';
 import { FIREFOX_EXTENSION_ID } from './lib/messages/companion';
 import { matchPatterns, SITES } from './lib/providers/registry';
+import { PUSH_DATA_TYPES } from './lib/settings/push';
 import { OUT_DIR } from './scripts/build-folder';
 
 const PERMISSIONS = ['storage', 'unlimitedStorage', 'notifications', 'alarms', 'idle', 'scripting', 'activeTab'];
 
 const CHROME = {
+  // The first to tell that a tab is frozen. docs/releasing.md lists the next newest features in use.
+  minimum_chrome_version: '132',
   permissions: [...PERMISSIONS, 'offscreen', 'sidePanel'],
   optional_permissions: ['power', 'nativeMessaging'],
 };
@@ -13,11 +16,13 @@ const CHROME = {
 const FIREFOX = {
   permissions: PERMISSIONS,
   optional_permissions: ['nativeMessaging'],
+  // Firefox's default adds `upgrade-insecure-requests`, which keeps a push from an `http://` server on the local network.
+  content_security_policy: { extension_pages: "script-src 'self'; object-src 'self'" },
   browser_specific_settings: {
     gecko: {
       id: FIREFOX_EXTENSION_ID,
       strict_min_version: '140.0',
-      data_collection_permissions: { required: ['none'] },
+      data_collection_permissions: { required: ['none'], optional: [...PUSH_DATA_TYPES] },
     },
   },
 };

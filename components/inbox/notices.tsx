@@ -7,6 +7,7 @@ import { useNow } from '../shared/clock';
 import { Button } from '../shared/controls';
 import { isPaused, pauseRequest } from '../shared/pause';
 import { providerById } from '../shared/providers';
+import { usePushTrouble } from '../shared/push-failure';
 import { hostOf, t } from '../shared/text';
 import { clockTime, timeOfDay } from '../shared/time';
 import { Banner } from './banner';
@@ -59,14 +60,18 @@ function Batch({ threads }: Pick<Snapshot, 'threads'>): VNode | null {
   );
 }
 
-function FailedPush({ pushFailure, settings }: Pick<Snapshot, 'pushFailure' | 'settings'>): VNode | null {
-  if (!pushFailure || settings.push.channel === 'off') return null;
-  const { at, status } = pushFailure;
-  const text =
-    status === null ? t('push_failed_silent', clockTime(at)) : t('push_failed_status', clockTime(at), status);
+function FailedPush(snapshot: Pick<Snapshot, 'pushFailure' | 'settings'>): VNode | null {
+  const { attempt } = useInbox();
+  const trouble = usePushTrouble(snapshot);
+  if (!trouble) return null;
+  const { text, grant } = trouble;
   return (
     <Banner warning text={text}>
-      <OptionsButton section="push">{t('options')}</OptionsButton>
+      {grant ? (
+        <Button onClick={() => attempt(grant)}>{t('site_grant')}</Button>
+      ) : (
+        <OptionsButton section="push">{t('options')}</OptionsButton>
+      )}
     </Banner>
   );
 }

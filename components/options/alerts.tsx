@@ -11,11 +11,13 @@ import { t } from '../shared/text';
 import { clockTime, duration, UNIT_MS } from '../shared/time';
 import { useAttempt } from '../shared/use-attempt';
 import { Card, Line } from './field';
+import { QuietTimes } from './quiet-hours';
 import { Choice, Text, Toggle, Volume } from './settings';
 
 const KINDS_WITH_SOUND = ['needs_you', 'finished', 'blocked', 'went_quiet'] as const;
 const SILENT_DELIVERIES: Delivery[] = ['notification', 'neither'];
 const REMINDERS = [null, ...[2, 5, 10, 30, 60].map((minutes) => minutes * UNIT_MS.minute)];
+const SHORT_TURNS = [null, ...[10, 30, 60, 120, 300].map((seconds) => seconds * UNIT_MS.second)];
 
 function deliveriesFor(kind: AlertKind): readonly Delivery[] {
   return KINDS_WITH_SOUND.some((audible) => audible === kind) ? DELIVERIES : SILENT_DELIVERIES;
@@ -38,6 +40,20 @@ function Pause({ until }: { until: number | null }): VNode {
   );
 }
 
+function SoundSamples(): VNode {
+  const [attempt, error] = useAttempt();
+  return (
+    <Line label={t('option_listen')}>
+      {KINDS_WITH_SOUND.map((kind) => (
+        <Button key={kind} onClick={() => attempt(() => send({ type: 'channel.test', channel: 'sound', kind }))}>
+          {t(`alert_${kind}`)}
+        </Button>
+      ))}
+      <ErrorText>{error}</ErrorText>
+    </Line>
+  );
+}
+
 export function Alerts({ snapshot: { providers, settings } }: { snapshot: Snapshot }): VNode {
   return (
     <>
@@ -48,10 +64,18 @@ export function Alerts({ snapshot: { providers, settings } }: { snapshot: Snapsh
             key={kind}
             path={`alerts.kinds.${kind}`}
             label={t(`alert_${kind}`)}
+            hint={kind === 'went_quiet' ? t('option_went_quiet_hint') : undefined}
             choices={deliveriesFor(kind)}
             nameOf={deliveryName}
           />
         ))}
+        <Choice
+          path="alerts.minTurnMs"
+          label={t('option_min_turn')}
+          hint={t('option_min_turn_hint')}
+          choices={SHORT_TURNS}
+          nameOf={(ms) => (ms === null ? t('option_min_turn_off') : t('option_shorter_than', duration(ms)))}
+        />
         <details>
           <summary>{t('option_by_provider')}</summary>
           <p class="hint">{t('option_by_provider_hint')}</p>
@@ -82,26 +106,22 @@ export function Alerts({ snapshot: { providers, settings } }: { snapshot: Snapsh
         <Line label={t('option_test')} hint={t('test_hidden_hint')}>
           <TestButton channel="notification">{t('test_notification')}</TestButton>
         </Line>
+        {!import.meta.env.FIREFOX && settings.alerts.keepAskOnScreen && (
+          <Line label={t('option_test')} hint={t('test_staying_hint')}>
+            <TestButton channel="notification" kind="needs_you">
+              {t('test_staying')}
+            </TestButton>
+          </Line>
+        )}
       </Card>
       <Card label={t('options_sound')}>
         <Volume />
-        <Line label={t('option_listen')}>
-          {KINDS_WITH_SOUND.map((kind) => (
-            <TestButton key={kind} channel="sound" kind={kind}>
-              {t(`alert_${kind}`)}
-            </TestButton>
-          ))}
-        </Line>
+        <SoundSamples />
       </Card>
       <Card label={t('options_quiet')} hint={t('options_quiet_hint')}>
         <Pause until={settings.alerts.pausedUntil} />
         <Toggle path="alerts.quietHours.enabled" label={t('option_quiet_hours')} />
-        {settings.alerts.quietHours.enabled && (
-          <>
-            <Text path="alerts.quietHours.from" time label={t('option_quiet_from')} rule={t('rule_time')} />
-            <Text path="alerts.quietHours.to" time label={t('option_quiet_to')} rule={t('rule_time')} />
-          </>
-        )}
+        {settings.alerts.quietHours.enabled && <QuietTimes />}
       </Card>
     </>
   );

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { send } from '../../lib/messages/client';
 import { PHASES } from '../../lib/model/vocabulary';
 import { DEFAULT_SETTINGS } from '../../lib/settings/settings';
@@ -15,8 +16,7 @@ function restoreClocks(): Promise<unknown> {
   return send({ type: 'settings.update', patch: { stallAfterMs, expireAfterMs, graceMs, notifyAfterMs } });
 }
 
-export function Clocks(): VNode {
-  const [attempt, error] = useAttempt();
+function ClockFields(): VNode {
   return (
     <>
       <Card label={t('options_stall')} hint={t('options_stall_hint')}>
@@ -35,7 +35,22 @@ export function Clocks(): VNode {
         <Duration path="graceMs.reconnect" label={t('option_reconnect')} />
         <Duration path="graceMs.offline" label={t('option_offline')} />
       </Card>
-      <Button onClick={() => attempt(restoreClocks)}>{t('option_restore_clocks')}</Button>
+    </>
+  );
+}
+
+export function Clocks(): VNode {
+  const [attempt, error] = useAttempt();
+  const [restores, setRestores] = useState(0);
+  async function restore(): Promise<void> {
+    await restoreClocks();
+    setRestores(restores + 1);
+  }
+  // New fields, so that no refused value or its error is left.
+  return (
+    <>
+      <ClockFields key={restores} />
+      <Button onClick={() => attempt(restore)}>{t('option_restore_clocks')}</Button>
       <ErrorText>{error}</ErrorText>
     </>
   );

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import { ErrorText } from '../shared/controls';
+import { t } from '../shared/text';
 
 export interface Labelled {
   label: string;
@@ -36,6 +37,10 @@ export function Field({ label, hint, error = null, children }: FieldProps): VNod
   );
 }
 
+export function UnsavedHint({ shown }: { shown: boolean }): VNode | null {
+  return shown ? <span class="hint unsaved">{t('option_enter_saves')}</span> : null;
+}
+
 /** A line of the page whose controls name themselves. */
 export function Line({ label, hint, children }: Labelled & { children?: ComponentChildren }): VNode {
   return (
@@ -61,6 +66,7 @@ export function Card({ label, hint, children }: Partial<Labelled> & { children: 
 
 interface SelectProps<Value> extends Partial<ControlProps> {
   'aria-label'?: string;
+  class?: string;
   value: Value;
   choices: readonly Value[];
   nameOf(choice: NoInfer<Value>): string;

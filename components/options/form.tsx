@@ -19,7 +19,8 @@ export function Address({ onEdit, ...input }: AddressProps): VNode {
   return (
     <input
       {...input}
-      class="address"
+      class="wide"
+      autocomplete="off"
       inputMode="url"
       spellcheck={false}
       onInput={(event) => onEdit(event.currentTarget.value)}

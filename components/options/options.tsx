@@ -1,4 +1,5 @@
 import type { FunctionComponent, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Snapshot } from '../../lib/messages/views';
 import { ErrorText } from '../shared/controls';
 import { type MessageKey, t } from '../shared/text';
@@ -13,7 +14,12 @@ import { Sites } from './sites';
 import { SettingsContext } from './use-setting';
 import './options.css';
 
-const SECTIONS: { id: string; title: MessageKey; Body: FunctionComponent<{ snapshot: Snapshot }> }[] = [
+interface SectionProps {
+  snapshot: Snapshot;
+  onDeleted(): void;
+}
+
+const SECTIONS: { id: string; title: MessageKey; Body: FunctionComponent<SectionProps> }[] = [
   { id: 'sites', title: 'options_sites', Body: Sites },
   { id: 'agents', title: 'options_agents', Body: Agents },
   { id: 'alerts', title: 'options_alerts', Body: Alerts },
@@ -25,13 +31,19 @@ const SECTIONS: { id: string; title: MessageKey; Body: FunctionComponent<{ snaps
 
 function Sections({ snapshot }: { snapshot: Snapshot }): VNode {
   const storage = snapshot.notices.find((notice) => notice.kind === 'storage');
+  // Deleting all data starts the other sections afresh, without what was typed in them.
+  const [deletions, setDeletions] = useState(0);
   return (
     <SettingsContext.Provider value={snapshot.settings}>
       <ErrorText>{storage ? t(`storage_${storage.problem}`) : null}</ErrorText>
       {SECTIONS.map(({ id, title, Body }) => (
         <section key={id} id={id} aria-label={t(title)}>
           <h2>{t(title)}</h2>
-          <Body snapshot={snapshot} />
+          <Body
+            key={id === 'privacy' ? 0 : deletions}
+            snapshot={snapshot}
+            onDeleted={() => setDeletions(deletions + 1)}
+          />
         </section>
       ))}
     </SettingsContext.Provider>

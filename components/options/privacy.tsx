@@ -7,10 +7,19 @@ import { useAttempt } from '../shared/use-attempt';
 import { Card, Line } from './field';
 import { Toggle } from './settings';
 
-function DeleteData(): VNode {
+interface PrivacyProps {
+  onDeleted(): void;
+}
+
+function DeleteData({ onDeleted }: PrivacyProps): VNode {
   const [step, setStep] = useState<'offered' | 'asking' | 'done'>('offered');
   const [attempt, error] = useAttempt();
   const asking = step === 'asking';
+  async function deleteAll(): Promise<void> {
+    await send({ type: 'data.delete' });
+    setStep('done');
+    onDeleted();
+  }
   // The first button becomes "Cancel" in the same place, so a double click deletes nothing.
   return (
     <Line label={t(asking ? 'delete_question' : 'delete_all')} hint={t('delete_hint')}>
@@ -18,7 +27,7 @@ function DeleteData(): VNode {
         {step === 'done' && t('delete_done')}
       </span>
       {asking && (
-        <Button look="danger" onClick={() => attempt(() => send({ type: 'data.delete' }).then(() => setStep('done')))}>
+        <Button look="danger" onClick={() => attempt(deleteAll)}>
           {t('delete_confirm')}
         </Button>
       )}
@@ -30,11 +39,11 @@ function DeleteData(): VNode {
   );
 }
 
-export function Privacy(): VNode {
+export function Privacy({ onDeleted }: PrivacyProps): VNode {
   return (
     <Card hint={`${t('privacy_read')} ${t('privacy_kept')} ${t('privacy_sent')}`}>
       <Toggle path="titles" label={t('option_titles')} hint={t('option_titles_hint')} />
-      <DeleteData />
+      <DeleteData onDeleted={onDeleted} />
     </Card>
   );
 }

@@ -1,114 +1,124 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { RefusedError } from '../../lib/messages/client';
+import { useEffect, useState } from 'preact/hooks';
+import { RefusedError, send } from '../../lib/messages/client';
 import type { Snapshot } from '../../lib/messages/views';
+import type { PushDestination } from '../../lib/settings/push';
 import type { PublicSettings } from '../../lib/settings/settings';
-import { hostPattern, parseSiteAddress } from '../../lib/settings/site-address';
-import { requestHosts } from '../shared/access';
+import { hostPattern } from '../../lib/settings/site-address';
 import { Button, ErrorText } from '../shared/controls';
-import { TestButton } from '../shared/test-button';
+import { requestPushAccess, usePushTrouble } from '../shared/push-failure';
+import { SendButton } from '../shared/test-button';
 import { t } from '../shared/text';
-import { dateAndTime } from '../shared/time';
 import { useAttempt } from '../shared/use-attempt';
 import { Duration } from './duration';
-import { Card, Field, Line, Select } from './field';
-import { Address, Form } from './form';
+import { Card, Line } from './field';
+import { Form } from './form';
+import { blankDraft, type Fault, findFault, toPatch } from './push-draft';
+import { PushFields } from './push-fields';
 import { Toggle } from './settings';
 import { saveSetting } from './use-setting';
 
-const CHANNELS = ['ntfy', 'webhook'] as const;
-const EXAMPLES = { ntfy: 'https://ntfy.sh/your-topic', webhook: 'https://example.com/hook' };
-
-function originOf(url: string): string | null {
-  const address = parseSiteAddress(url);
-  return 'origin' in address && URL.parse(url)?.origin === address.origin ? address.origin : null;
+/** This form cannot save itself as the tab closes, so the browser asks whether to leave. */
+function useLeaveWarning(isUnsaved: boolean): void {
+  useEffect(() => {
+    if (!isUnsaved) return;
+    const warn = (event: Event): void => event.preventDefault();
+    window.addEventListener('beforeunload', warn);
+    return () => window.removeEventListener('beforeunload', warn);
+  }, [isUnsaved]);
 }
 
-function pushFailureText(failure: Snapshot['pushFailure']): string | null {
-  if (!failure) return null;
-  const when = dateAndTime(failure.at);
-  return failure.status === null ? t('push_failed_silent', when) : t('push_failed_status', when, failure.status);
+/** A push that fails is told by `Trouble`, in the user's language. */
+async function sendTestPush(): Promise<boolean> {
+  try {
+    await send({ type: 'channel.test', channel: 'push' });
+    return true;
+  } catch (failure) {
+    if (failure instanceof RefusedError) return false;
+    throw failure;
+  }
 }
 
 /** Saved as a whole, by a button, since the browser asks for the host only on a gesture. */
-function Destination({ push }: { push: PublicSettings['push'] }): VNode {
-  const on = push.channel !== 'off';
-  const [channel, setChannel] = useState<(typeof CHANNELS)[number]>(push.channel === 'off' ? 'ntfy' : push.channel);
-  const [url, setUrl] = useState(push.url);
-  const [token, setToken] = useState('');
+function Destination({ saved }: { saved: PublicSettings['push'] }): VNode {
+  const [edited, setEdited] = useState<PushDestination | null>(null);
+  const [fault, setFault] = useState<Fault | null>(null);
+  const [editCount, setEditCount] = useState(0);
   const [attempt, error] = useAttempt();
-  const origin = originOf(url);
-  // A token is for the server that it was given for.
-  const keepsToken = push.hasToken && origin === originOf(push.url);
-  const errorOf = (rule: string): string | null => (error === rule ? error : null);
+  const draft = edited ?? blankDraft(saved);
+  const isOn = saved.channel !== 'off';
+  const isUnsaved =
+    JSON.stringify(draft) !== JSON.stringify(blankDraft(saved, draft.service)) || draft.service !== saved.service;
+  useLeaveWarning(isUnsaved);
 
-  async function save(): Promise<void> {
-    if (origin === null) throw new RefusedError(t('rule_push_url'));
-    if (channel === 'ntfy' && new URL(url).pathname === '/') throw new RefusedError(t('rule_push_topic'));
-    if (/[^ -~]/.test(token)) throw new RefusedError(t('rule_push_token'));
-    await requestHosts([hostPattern(origin)]);
-    await saveSetting('push', { channel, url, ...(token === '' && keepsToken ? {} : { token }) });
-    setToken('');
+  function edit(next: PushDestination): void {
+    setEdited(next);
+    setFault(null);
+    setEditCount(editCount + 1);
   }
 
-  const urlError = errorOf(t('rule_push_url')) ?? errorOf(t('rule_push_topic'));
-  const tokenError = errorOf(t('rule_push_token'));
+  async function save(): Promise<boolean> {
+    const found = findFault(draft, saved);
+    setFault(found);
+    if (found) return false;
+    const patch = toPatch(draft, saved);
+    await requestPushAccess(hostPattern(new URL(patch.url ?? saved.url).origin));
+    await saveSetting('push', patch);
+    setEdited((last) => (last === edited ? null : last));
+    return true;
+  }
+
+  const savedHint = isOn ? `${t(`channel_${saved.service}`)} · ${saved.url}` : t('push_off_hint');
   return (
     <Form onSubmit={() => attempt(save)}>
-      <Field label={t('push_channel')}>
-        {(control) => (
-          <Select
-            {...control}
-            value={channel}
-            choices={CHANNELS}
-            nameOf={(name) => t(`channel_${name}`)}
-            onChoose={setChannel}
-          />
-        )}
-      </Field>
-      <Field label={t('push_url')} error={urlError}>
-        {(control) => <Address {...control} placeholder={EXAMPLES[channel]} value={url} onEdit={setUrl} />}
-      </Field>
-      <Field label={t('push_token')} hint={t('push_token_hint')} error={tokenError}>
-        {(control) => (
-          <>
-            {keepsToken && (
-              <Button look="link" onClick={() => attempt(() => saveSetting('push.token', ''))}>
-                {t('push_token_remove')}
-              </Button>
-            )}
-            <input
-              {...control}
-              type="password"
-              autocomplete="off"
-              placeholder={keepsToken ? t('push_token_saved') : undefined}
-              value={token}
-              onInput={(event) => setToken(event.currentTarget.value)}
-            />
-          </>
-        )}
-      </Field>
-      <Line label={t(on ? 'push_on' : 'push_off')} hint={on ? push.url : t('push_off_hint')}>
-        {on && <Button onClick={() => attempt(() => saveSetting('push.channel', 'off'))}>{t('turn_off')}</Button>}
-        <Button look="primary">{t(on ? 'save' : 'turn_on')}</Button>
+      <PushFields
+        draft={draft}
+        saved={saved}
+        fault={fault}
+        onEdit={edit}
+        onRemoveToken={() => attempt(() => saveSetting('push.token', ''))}
+      />
+      <Line label={t(isOn ? 'push_on' : 'push_off')} hint={savedHint}>
+        <span class="hint" role="status">
+          {isUnsaved && t('push_unsaved')}
+        </span>
+        {isOn && <Button onClick={() => attempt(() => saveSetting('push.channel', 'off'))}>{t('turn_off')}</Button>}
+        <Button look="primary">{t(isOn ? 'save' : 'turn_on')}</Button>
       </Line>
-      <ErrorText>{!urlError && !tokenError && error}</ErrorText>
+      <ErrorText>{error}</ErrorText>
+      <Line label={t('option_test')} hint={t('push_test_hint')}>
+        {/* The key clears a "Sent" that was about other values. */}
+        <SendButton key={editCount} onSend={async () => (await save()) && sendTestPush()}>
+          {t('test_push')}
+        </SendButton>
+      </Line>
     </Form>
   );
 }
 
-export function Push({ snapshot: { settings, pushFailure } }: { snapshot: Snapshot }): VNode {
+function Trouble({ snapshot }: { snapshot: Snapshot }): VNode | null {
+  const trouble = usePushTrouble(snapshot);
+  const [attempt, error] = useAttempt();
+  if (!trouble) return null;
+  const { text, grant } = trouble;
+  return (
+    <div class="field">
+      <div class="field-text">
+        <ErrorText>{text}</ErrorText>
+        <ErrorText>{error}</ErrorText>
+      </div>
+      {grant && <Button onClick={() => attempt(grant)}>{t('site_grant')}</Button>}
+    </div>
+  );
+}
+
+export function Push({ snapshot }: { snapshot: Snapshot }): VNode {
   return (
     <Card hint={t('push_hint')}>
-      <Destination key={settings.push.url} push={settings.push} />
+      <Destination saved={snapshot.settings.push} />
+      <Trouble snapshot={snapshot} />
       <Duration path="push.afterMs" label={t('push_after')} />
       <Toggle path="push.titles" label={t('push_titles')} />
-      {settings.push.channel !== 'off' && (
-        <Line label={t('option_test')}>
-          <TestButton channel="push">{t('test_push')}</TestButton>
-        </Line>
-      )}
-      <ErrorText>{pushFailureText(pushFailure)}</ErrorText>
     </Card>
   );
 }

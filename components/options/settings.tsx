@@ -1,8 +1,9 @@
 /** A field for each type of setting. */
 import type { ComponentChildren, VNode } from 'preact';
 import { t } from '../shared/text';
-import { Field, type Labelled, Select } from './field';
-import { type PathTo, useSetting } from './use-setting';
+import { Field, type Labelled, Select, UnsavedHint } from './field';
+import { useDraft } from './use-draft';
+import { type PathTo, saveByRule, useSetting, useStored } from './use-setting';
 
 interface ToggleProps extends Labelled {
   path: PathTo<boolean>;
@@ -10,7 +11,7 @@ interface ToggleProps extends Labelled {
 }
 
 export function Toggle({ path, prepare, ...text }: ToggleProps): VNode {
-  const { value, error, save } = useSetting<boolean>(path, { prepare });
+  const { value, error, save } = useSetting<boolean>(path, prepare);
   return (
     <Field {...text} error={error}>
       {(control) => <input {...control} type="checkbox" class="switch" checked={value} onChange={() => save(!value)} />}
@@ -46,24 +47,33 @@ export function Choice<Value>({ path, choices, fallback, nameOf, children, ...te
 
 interface TextProps extends Labelled {
   path: PathTo<string>;
-  time?: boolean;
   rule: string;
 }
 
-export function Text({ path, time, rule, ...text }: TextProps): VNode {
-  const { value, error, edit, save } = useSetting<string>(path, { rule });
+export function Text({ path, rule, ...text }: TextProps): VNode {
+  const { group, typed, isUnsaved, error, edit } = useDraft<string, string>({
+    stored: useStored<string>(path),
+    format: (value) => value,
+    parse: (value) => value.trim(),
+    save: (value) => saveByRule(path, value, rule),
+  });
   return (
-    <Field {...text} error={error}>
-      {(control) => (
-        <input
-          {...control}
-          {...(time ? { type: 'time' } : { type: 'text' })}
-          value={value}
-          onInput={(event) => edit(event.currentTarget.value)}
-          onChange={(event) => save(event.currentTarget.value)}
-        />
-      )}
-    </Field>
+    <div ref={group}>
+      <Field {...text} error={error}>
+        {(control) => (
+          <>
+            <UnsavedHint shown={isUnsaved} />
+            <input
+              {...control}
+              type="text"
+              class="wide"
+              value={typed}
+              onInput={(event) => edit(event.currentTarget.value)}
+            />
+          </>
+        )}
+      </Field>
+    </div>
   );
 }
 

@@ -18,16 +18,9 @@ export const SettingsContext = createContext(publicSettings(DEFAULT_SETTINGS));
 interface Setting<Value> {
   value: Value;
   error: string | null;
-  /** Shows a value that is still being typed. */
+  /** Shows a value that a slider is passing. */
   edit(value: Value): void;
   save(value: Value): void;
-}
-
-interface SettingOptions<Value> {
-  /** What to say when the background refuses a value. */
-  rule?: string;
-  /** Runs first, within the user's gesture. If it throws, the setting stays as it was. */
-  prepare?(value: Value): Promise<void>;
 }
 
 function valueAt(settings: PublicSettings, path: string): unknown {
@@ -39,9 +32,25 @@ export function saveSetting(path: string, value: unknown): Promise<unknown> {
   return send({ type: 'settings.update', patch });
 }
 
-/** One setting, saved as it changes. A refused value stays in its field, beside the rule that it breaks. */
-export function useSetting<Value>(path: string, { rule, prepare }: SettingOptions<Value> = {}): Setting<Value> {
-  const stored = valueAt(useContext(SettingsContext), path) as Value;
+/** `rule` is what to say, in the user's language, if the background refuses the value. */
+export async function saveByRule(path: string, value: unknown, rule: string): Promise<void> {
+  try {
+    await saveSetting(path, value);
+  } catch (failure) {
+    throw failure instanceof RefusedError ? new RefusedError(rule) : failure;
+  }
+}
+
+export function useStored<Value>(path: string): Value {
+  return valueAt(useContext(SettingsContext), path) as Value;
+}
+
+/**
+ * A setting that is chosen, and so is saved at once. `prepare` runs first, within the user's gesture. If it throws, the
+ * setting stays as it was.
+ */
+export function useSetting<Value>(path: string, prepare?: (value: Value) => Promise<void>): Setting<Value> {
+  const stored = useStored<Value>(path);
   const [value, edit] = useState(stored);
   const [attempt, error] = useAttempt();
   useEffect(() => edit(stored), [stored]);
@@ -52,7 +61,6 @@ export function useSetting<Value>(path: string, { rule, prepare }: SettingOption
       await prepare?.(next);
       await saveSetting(path, next);
     } catch (failure) {
-      if (rule && failure instanceof RefusedError) throw new RefusedError(rule);
       edit(stored);
       throw failure;
     }

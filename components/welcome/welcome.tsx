@@ -32,6 +32,14 @@ export function Welcome(): VNode {
         <Step title={t('welcome_pin')} text={t('welcome_pin_text')} />
         <Step title={t('welcome_test')} text={t('test_hidden_hint')}>
           <TestButton channel="notification">{t('test_notification')}</TestButton>
+          {!import.meta.env.FIREFOX && (
+            <>
+              <p class="hint">{t('test_staying_hint')}</p>
+              <TestButton channel="notification" kind="needs_you">
+                {t('test_staying')}
+              </TestButton>
+            </>
+          )}
         </Step>
         <Step title={t('welcome_go')} text={t('welcome_go_text')}>
           <ProviderList providers={builtIn(snapshot?.providers ?? [])} />

@@ -11,6 +11,7 @@ import type {
   State,
   WithheldReason,
 } from '../model/vocabulary';
+import type { PushFailure } from '../settings/push';
 import type { PublicSettings } from '../settings/settings';
 import type { CompanionStatus, LinkState } from './companion';
 import type { Level } from './signals';
@@ -123,8 +124,8 @@ export interface Snapshot {
   undo: Undoable | null;
   /** When titles or all data were last erased. What a view fetched before then is void. */
   erasedAt: number | null;
-  /** The last push that failed, until one succeeds. `status` is null when no response came. */
-  pushFailure: { at: number; status: number | null } | null;
+  /** The last push that failed, until one succeeds. */
+  pushFailure: PushFailure | null;
 }
 
 export interface TimelineEntry {

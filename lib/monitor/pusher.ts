@@ -1,11 +1,10 @@
 /** Sends the pushes that the policy says are due, and schedules their retries. */
-import type { PushMessage, PushResult } from '../alerts/channels/types';
+import { PUSH_NOT_ALLOWED, type PushMessage, type PushResult } from '../alerts/channels/types';
 import { entryFor, type RaisedAlertKind, withEntry } from '../alerts/ledger';
 import { wordAlert } from '../alerts/wording';
-import type { Snapshot } from '../messages/views';
 import type { Conclusion } from '../model/conclude';
+import { type PushFailure, pushHostPattern } from '../settings/push';
 import type { Settings } from '../settings/settings';
-import { hostPattern } from '../settings/site-address';
 import type { Clock } from './clock';
 import { identityOf } from './identity';
 import { subjectOf } from './notifier';
@@ -33,7 +32,7 @@ export class Pusher {
     private readonly clock: Clock,
     private readonly settings: Stored<Settings>,
     private readonly platform: Pick<Platform, 'channels' | 'permissions'>,
-    readonly lastFailure: Stored<Snapshot['pushFailure']>,
+    readonly lastFailure: Stored<PushFailure | null>,
   ) {}
 
   messageFor({ record, conclusion, kind, event }: DuePush): PushMessage {
@@ -52,12 +51,13 @@ export class Pusher {
   async send(message: PushMessage): Promise<PushResult> {
     const { push } = this.settings.value;
     const { permissions, channels } = this.platform;
-    const isAllowed = push.url !== '' && (await permissions.isGranted([hostPattern(new URL(push.url).origin)]));
-    return isAllowed ? channels.push(message, push) : { ok: false, status: null, retryable: false, retryAt: null };
+    const host = pushHostPattern({ channel: push.service, url: push.url });
+    const isAllowed = host !== null && (await permissions.isGranted([host]));
+    return isAllowed ? channels.push(message, push) : PUSH_NOT_ALLOWED;
   }
 
   recordResult(result: PushResult): void {
-    this.lastFailure.value = result.ok ? null : { at: this.clock.now, status: result.status };
+    this.lastFailure.value = result.ok ? null : { at: this.clock.now, status: result.status, problem: result.problem };
   }
 
   /** Schedules another attempt, or ends the push. */

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { DEFAULT_DURATIONS } from '../model/clocks';
 import { ALERT_KINDS } from '../model/vocabulary';
+import { hasSecretAddress, PUSH_SERVICES } from './push';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -8,6 +9,7 @@ const HOUR = 60 * MINUTE;
 
 export const MIN_DURATION_MS = SECOND;
 export const MAX_DURATION_MS = 7 * 24 * HOUR;
+export const MAX_PUSH_TEXT_LENGTH = 2000;
 
 const DURATION_RULE = `must be a number of milliseconds from ${MIN_DURATION_MS} to ${MAX_DURATION_MS}`;
 const duration = v.pipe(
@@ -56,12 +58,15 @@ export const SettingsSchema = group({
     quietHours: group({ enabled: flag, from: timeOfDay, to: timeOfDay }),
   }),
   push: group({
-    channel: oneOf(['off', 'ntfy', 'webhook']),
+    channel: oneOf(['off', ...PUSH_SERVICES]),
+    /** The service that the address is for. It follows `channel`, and stays while that is off. */
+    service: oneOf(PUSH_SERVICES),
     url: v.pipe(
-      text(2000),
+      text(MAX_PUSH_TEXT_LENGTH),
       v.check((url) => url === '' || isPushAddress(url), 'must be an http or https address with no password in it'),
     ),
-    token: v.pipe(text(2000), v.regex(/^[\x20-\x7e]*$/, 'must be printable ASCII')),
+    token: v.pipe(text(MAX_PUSH_TEXT_LENGTH), v.regex(/^[\x20-\x7e]*$/, 'must be printable ASCII')),
+    recipient: text(MAX_PUSH_TEXT_LENGTH),
     afterMs: duration,
     titles: flag,
   }),
@@ -74,8 +79,10 @@ export const SettingsSchema = group({
 
 export type Settings = v.InferOutput<typeof SettingsSchema>;
 
-/** What leaves the background: the push token never does. */
-export type PublicSettings = Omit<Settings, 'push'> & { push: Omit<Settings['push'], 'token'> & { hasToken: boolean } };
+/** What leaves the background: no secret does, so an address that is one is cut to its origin. */
+export type PublicSettings = Omit<Settings, 'push'> & {
+  push: Omit<Settings['push'], 'token' | 'recipient'> & { hasToken: boolean; hasRecipient: boolean };
+};
 
 type DeepPartial<T> = T extends object ? { [Key in keyof T]?: DeepPartial<T[Key]> } : T;
 export type SettingsPatch = DeepPartial<Settings>;
@@ -102,7 +109,7 @@ export const DEFAULT_SETTINGS: Settings = {
     pausedUntil: null,
     quietHours: { enabled: false, from: '22:00', to: '06:00' },
   },
-  push: { channel: 'off', url: '', token: '', afterMs: MINUTE, titles: false },
+  push: { channel: 'off', service: 'ntfy', url: '', token: '', recipient: '', afterMs: MINUTE, titles: false },
   titles: true,
   tabMark: 'off',
   profileName: '',
@@ -111,6 +118,7 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 export function publicSettings(settings: Settings): PublicSettings {
-  const { token, ...push } = settings.push;
-  return { ...settings, push: { ...push, hasToken: token !== '' } };
+  const { token, recipient, ...push } = settings.push;
+  const url = push.url && hasSecretAddress(push.service) ? new URL(push.url).origin : push.url;
+  return { ...settings, push: { ...push, url, hasToken: token !== '', hasRecipient: recipient !== '' } };
 }

@@ -15,9 +15,11 @@ async function enter(field, text) {
 test('saves each kind of setting as it changes, and shows it again', async ({ turnwatch }) => {
   const page = await turnwatch.openExtensionPage('options.html');
   const alerts = page.getByRole('region', { name: 'Alerts' });
-  await alerts.getByLabel('Finished').selectOption('Sound only');
+  await alerts.getByLabel('Finished', { exact: true }).selectOption('Sound only');
   await page.getByText('By provider').click();
   await page.getByLabel('Claude').selectOption('Neither');
+  await page.getByLabel('short turns').selectOption('Shorter than 30s');
+  await alerts.getByLabel('Went quiet').selectOption('Notification only');
   await page.getByLabel('Remind me').selectOption('After 5m');
   await page.getByLabel('Volume').fill('0.25');
   await page.getByLabel('Quiet hours').check();
@@ -28,7 +30,8 @@ test('saves each kind of setting as it changes, and shows it again', async ({ tu
   await page.getByLabel('Keep the computer awake').check();
   await expectSettings(turnwatch, {
     alerts: {
-      kinds: { finished: 'sound' },
+      kinds: { finished: 'sound', went_quiet: 'notification' },
+      minTurnMs: 30_000,
       providers: { claude: 'neither' },
       remindAfterMs: 300_000,
       volume: 0.25,
@@ -42,7 +45,7 @@ test('saves each kind of setting as it changes, and shows it again', async ({ tu
   expect(await page.evaluate(() => chrome.permissions.contains({ permissions: ['power'] }))).toBe(true);
 
   await page.reload();
-  await expect(alerts.getByLabel('Finished')).toHaveValue('sound');
+  await expect(alerts.getByLabel('Finished', { exact: true })).toHaveValue('sound');
   await expect(page.getByRole('textbox', { name: 'Writing an answer' })).toHaveValue('90');
   await button(page, 'Restore the default clocks').click();
   await expect(page.getByRole('textbox', { name: 'Writing an answer' })).toHaveValue('2');
@@ -59,6 +62,12 @@ test('refuses a bad value beside its field, and saves nothing', async ({ turnwat
     await enter(clock, '2');
     await expect(clock).toHaveAttribute('aria-invalid', 'false');
   }
+  await enter(clock, 'soon');
+  await expect(clock).toHaveAttribute('aria-invalid', 'true');
+  await button(page, 'Restore the default clocks').click();
+  await expect(clock).toHaveValue('2');
+  await expect(page.getByRole('alert')).toHaveCount(0);
+
   const name = page.getByLabel('Name of this browser profile');
   await enter(name, 'x'.repeat(41));
   await expect(name).toHaveAccessibleDescription(/at most 40 characters/);
@@ -85,7 +94,7 @@ test('turns push on, tests it, shows its failure and never shows the token', asy
   await page.getByLabel('Access token').fill('tk_secret');
   await enter(address, 'https://push.test/topic');
   await button(page, 'Send a test push').click();
-  await expect(page.getByRole('alert')).toHaveText(/The last push failed.*403/);
+  await expect(page.getByRole('alert')).toHaveText(/The last push failed.*403.*Check the token/);
   await expect(page.getByLabel('Access token')).toHaveValue('');
   expect(authorizations).toEqual(['Bearer tk_secret']);
 
@@ -95,6 +104,68 @@ test('turns push on, tests it, shows its failure and never shows the token', asy
   await expectSettings(turnwatch, { push: { url: 'https://other.test/topic', hasToken: false } });
   await button(page, 'Turn off').click();
   await expectSettings(turnwatch, { push: { channel: 'off' } });
+});
+
+test('saves a value only when it is whole, also as the tab closes', async ({ turnwatch }) => {
+  await turnwatch.updateSettings({ alerts: { quietHours: { enabled: true } } });
+  const page = await turnwatch.openExtensionPage('options.html');
+  await page.evaluate(() => {
+    const send = chrome.runtime.sendMessage.bind(chrome.runtime);
+    window.patches = [];
+    chrome.runtime.sendMessage = (request, ...rest) => {
+      if (request.patch) window.patches.push(request.patch);
+      return send(request, ...rest);
+    };
+  });
+  const { keyboard } = page;
+  await page.getByRole('textbox', { name: 'Writing an answer' }).selectText();
+  await keyboard.type('3');
+  // To the unit, up through hours to days, and back to hours.
+  for (const key of ['Tab', 'ArrowUp', 'ArrowUp', 'ArrowDown', 'Tab']) await keyboard.press(key);
+  const from = page.getByLabel('From', { exact: true });
+  await from.focus();
+  await keyboard.type('1145P', { delay: 50 });
+  await keyboard.press('Enter');
+  expect(await page.evaluate(() => window.patches)).toEqual([
+    { stallAfterMs: { streaming: 3 * 3_600_000 } },
+    { alerts: { quietHours: { from: '23:45', to: '06:00' } } },
+  ]);
+
+  await enter(from, '06:00');
+  await expect(page.getByRole('alert')).toHaveText(/two different times/);
+
+  await page.getByLabel('Name of this browser profile').pressSequentially('Work');
+  await page.close();
+  await expectSettings(turnwatch, { profileName: 'Work', alerts: { quietHours: { from: '23:45' } } });
+});
+
+test('a test push sends what is on screen, once, and a secret address is not shown again', async ({
+  turnwatch,
+  server,
+}) => {
+  const waiting = [];
+  server.mount({ hosts: ['push.test'], respond: ({ url }, response) => void waiting.push({ url, response }) });
+  await turnwatch.grantHost('https://push.test/*');
+  const page = await turnwatch.openExtensionPage('options.html');
+  const section = page.getByRole('region', { name: 'Push' });
+  await section.getByLabel('Service').selectOption('Discord');
+  await section.getByLabel('Push address').fill('https://push.test/api/webhooks/1/SECRET');
+  await expect(section).toContainText('Not saved yet');
+  await button(page, 'Send a test push').dblclick();
+  await expect(section).toContainText('Sending…');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => waiting.length).toBe(1);
+  waiting[0].response.writeHead(200).end();
+  await expect(section).toContainText('Sent');
+  expect(waiting.map(({ url }) => url)).toEqual(['/api/webhooks/1/SECRET?wait=true']);
+  await expect(section.getByLabel('Push address')).toHaveValue('');
+  expect(JSON.stringify([await page.content(), await turnwatch.snapshot()])).not.toContain('SECRET');
+
+  await page.evaluate(() => chrome.permissions.remove({ origins: ['https://push.test:443/*'] }));
+  const popup = await turnwatch.openExtensionPage('popup.html');
+  for (const view of [page, popup]) await expect(view.getByText(/does not allow sending to push.test/)).toBeVisible();
+  await button(popup, 'Grant access').click();
+  for (const view of [page, popup]) await expect(view.getByText(/does not allow sending/)).toBeHidden();
 });
 
 test('deletes all data, after asking', async ({ stage, turnwatch }) => {
@@ -116,5 +187,7 @@ test('the welcome page sends a test notification and names a shortcut that is bo
   const page = await turnwatch.openExtensionPage('welcome.html');
   await button(page, 'Send a test notification').click();
   await expect.poll(() => turnwatch.notifications()).toMatchObject([{ message: expect.stringContaining('test') }]);
+  await button(page, 'Send a test “Needs you”').click();
+  await expect.poll(() => turnwatch.notifications()).toMatchObject([{ requireInteraction: true }]);
   await expect(page.locator('kbd')).toHaveText(/Shift|⇧/);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { restoreSettings } from '../../lib/settings/patch';
+import { applyPatch, restoreSettings } from '../../lib/settings/patch';
 import { DEFAULT_SETTINGS } from '../../lib/settings/settings';
 import { BEGUN, DONE, SECOND } from '../model/story';
 import { Background, withFakeClock } from '../support/background';
@@ -28,6 +28,7 @@ describe('settings.update', () => {
     ['expireAfterMs.complete', { expireAfterMs: { complete: 60_000 } }],
     ['stallAfterMs', { stallAfterMs: 5000 }],
     ['push.token', { push: { token: 'sécret' } }],
+    ['alerts.quietHours', { alerts: { quietHours: { from: '06:00' } } }],
     ['patch', null],
   ])('names %s when it is bad, and changes nothing', async (field, patch) => {
     const app = new Background();
@@ -61,6 +62,23 @@ describe('settings.update', () => {
     await update(app, { titles: false });
     await (await app.open(2, 'b')).say(DONE);
     expect(JSON.stringify([await app.browser.store.readAll(), app.browser.session])).not.toContain('Title of');
+  });
+
+  it('opens stored quiet hours that are equal, and lets everything else change', () => {
+    const quietHours = { enabled: true, from: '09:00', to: '09:00' };
+    const restored = restoreSettings({ alerts: { quietHours } });
+    expect(restored.alerts.quietHours).toEqual(quietHours);
+    const { settings } = applyPatch(restored, { titles: false, alerts: { quietHours: { enabled: false } } });
+    expect([settings.titles, settings.alerts.quietHours.enabled]).toEqual([false, false]);
+  });
+
+  it.each([
+    ['finished', false],
+    ['needs_you', true],
+  ])('tests a %s notification as it would really show', async (kind, stayOnScreen) => {
+    const app = new Background();
+    await app.ask({ type: 'channel.test', channel: 'notification', kind });
+    expect(app.browser.created).toMatchObject([{ stayOnScreen }]);
   });
 
   it('a stored value that is bad costs that value alone', () => {

@@ -46,6 +46,16 @@ for (const browser of ['chrome', 'firefox'] as const) {
   });
 }
 
+test('the manifests declare what the stores ask for', () => {
+  const manifest = (browser) => JSON.parse(String(filesIn(archiveIn(folder, browser))['manifest.json']));
+  const guide = readFileSync(join(ROOT, 'docs/releasing.md'), 'utf8');
+  expect(guide).toContain(`Chrome ${manifest('chrome').minimum_chrome_version} or newer`);
+  expect(manifest('firefox').browser_specific_settings.gecko.data_collection_permissions).toEqual({
+    required: ['none'],
+    optional: ['browsingActivity', 'websiteContent'],
+  });
+});
+
 test('the Chrome package, unpacked elsewhere, tells of a reply that finished in a hidden tab', async () => {
   const build = unpack(archiveIn(folder, 'chrome'), join(folder, 'unpacked'));
   await withTurnwatch({ build }, async (turnwatch, server) => {

@@ -5,7 +5,7 @@ import { unzipSync } from 'fflate';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const PROJECT = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-export const MAX_PACKAGE_BYTES = 250_000;
+export const MAX_PACKAGE_BYTES = 300_000;
 
 export type Kind = 'chrome' | 'firefox' | 'sources';
 

@@ -1,5 +1,5 @@
 import type { Attention, Reason, State } from '../../model/vocabulary';
-import type { Settings } from '../../settings/settings';
+import type { PushDestination, PushProblem } from '../../settings/push';
 import type { RaisedAlertKind } from '../ledger';
 import type { Translate, Wording } from '../wording';
 
@@ -26,9 +26,17 @@ export interface PushMessage extends Wording {
   at: number;
 }
 
-/** `status` is null when no response came. `retryAt` is the time that `Retry-After` named. */
+/** `status` is null when no response came. `retryAt` is the time that the server named for another attempt. */
 export type PushResult =
-  { ok: true } | { ok: false; status: number | null; retryable: boolean; retryAt: number | null };
+  { ok: true } | { ok: false; status: number | null; problem: PushProblem; retryable: boolean; retryAt: number | null };
+
+export const PUSH_NOT_ALLOWED: PushResult = {
+  ok: false,
+  status: null,
+  problem: 'permission',
+  retryable: false,
+  retryAt: null,
+};
 
 /** The ways to tell the user. */
 export interface Channels {
@@ -42,6 +50,6 @@ export interface Channels {
   };
   playSound(kind: RaisedAlertKind, volume: number): Promise<void>;
   showBadge(counts: BadgeCounts): Promise<void>;
-  push(message: PushMessage, settings: Settings['push']): Promise<PushResult>;
+  push(message: PushMessage, destination: PushDestination): Promise<PushResult>;
   keepComputerAwake(awake: boolean): void;
 }

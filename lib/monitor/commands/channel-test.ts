@@ -16,8 +16,10 @@ export async function testChannel(
   const wording = wordAlert({ kind, reason: null }, subject, profileName, channels.translate);
   if (channel === 'sound') await channels.playSound(kind, alerts.volume);
   if (channel === 'notification') {
+    // As a real ask does: on macOS, one that stays on screen needs a permission of its own.
+    const stayOnScreen = kind === 'needs_you' && alerts.keepAskOnScreen;
     await channels.notifications.clear('test');
-    await channels.notifications.show('test', wording, { stayOnScreen: false });
+    await channels.notifications.show('test', wording, { stayOnScreen });
   }
   if (channel !== 'push') return undefined;
   const at = Date.now();
@@ -26,5 +28,6 @@ export async function testChannel(
   const result = await monitor.pusher.send({ ...wording, ...blank, ...facts, kind: 'test', state: 'inactive' });
   await monitor.step(() => monitor.pusher.recordResult(result));
   if (result.ok) return undefined;
+  if (result.problem === 'permission') return { error: 'push has no address that the browser allows' };
   return { error: result.status === null ? 'push got no response' : `push got HTTP ${result.status}` };
 }

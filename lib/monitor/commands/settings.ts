@@ -1,6 +1,7 @@
 /** Changing the settings, and deleting what is stored. */
 import type { Answer, Refusal } from '../../messages/requests';
 import { applyPatch } from '../../settings/patch';
+import { hasSecretAddress, pushHostPattern } from '../../settings/push';
 import { DEFAULT_SETTINGS, publicSettings, type Settings } from '../../settings/settings';
 import { hostPattern } from '../../settings/site-address';
 import type { Monitor } from '../monitor';
@@ -29,16 +30,24 @@ async function eraseTitles(parts: Pick<Monitor, 'threads' | 'sources' | 'platfor
   for (const source of sources) await source.erase?.('titles');
 }
 
-function pushHost({ push }: Settings): string | null {
-  return push.channel === 'off' || push.url === '' ? null : hostPattern(new URL(push.url).origin);
+function dropsSecret({ push: before }: Settings, { push: after }: Settings): boolean {
+  const secrets = ['token', 'recipient', ...(hasSecretAddress(before.service) ? (['url'] as const) : [])] as const;
+  return secrets.some((name) => before[name] !== '' && before[name] !== after[name]);
+}
+
+function changesDestination({ push: before }: Settings, { push: after }: Settings): boolean {
+  return (['service', 'url', 'token', 'recipient'] as const).some((name) => before[name] !== after[name]);
 }
 
 async function releaseUnusedPushHost(
   before: Settings,
   { settings, kept, platform }: Pick<Monitor, 'settings' | 'kept' | 'platform'>,
 ): Promise<void> {
-  const host = pushHost(before);
-  const inUse = [pushHost(settings.value), ...keptValue(kept, 'sites').value.map(({ origin }) => hostPattern(origin))];
+  const host = pushHostPattern(before.push);
+  const inUse = [
+    pushHostPattern(settings.value.push),
+    ...keptValue(kept, 'sites').value.map(({ origin }) => hostPattern(origin)),
+  ];
   if (host !== null && !inUse.includes(host)) await platform.permissions.release(host);
 }
 
@@ -52,10 +61,10 @@ export async function updateSettings(
   const after = result.settings;
   const erasesTitles = before.titles && !after.titles;
   if (erasesTitles) await eraseTitles(parts);
-  if (erasesTitles || (before.push.token !== '' && before.push.token !== after.push.token)) {
+  if (erasesTitles || dropsSecret(before, after)) {
     keptValue(parts.kept, 'needsPurge').value = true;
   }
-  if (before.push.url !== after.push.url) parts.pusher.lastFailure.value = null;
+  if (changesDestination(before, after)) parts.pusher.lastFailure.value = null;
   parts.settings.value = after;
   await releaseUnusedPushHost(before, parts);
   parts.threads.touchAll();

@@ -4,6 +4,7 @@ import { EVIDENCE_FIELDS, EvidenceSchema, OutlineSchema } from '../../messages/s
 import { LEVELS } from '../../messages/signals';
 import { BREAK_CAUSES } from '../../model/observation';
 import * as words from '../../model/vocabulary';
+import { PUSH_PROBLEMS } from '../../settings/push';
 import { NO_ORIGIN, type PastTurn, type ThreadRecord } from '../record';
 import type { Stored, StoredValues } from './values';
 
@@ -169,7 +170,10 @@ const KEPT = {
   gaps: listOf(GapSchema),
   drift: v.fallback(v.record(text, v.object({ provider: text, markersOnly: number, noResult: number })), {}),
   levels: v.fallback(v.record(text, v.object({ provider: text, level, isLate: flag })), {}),
-  pushFailure: v.fallback(v.nullable(v.object({ at: number, status: numberOrNull })), null),
+  pushFailure: v.fallback(
+    v.nullable(v.object({ at: number, status: numberOrNull, problem: v.optional(v.picklist(PUSH_PROBLEMS)) })),
+    null,
+  ),
   sweptAt: v.fallback(numberOrNull, null),
   awakeAt: v.fallback(numberOrNull, null),
   mutes: listOf(text),

@@ -5,6 +5,7 @@ import type { Monitor } from '../../monitor/monitor';
 import { keptValue } from '../../monitor/storage/schema';
 import type { Stored } from '../../monitor/storage/values';
 import { builtInSiteAt, GENERIC_SITE, matchPatterns, SITES, siteById } from '../../providers/registry';
+import { pushHostPattern } from '../../settings/push';
 import { hostPattern, parseSiteAddress } from '../../settings/site-address';
 import type { ScriptsApi, WatchedSite } from './platform';
 
@@ -72,9 +73,9 @@ export class WatchedSites {
     this.added.value = this.added.value.filter(({ origin }) => origin !== address.origin);
     await this.registerScripts();
     const { settings, platform } = this.monitor;
-    const inUse = [...this.added.value.map(({ origin }) => origin), URL.parse(settings.value.push.url)?.origin];
+    const inUse = [...this.added.value.map(({ origin }) => hostPattern(origin)), pushHostPattern(settings.value.push)];
     const pattern = hostPattern(address.origin);
-    if (!inUse.some((origin) => origin && hostPattern(origin) === pattern)) await platform.permissions.release(pattern);
+    if (!inUse.includes(pattern)) await platform.permissions.release(pattern);
     return undefined;
   }
 

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import type { PushFailure } from '../../../lib/settings/push';
 import type { Turnwatch } from '../../browser/support/turnwatch';
 import { PAGE } from '../../providers/opencode/wire';
 import { needsConda } from '../support/install';
@@ -6,7 +7,7 @@ import { MESSAGES_A_DAY, NTFY, TOPIC, test } from './fixtures';
 
 needsConda(NTFY);
 
-const expectFailure = (turnwatch: Turnwatch, failure: { status: number | null } | null) =>
+const expectFailure = (turnwatch: Turnwatch, failure: Partial<PushFailure> | null) =>
   expect
     .poll(async () => (await turnwatch.snapshot()).pushFailure)
     .toEqual(failure && expect.objectContaining(failure));
@@ -48,7 +49,7 @@ test('what is seen first is not pushed', async ({ turnwatch, ntfy, agent, pushTo
   await expect.poll(ntfy.messages).toEqual([expect.objectContaining({ tags: ['raised_hand'] })]);
 });
 
-test('a refusal and a rate limit show as the last failure, and the token nowhere', async ({
+test('a refusal, a bad topic and a spent quota show as the last failure, and the token nowhere', async ({
   turnwatch,
   ntfy,
   agent,
@@ -56,13 +57,17 @@ test('a refusal and a rate limit show as the last failure, and the token nowhere
 }) => {
   await pushTo({ url: ntfy.topicUrl });
   await agent.finish();
-  await expectFailure(turnwatch, { status: 403 });
+  await expectFailure(turnwatch, { status: 403, problem: 'token' });
 
-  await turnwatch.updateSettings({ push: { token: ntfy.token } });
+  await turnwatch.updateSettings({ push: { url: `${ntfy.topicUrl}.txt`, token: ntfy.token } });
+  await agent.finish();
+  await expectFailure(turnwatch, { problem: 'topic' });
+
+  await turnwatch.updateSettings({ push: { url: ntfy.topicUrl } });
   for (let sent = 0; sent < MESSAGES_A_DAY; sent++) await turnwatch.request({ type: 'channel.test', channel: 'push' });
   await expectFailure(turnwatch, null);
   await agent.finish();
-  await expectFailure(turnwatch, { status: 429 });
+  await expectFailure(turnwatch, { status: 429, problem: 'quota' });
   expect(await ntfy.messages()).toHaveLength(MESSAGES_A_DAY);
 
   const options = await turnwatch.openExtensionPage('options.html');
