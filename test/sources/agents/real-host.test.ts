@@ -68,6 +68,9 @@ it('loses and doubles nothing in either of two profiles, whichever part dies', a
   const expectBoth = (state) => Promise.all([troubled, steady].map((each) => each.expectStates({ s: state })));
   expect(home.turnwatch(['doctor']).stdout).toContain('2 browser profiles are connected');
 
+  const { directions } = await steady.background.ask({ type: 'agents.directions', provider: 'builder', thread: 'old' });
+  expect(directions).toEqual({ folder: home.path, command: null, live: false });
+
   home.report('s', 'send');
   await expectBoth('running');
   troubled.companion.host?.kill('SIGKILL');
