@@ -1,6 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   oxc: { jsx: { runtime: 'automatic', importSource: 'preact' } },
-  test: { include: ['test/**/*.test.{ts,tsx}'], exclude: ['test/captures/**'], testTimeout: 60_000 },
-});
+  test: {
+    include: ['test/**/*.test.{ts,tsx}'],
+    exclude: ['test/captures/**', ...(mode === 'drill' ? [] : ['test/drill/**'])],
+    // The default leaves a core free, which is half of a small machine.
+    maxWorkers: '100%',
+    testTimeout: 60_000,
+  },
+}));
