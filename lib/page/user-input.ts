@@ -31,12 +31,14 @@ export function watchUser(view: Window, { screen, fallback }: PageWatcher, stopC
   }
 
   onTrusted<KeyboardEvent>('keydown', (event) => {
-    const { key, ctrlKey, metaKey, shiftKey } = event;
+    const { key, ctrlKey, metaKey } = event;
     if (event.isComposing || event.keyCode === IME_KEY_CODE) return;
     if (key === 'Enter') screen.noteGesture();
-    if (key === 'Enter' && !shiftKey) fallback.noteGesture(filledComposer(elementsOf(event)[0]), 'key');
+    if (key === 'Enter') fallback.noteGesture(filledComposer(elementsOf(event)[0]), 'key');
     else if (key === 'Escape' || ((ctrlKey || metaKey) && STOP_SHORTCUTS.includes(key)))
       fallback.noteGesture(undefined, 'key');
+    // A rich editor deletes by itself, with no `beforeinput`.
+    else if (key === 'Backspace' || key === 'Delete') fallback.noteTyping();
   });
   onTrusted<InputEvent>('beforeinput', (event) => {
     [edited] = elementsOf(event);

@@ -9,6 +9,8 @@ const ORIGIN = 'https://any.test';
 const chunk = (delta: object, finish_reason: string | null) =>
   sseEvent({ object: 'chat.completion.chunk', choices: [{ index: 0, delta, finish_reason }] });
 const REPLY = `${chunk({ content: 'Hello' }, null)}${chunk({}, 'stop')}data: [DONE]\n\n`;
+/** Longer than a page is otherwise given to empty its composer. */
+const SLOW_REPLY_MS = 6000;
 
 /** `send(field)` empties the field a moment after it has made its request, as frameworks do. */
 const SCRIPT = `<script>
@@ -37,6 +39,7 @@ async function open(
     hosts: ['any.test'],
     respond({ url }, response) {
       if (url.pathname === '/reply') response.writeHead(200, { 'content-type': 'text/event-stream' }).end(REPLY);
+      else if (url.pathname === '/slow') setTimeout(() => sendHtml(response), SLOW_REPLY_MS);
       else if (url.pathname === '/feed') onFeed?.(response.writeHead(200, { 'content-type': 'text/event-stream' }));
       else sendHtml(response, `<!doctype html>${SCRIPT}${url.pathname === '/frame' ? TEXTAREA : html}`);
     },
@@ -45,10 +48,10 @@ async function open(
   return turnwatch.open(`${ORIGIN}/`);
 }
 
-async function pressEnter(page: Page): Promise<void> {
+async function pressEnter(page: Page, key = 'Enter'): Promise<void> {
   const scope = page.frames().length > 1 ? page.frameLocator('iframe') : page;
   await scope.locator('#field').pressSequentially('안녕');
-  await page.keyboard.press('Enter');
+  await page.keyboard.press(key);
 }
 
 async function click(page: Page): Promise<void> {
@@ -76,6 +79,7 @@ const SENDS = {
     '<form onsubmit="send(field); return false"><input id="field"><button hidden></button></form>',
     pressEnter,
   ],
+  'Shift+Enter where it sends': [TEXTAREA, (page: Page) => pressEnter(page, 'Shift+Enter')],
   'Enter in a rich editor': [`<div contenteditable ${FIELD}></div>`, pressEnter],
   'Enter in a shadow root': [SHADOW, pressEnter],
   'Enter in a composer that is then replaced': [
@@ -93,6 +97,11 @@ const SENDS = {
 const NO_SENDS = {
   'Enter in a search box': [`<input type="search" ${FIELD}>`, pressEnter],
   'Enter in a search form': [`<form role="search">${TEXTAREA}</form>`, pressEnter],
+  'Enter in a picker': [`<input role="combobox" ${FIELD}>`, pressEnter],
+  'a line break in a draft that the editor then deletes': [
+    `<textarea id="field" onkeydown="event.key === 'Backspace' && (event.preventDefault(), send(this))"></textarea>`,
+    (page: Page) => pressEnter(page, 'Shift+Enter').then(() => page.keyboard.press('Backspace')),
+  ],
   'Enter in a login form': [`<form><input ${FIELD}><input type="password"></form>`, pressEnter],
   'Enter that confirms an input method': [TEXTAREA, confirmComposition],
   'Enter that a script made': [TEXTAREA, forgeEnter],
@@ -112,6 +121,12 @@ for (const [name, [html, act]] of Object.entries(SENDS)) {
     await stage.turnwatch.expectRow({ provider: 'generic', state: 'completed', url: `${ORIGIN}/` });
   });
 }
+
+test('Enter in a form that is reset only by its slow reply is a send', async ({ stage }) => {
+  const onSubmit = `fetch('/slow', { method: 'POST' }).then((reply) => reply.text()).then(() => this.reset()); return false`;
+  await pressEnter(await open(stage, `<form onsubmit="${onSubmit}"><input id="field"></form>`));
+  await stage.turnwatch.expectRow({ state: 'stalled', reason: 'went_quiet' }, { timeout: 30_000 });
+});
 
 const FEED_READERS = {
   'a reader': `fetch('/feed').then(async ({ body }) => { for (const reader = body.getReader(); !(await reader.read()).done; ); })`,

@@ -42,6 +42,11 @@ const frames = (dir: 'in' | 'out', ...data: string[]): Step => ({
   socket: { url: 'wss://any.test/ws', frames: data.map((each) => ({ dir, data: each })) },
 });
 const TOKENS = frames('in', '{"t":"one"}', '{"t":"three"}', '{"t":"and then the rest"}');
+const slowly = (http, contentType: string): Step[] => [
+  { http, response: { contentType, body: '[1' }, ending: 'hold' },
+  ...repeat(3, seconds(0.2), more(',2')),
+  more(']', 'close'),
+];
 const repeat = (count: number, ...steps: Step[]): Step[] => Array(count).fill(steps).flat();
 
 const chunk = (delta: object, finish_reason: string | null = null) =>
@@ -80,6 +85,14 @@ describe('by activity', () =>
       stillQuiet,
     ],
     'a stream that hangs stalls': [SEND, talk(), seconds(125), stalled],
+    'a stream that carries only keep-alives stalls too': [
+      SEND,
+      talk(),
+      ...repeat(12, seconds(15), more(': ping\n\n')),
+      stalled,
+      more(PIECE),
+      running,
+    ],
     'responses that follow one another are one turn': [
       SEND,
       talk('close'),
@@ -101,6 +114,31 @@ describe('by activity', () =>
       answered(get('/me'), {}),
       stillQuiet,
     ],
+    'nor does a history that is slow to load': [
+      SEND,
+      talk('close'),
+      seconds(3),
+      wentQuiet,
+      ...slowly(get('/history'), 'application/json'),
+      seconds(20),
+      stillQuiet,
+    ],
+    'a subscription that opens after the reply does not hold it open': [
+      SEND,
+      talk('close'),
+      streamed(get('/events', 'eventsource'), [sseEvent({ type: 'connected' })]),
+      seconds(3),
+      wentQuiet,
+      ...repeat(4, seconds(15), more(': ping\n\n')),
+      stillQuiet,
+    ],
+    'a reply that goes on in a GET does': [
+      SEND,
+      talk('close'),
+      streamed(get('/resume'), [PIECE, PIECE]),
+      seconds(60),
+      running,
+    ],
     'a reply in one JSON value goes quiet': [SEND, answered(post('/ask', {}), { text: SECRET }), seconds(3), wentQuiet],
     'a poll from before the send is no activity': [
       ...repeat(3, answered(post('/beat', {}), {}), seconds(2)),
@@ -116,6 +154,40 @@ describe('by activity', () =>
       running,
       seconds(15),
       wentQuiet,
+    ],
+    'polls that never change and never stop stall': [
+      SEND,
+      answered(post('/ask', {}), {}),
+      ...repeat(63, answered(get('/messages'), []), seconds(2)),
+      stalled,
+      answered(get('/messages'), [{ text: SECRET }]),
+      running,
+    ],
+    'polls that never stop go quiet after the one that brought the reply': [
+      SEND,
+      answered(post('/ask', {}), {}),
+      ...repeat(15, answered(get('/messages'), []), seconds(2)),
+      running,
+      ...repeat(8, answered(get('/messages'), [SECRET.repeat(10)]), seconds(2)),
+      wentQuiet,
+    ],
+    'slow polls revoke the quiet when one brings the reply': [
+      SEND,
+      answered(post('/ask', {}), {}),
+      ...repeat(6, seconds(5), answered(get('/job'), { percent: 9 })),
+      wentQuiet,
+      answered(get('/job'), { percent: 10 }),
+      stillQuiet,
+      answered(get('/job'), { text: SECRET.repeat(10) }),
+      running,
+      seconds(15),
+      wentQuiet,
+    ],
+    'a slow history after a field that was removed starts nothing': [
+      { userSends: 'removed' },
+      ...slowly(get('/c/7'), 'text/x-component'),
+      seconds(20),
+      noRow,
     ],
     'read-aloud is no activity': [
       SEND,
@@ -326,6 +398,65 @@ describe('by protocol', () =>
       running,
       seconds(15),
       wentQuiet,
+    ],
+    'a title does not finish a reply in another format': [
+      SEND,
+      talk(),
+      ...repeat(3, seconds(1), more(PIECE)),
+      more('', 'close'),
+      streamed(title, [TEXT, ...DONE], 'close'),
+      seconds(3),
+      wentQuiet,
+    ],
+    'nor one that it was made beside': [
+      SEND,
+      named('reply', talk()),
+      streamed(title, [TEXT, ...DONE], 'close'),
+      ...repeat(15, seconds(10), on('reply', more([PIECE, PIECE]))),
+      running,
+      on('reply', more('', 'close')),
+      seconds(3),
+      wentQuiet,
+    ],
+    'nor one that came on a socket': [
+      SEND,
+      frames('out', 'ask'),
+      TOKENS,
+      seconds(2),
+      TOKENS,
+      seconds(5),
+      streamed(title, [TEXT, ...DONE], 'close'),
+      seconds(10),
+      wentQuiet,
+    ],
+    'a short stream in another format does not keep the reply from finishing': [
+      SEND,
+      ...slowly(post('/save', {}), 'application/jsonl'),
+      streamed(request(), [TEXT]),
+      seconds(2),
+      more(DONE),
+      finished,
+    ],
+    'a history of earlier replies finishes nothing': [
+      SEND,
+      frames('out', 'ask'),
+      answered(get('/messages'), [WHOLE, WHOLE]),
+      seconds(5),
+      running,
+    ],
+    'a background response finishes at the poll that says so': [
+      SEND,
+      answered(post('/responses', {}), { object: 'response', status: 'queued' }),
+      ...repeat(3, seconds(10), answered(get('/responses/1'), { object: 'response', status: 'in_progress' })),
+      running,
+      answered(get('/responses/1'), { object: 'response', status: 'completed' }),
+      finished,
+    ],
+    'a reply in one JSON value to a composer that was replaced finishes': [
+      { userSends: 'removed' },
+      answered(request(), WHOLE),
+      seconds(3),
+      finished,
     ],
     'a title after the end starts nothing': [
       SEND,
@@ -559,6 +690,15 @@ describe('a built-in site', () => {
     expect((await onExample('/', steps)).rows).toMatchObject([{ threadId: 'named' }]);
   });
 });
+
+it.each(['/c/tides', '/#/c/tides', '/?chat=tides'])(
+  'leaves the name of the chat at %s out of the outline',
+  async (path) => {
+    const reply = streamed(post('/rooms/tides/send', { rooms: { tides: 1 } }), [PIECE]);
+    const outcome = await onGeneric([SEND, reply, CLICK, { navigate: '/c/7' }, more('', 'close'), seconds(3)], path);
+    expect(levels(outcome)[0].outline).toMatchObject([{ path: '/rooms/*/send', requestKeys: ['rooms', 'rooms.*'] }]);
+  },
+);
 
 it('outlines what followed a send, with no text, id or value', async () => {
   const address = `https://u8f3.api.any.test/v2/chats/8f3a9c/${SECRET}/tides/sendMessage?key=${SECRET}`;

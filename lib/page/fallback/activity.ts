@@ -1,10 +1,29 @@
 /** The activity level: when the traffic that followed a send has gone quiet. Only sizes and times are looked at. */
 import type { Flow } from './flow';
+import { MAX_KEEP_ALIVE_SIZE } from './ticks';
 
 /** How long after a response has closed another may follow. */
 export const AFTER_CLOSE_MS = 3000;
 /** How long a socket or a series of polls may be silent. */
 export const SILENCE_MS = 15_000;
+
+/**
+ * Decides whether a new flow is activity, from those that came before it in the turn. `isTick`: the page made such
+ * requests by itself before the send. `isResting`: the turn has gone quiet or failed.
+ */
+export function place(flow: Flow, flows: Flow[], { isTick, isResting }: { isTick: boolean; isResting: boolean }): void {
+  const isRead = !flow.isWrite && !flow.isSocket;
+  const hasStreamed = flows.some(({ isStream }) => isStream);
+  const series = flows.filter(({ endpoint }) => endpoint === flow.endpoint);
+  flow.isPoll = isRead && series.length >= 2;
+  flow.previousBytes = series.at(-1)?.receivedBytes;
+  flow.isBackground = isTick || isResting || (isRead && hasStreamed);
+  const beganWithTurn = (series[0]?.startedAt ?? 0) - (flows[0]?.startedAt ?? 0) < SILENCE_MS;
+  if (!flow.isPoll || isTick || hasStreamed || !beganWithTurn) return;
+  // Polls hold the turn open until one has brought something. They may never stop, so from then on only a change counts.
+  flow.isBackground ||= series.some(({ change }) => change > MAX_KEEP_ALIVE_SIZE);
+  flow.toleratedChange = isResting ? MAX_KEEP_ALIVE_SIZE : 0;
+}
 
 /** An open response may pause for as long as any turn. Once the reply has streamed, a pending GET is something else. */
 function holdsTurnOpen(flow: Flow, hasStreamed: boolean): boolean {

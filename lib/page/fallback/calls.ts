@@ -74,6 +74,19 @@ export class Calls {
     return this.#calls.filter(({ end }) => !end).map(({ flow }) => flow);
   }
 
+  /**
+   * Every call has completed, and `other`, a stream in no known format, took longer than any. That stream is then the
+   * reply, and the calls made its title or suggestions. A socket or a subscription may merely echo the calls, so it counts
+   * only if it was over before them.
+   */
+  wereMadeBeside(other: Flow): boolean {
+    const isRequest = other.isWrite && !other.isSocket;
+    return this.#calls.every(({ flow, end }) => {
+      if (flow === other || typeof end?.result !== 'object' || end.result.kind !== 'completed') return false;
+      return other.streamedMs > end.at - flow.startedAt && (isRequest || other.activeAt <= flow.startedAt);
+    });
+  }
+
   /** For when every call has its result. Undefined while the turn waits for tools. */
   outcome(): Outcome | undefined {
     const results = this.#calls.map(({ end }) => end?.result);

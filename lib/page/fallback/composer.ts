@@ -6,6 +6,8 @@ const MAX_BUTTON_DISTANCE_PX = 160;
 const CONTROL = 'button, [role="button"], input[type="submit"], input[type="button"], input[type="image"]';
 const SEARCH = 'search, [role="search"], [role="searchbox"], [inputmode="search"], [enterkeyhint="search"]';
 const SEARCH_NAME = /^(?:q|s|search.*|filter.*)$/i;
+/** A model picker or a command palette, which also loses its text on Enter. */
+const PICKER = '[role="combobox"], [role="listbox"]';
 const CREDENTIAL = /username|email|password|one-time-code/;
 
 /** `filled`: it still holds text. `removed`: the page took it away, as it also does with a dialog that was saved. */
@@ -38,7 +40,7 @@ function isComposer(element: Element): boolean {
   const { type, name, id, autocomplete, form } = element;
   const isSearch = SEARCH_NAME.test(name) || SEARCH_NAME.test(id);
   const isLogin = CREDENTIAL.test(autocomplete ?? '') || Boolean(form?.querySelector('input[type="password"]'));
-  return type === 'text' && !isSearch && !isLogin;
+  return type === 'text' && !isSearch && !isLogin && !element.matches(PICKER);
 }
 
 function isNear(one: Element, other: Element): boolean {

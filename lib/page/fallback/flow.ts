@@ -7,14 +7,16 @@ import { parseJson } from '../../wire/json';
 import { LimitError } from '../../wire/limits';
 import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
-import { addKeys, outlineHost, outlinePath, outlineType } from './outline';
-import { MAX_KEEP_ALIVE_SIZE } from './ticks';
+import { addKeys, outlineHost, outlineKeys, outlinePath, outlineType } from './outline';
+import { FrameTicks, MAX_KEEP_ALIVE_SIZE, MIN_GAP_MS } from './ticks';
 
 /** A protocol shows itself in its first events. Past these, only sizes and times are looked at. */
 const SNIFF = { events: 64, bytes: 1024 * 1024 };
 /** A body of no stream's type is a stream if it comes in this many pieces over this long. */
 const STREAM = { chunks: 3, spanMs: 250, frameGapMs: 3000 };
 const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
+/** A GET of one of these loads a history or a page, however slowly. `x-component` is React's. */
+const DOCUMENT_TYPE = /^application\/json$|html|x-component/;
 
 /** These stand in for the method of a socket, and of a response that was open before the send and is treated as one. */
 export const SOCKET = 'WS';
@@ -33,6 +35,11 @@ export class Flow {
   isBackground = false;
   /** It is one of a series of requests to its address, so its staying open says nothing. */
   isPoll = false;
+  /** The size of the last response from its address. */
+  previousBytes: number | undefined;
+  /** A poll in the background still counts if its answer's size changes by more than this. */
+  toleratedChange = Number.POSITIVE_INFINITY;
+  receivedBytes = 0;
   head: ResponseHead | undefined;
   closure: Closure | undefined;
   /** When it last received anything, or closed. */
@@ -54,9 +61,12 @@ export class Flow {
   #chunks = 0;
   #recentFrames = 0;
   #hasStreamed = false;
-  #receivedBytes = 0;
   #firstChunkAt = 0;
   #isSpread = false;
+  readonly #keepAlives = new FrameTicks();
+  #isKeepingAlive = false;
+  /** It has brought more than a greeting and keep-alives. */
+  #hasContent = false;
 
   constructor(
     readonly method: string,
@@ -86,12 +96,34 @@ export class Flow {
   /** It arrives as a reply does. */
   get isStream(): boolean {
     if (this.isSocket) return this.#recentFrames >= STREAM.chunks;
-    return !this.hasErrorStatus && (this.#isSpread || (isStreamType(this.head?.contentType) && this.#chunks > 0));
+    if (this.hasErrorStatus || this.#isDocument) return false;
+    return this.#isSpread || (isStreamType(this.head?.contentType) && this.#chunks > 0);
+  }
+
+  /** From its start to its last piece. Zero unless it came piece by piece. */
+  get streamedMs(): number {
+    return this.isStream && this.#isSpread ? this.activeAt - this.startedAt : 0;
+  }
+
+  /** Its last piece was no keep-alive, and no poll's answer of the same size as before. */
+  get hasNews(): boolean {
+    return (
+      this.isSocket || (this.isStream ? !this.#isKeepingAlive : this.previousBytes === undefined || this.change > 0)
+    );
+  }
+
+  /** By how much its whole answer differs in size from the last from its address. */
+  get change(): number {
+    return this.closure === 'ended' ? Math.abs(this.receivedBytes - (this.previousBytes ?? this.receivedBytes)) : 0;
+  }
+
+  get #isDocument(): boolean {
+    return !this.isSocket && !this.isWrite && DOCUMENT_TYPE.test(this.head?.contentType ?? '');
   }
 
   /** It was answered with one JSON value, which has not been read yet. */
   get hasWholeReply(): boolean {
-    return this.closure === 'ended' && this.isWrite && !this.hasErrorStatus && this.whole !== undefined;
+    return this.closure === 'ended' && !this.hasErrorStatus && this.whole !== undefined;
   }
 
   get isWholeProtocol(): boolean {
@@ -99,7 +131,8 @@ export class Flow {
   }
 
   get counts(): boolean {
-    return !this.isBackground || this.isStream;
+    if (!this.isBackground || this.change > this.toleratedChange) return true;
+    return this.isStream && (this.isSocket || this.isWrite || this.#hasContent);
   }
 
   takeRequest(body: Uint8Array | string | null): void {
@@ -110,6 +143,9 @@ export class Flow {
   }
 
   takeChunk(chunk: Uint8Array | string): void {
+    const isInRun = this.#chunks + 1 >= STREAM.chunks && Date.now() - this.activeAt < MIN_GAP_MS;
+    this.#hasContent ||= chunk.length > MAX_KEEP_ALIVE_SIZE || isInRun;
+    this.#isKeepingAlive = this.#keepAlives.isTick(chunk.length, true);
     this.#count(chunk.length);
     this.#read(() => this.#parser?.push(chunk));
   }
@@ -145,6 +181,7 @@ export class Flow {
       });
     }
     this.closure = how;
+    this.#isKeepingAlive = false;
     this.activeAt = Date.now();
     this.stopReading();
   }
@@ -158,27 +195,27 @@ export class Flow {
     this.#reader?.ended?.();
   }
 
-  outline(sentAt: number, page: URL): OutlineEntry {
+  outline(sentAt: number, names: string[]): OutlineEntry {
     return {
       method: /^[A-Z]{2,7}$/.test(this.method) ? this.method : '*',
       host: outlineHost(this.url),
-      path: outlinePath(this.url, page),
+      path: outlinePath(this.url, names),
       status: this.head?.status,
       type: outlineType(this.head?.contentType),
       sentBytes: this.sentBytes,
-      receivedBytes: this.#receivedBytes,
+      receivedBytes: this.receivedBytes,
       chunks: this.#chunks,
       startMs: Math.max(0, this.startedAt - sentAt),
       endMs: this.closure && Math.max(0, this.activeAt - sentAt),
       closed: this.closure,
-      requestKeys: [...this.#requestKeys],
-      keys: [...this.#keys],
+      requestKeys: outlineKeys(this.#requestKeys, names),
+      keys: outlineKeys(this.#keys, names),
     };
   }
 
   #count(size: number): void {
     this.activeAt = Date.now();
-    this.#receivedBytes += size;
+    this.receivedBytes += size;
     this.#chunks += 1;
     this.#firstChunkAt ||= this.activeAt;
     this.#isSpread ||= this.#chunks >= STREAM.chunks && this.activeAt - this.#firstChunkAt >= STREAM.spanMs;
@@ -188,7 +225,7 @@ export class Flow {
     if (!this.#parser) return;
     try {
       step();
-      const hasSniffedEnough = this.#events >= SNIFF.events || (!this.isSocket && this.#receivedBytes > SNIFF.bytes);
+      const hasSniffedEnough = this.#events >= SNIFF.events || (!this.isSocket && this.receivedBytes > SNIFF.bytes);
       if (hasSniffedEnough && !this.#reader) this.stopReading();
     } catch (error) {
       this.isOverLimit = error instanceof LimitError;
@@ -210,8 +247,11 @@ export class Flow {
       return;
     }
     if (this.hasErrorStatus) return;
-    if (this.whole !== undefined) this.#readEvent(this.whole);
+    const { whole } = this;
     this.whole = undefined;
+    // A history may list earlier replies in a protocol's own form.
+    if (this.#isDocument) return;
+    if (whole !== undefined) this.#readEvent(whole);
     this.#readEvent(event);
   }
 

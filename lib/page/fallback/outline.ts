@@ -1,6 +1,7 @@
 /** Reduces addresses and events to the plain words that an API is written in. Anything else may be an id or text. */
 import { MAX_OUTLINE_KEYS, MAX_SHAPE_LENGTH } from '../../messages/limits';
 import { isObject } from '../../providers/shared/json';
+import { routeOf } from '../addresses';
 
 /** A version, or up to four short words in camel, Pascal, snake, kebab or dotted case. */
 const API_WORD = /^(?:v\d{1,2}(?:alpha|beta)?\d?|[A-Za-z][a-z]{0,13}(?:(?:[A-Z]|[_.:-][A-Za-z])[a-z]{1,13}){0,3})$/;
@@ -11,12 +12,20 @@ function masked(word: string): string {
   return word === '' || API_WORD.test(word) ? word : '*';
 }
 
-/** The last segment of the page's own address may be a chat's name, so it is masked even if it is a plain word. */
-export function outlinePath({ pathname }: URL, page: URL): string {
-  const segments = page.pathname.split('/').filter(Boolean);
-  const chatName = segments.length > 1 ? segments.at(-1) : undefined;
-  const path = pathname.split('/').map((segment) => (segment === chatName ? '*' : masked(segment)));
+/** The parts of a page's address that may be a chat's name or its prompt, and so are masked even if they are plain words. */
+export function namesIn(page: URL): string[] {
+  const segments = routeOf(page).split(/[/#!]/).filter(Boolean);
+  return [...segments.slice(1).slice(-1), ...page.searchParams.values()].filter(Boolean);
+}
+
+export function outlinePath({ pathname }: URL, names: string[]): string {
+  const path = pathname.split('/').map((segment) => (names.includes(segment) ? '*' : masked(segment)));
   return path.join('/').slice(0, MAX_SHAPE_LENGTH);
+}
+
+export function outlineKeys(keys: Set<string>, names: string[]): string[] {
+  const withoutNames = (path: string): string => path.replace(/[^.]+/g, (key) => (names.includes(key) ? '*' : key));
+  return [...new Set([...keys].map(withoutNames))];
 }
 
 /** A subdomain may name an account. */

@@ -42,7 +42,7 @@ export class Reporter {
     this.#flush();
   }
 
-  /** The page has tried again after a failure, which is final for its turn. */
+  /** Opens another turn on the same thread, as for a retry: a failure is final for its turn. */
   reopen(): void {
     if (!this.#open) return;
     this.#ownId = uniqueId();

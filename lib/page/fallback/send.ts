@@ -2,7 +2,7 @@
 import type { Composer, ComposerState } from './composer';
 import type { Flow } from './flow';
 
-/** How long a page may take to empty its composer, unless the reply is already streaming. */
+/** How long a page may take to empty its composer, unless it waits for the reply. */
 const EMPTIED_WITHIN_MS = 5000;
 /** A send that nothing follows for this long cannot be followed. */
 const FOLLOWED_WITHIN_MS = 10_000;
@@ -47,10 +47,7 @@ export class Send {
   judge({ flows, showsReply, hasFailed, hasMoved, adapter }: Circumstances): Verdict {
     const elapsed = Date.now() - this.at;
     if (!this.isCleared) {
-      const isStreaming = flows.some(
-        (flow) => flow.isStream && !flow.isSocket && Date.now() - flow.activeAt < EMPTIED_WITHIN_MS,
-      );
-      return elapsed < EMPTIED_WITHIN_MS || isStreaming ? 'undecided' : 'no_send';
+      return elapsed < EMPTIED_WITHIN_MS || flows.some((flow) => this.#mayAwait(flow)) ? 'undecided' : 'no_send';
     }
     if (showsReply) return 'sent';
     const hasWrite = flows.some(({ isWrite }) => isWrite);
@@ -61,5 +58,13 @@ export class Send {
     // Where the adapter works, what it passes over is a command or a setting.
     if (isPlain && (adapter !== 'proven' || hasFailed)) return flows.length > 0 ? 'sent' : 'unsupported';
     return flows.some((flow) => flow.isWrite && !flow.isSocket && !flow.closure) ? 'undecided' : 'no_send';
+  }
+
+  /** Some pages empty the composer only once the reply has come. */
+  #mayAwait({ isSocket, isStream, isWrite, startedAt, activeAt, closure }: Flow): boolean {
+    if (isSocket) return false;
+    const isRecent = Date.now() - activeAt < EMPTIED_WITHIN_MS;
+    const isPrompt = isWrite && startedAt - this.at < EMPTIED_WITHIN_MS;
+    return isPrompt ? isRecent || !closure : isRecent && isStream;
   }
 }

@@ -9,10 +9,11 @@ import type { Closure, Protocol, ProtocolReader } from '../../providers/types';
 import type { PageContext } from '../connection';
 import { safely } from '../safely';
 import type { ThreadRef } from '../threads';
-import { AFTER_CLOSE_MS, quietAt } from './activity';
+import { AFTER_CLOSE_MS, place, quietAt } from './activity';
 import { Calls } from './calls';
 import { failedFlow, failureOf, isRetryOf } from './failures';
 import { Flow } from './flow';
+import { namesIn } from './outline';
 import { Reporter } from './reporter';
 import type { Send } from './send';
 
@@ -22,6 +23,7 @@ const POLL_MS = 100;
 const STOP_WITHIN_MS = 1500;
 /** How long new traffic is still looked at: after the turn went quiet or failed, and while it waits for tools or an answer. */
 const REST_MS = { quiet: 5 * 60_000, failed: 5 * 60_000, waiting: 60 * 60_000 };
+const RESCHEDULE_MS = 2000;
 const MAX_FLOWS = 200;
 
 /** When to review again. Null: only when something happens. */
@@ -53,6 +55,7 @@ export class SentTurn {
   readonly #sentFrom: { href: string; thread: ThreadRef | null };
   #flows: Flow[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
+  #scheduledAt = 0;
   #rest: { why: keyof typeof REST_MS; until: number; failed?: Flow } | undefined;
   #isOver = false;
   #hasRunningMarker = false;
@@ -89,11 +92,8 @@ export class SentTurn {
 
   /** `isTick`: the page made such requests by itself before the send. */
   follow(method: string, url: URL, isTick = false): Flow {
-    const flow = new Flow(method, url, (protocol) => this.#readCall(flow, protocol));
-    const isRead = !flow.isWrite && !flow.isSocket;
-    flow.isPoll = isRead && this.#flows.filter(({ endpoint }) => endpoint === flow.endpoint).length >= 2;
-    flow.isBackground =
-      isTick || (this.#rest !== undefined && this.#rest.why !== 'waiting') || (isRead && this.hasStreamed);
+    const flow: Flow = new Flow(method, url, (protocol) => this.#readCall(flow, protocol));
+    place(flow, this.#flows, { isTick, isResting: this.#rest !== undefined && this.#rest.why !== 'waiting' });
     const evicted = this.#flows.length < MAX_FLOWS ? undefined : this.#flows.findLast(({ closure }) => closure);
     this.#flows = [...this.#flows.filter((other) => other !== evicted), flow];
     return flow;
@@ -111,13 +111,15 @@ export class SentTurn {
   received(flow: Flow): void {
     const wasResting = this.#rest !== undefined;
     if (this.#isOver || !flow.counts || !this.#mayGoOnBy(flow)) return;
-    if (this.#isOpen && !this.#calls.any && this.#readsActivity()) {
+    if (this.#isOpen && !this.#calls.any && flow.hasNews && this.#readsActivity()) {
       this.#rest = undefined;
       this.reporter.inferred({ kind: 'progress', phase: 'streaming' });
     }
-    // A timer that is set already finds the new bytes when it fires, and an open response needs none.
-    const needsTimer = flow.isSocket && (wasResting || this.#timer === undefined);
-    if (!this.#isOpen || flow.isOverLimit || needsTimer) this.review();
+    // An open response needs no timer. A socket's is set from its frames: a hidden tab delays a chain of timers by a minute.
+    const isTimerStale = this.#timer === undefined || Date.now() - this.#scheduledAt > RESCHEDULE_MS;
+    const needsTimer = flow.isSocket && (wasResting || isTimerStale);
+    const isUnread = this.#calls.any && this.#calls.wereMadeBeside(flow);
+    if (!this.#isOpen || flow.isOverLimit || needsTimer || isUnread) this.review();
   }
 
   closed(flow: Flow, how: Closure): void {
@@ -132,6 +134,7 @@ export class SentTurn {
     }
     // This withdraws the adapter's break on a stream that it did not understand.
     if (how !== 'failed' && flow.isStream && this.#hasAdapterSend) this.received(flow);
+    else if (flow.change > 0 && !flow.isStream) this.received(flow);
     this.review();
   }
 
@@ -199,7 +202,7 @@ export class SentTurn {
     const hasMoved = url().href !== this.#sentFrom.href;
     const verdict = this.send.judge({
       flows,
-      showsReply: this.#hasRunningMarker || this.#calls.any || flows.some((flow) => this.#isUnreadStream(flow)),
+      showsReply: this.#hasRunningMarker || this.#calls.any || flows.some((flow) => this.#looksLikeReply(flow)),
       hasFailed: this.#failedFlow() !== undefined,
       hasMoved,
       adapter: this.#isGeneric ? 'none' : isAdapterProven() ? 'proven' : 'silent',
@@ -228,7 +231,7 @@ export class SentTurn {
     const flows = this.#caused;
     if (flows.length === 0 || !this.#readsActivity()) return null;
     const failed = this.#failedFlow();
-    const wholeReplies = flows.filter(({ hasWholeReply }) => hasWholeReply);
+    const wholeReplies = flows.filter(({ isWrite, hasWholeReply }) => isWrite && hasWholeReply);
     const isAnswered = failed !== undefined || wholeReplies.some(({ isWholeProtocol }) => isWholeProtocol);
     const at = quietAt(flows, !isAnswered && (!this.#isGeneric || this.#host.hasChannel()));
     if (at === null || at > Date.now()) return at;
@@ -240,6 +243,12 @@ export class SentTurn {
   }
 
   #reviewCalls(): NextReview {
+    if (this.#caused.some((flow) => this.#calls.wereMadeBeside(flow))) {
+      this.#calls.clear();
+      // What a protocol has said of a turn outranks its activity, so the reply needs a turn of its own.
+      this.reporter.reopen();
+      return this.#reviewActivity();
+    }
     const unfinished = this.#calls.unfinished();
     if (unfinished.some(({ isOverLimit }) => isOverLimit)) return this.#break('over_limit');
     // The call that ended may have made a title, beside a reply that has not begun or is in another format.
@@ -268,6 +277,10 @@ export class SentTurn {
   /** The reply to a send that the adapter knows may come where we do not look, so only an unread stream counts. */
   #readsActivity(): boolean {
     return !this.#hasAdapterSend || this.#flows.some((flow) => this.#isUnreadStream(flow));
+  }
+
+  #looksLikeReply(flow: Flow): boolean {
+    return this.#isUnreadStream(flow) || (flow.isWrite && flow.hasWholeReply && flow.isWholeProtocol);
   }
 
   /** Where the adapter works, a socket's frames are its bookkeeping or other threads' events. */
@@ -346,12 +359,14 @@ export class SentTurn {
   /** The outline has the first requests after the send, and every stream. */
   #reportLevel(level: Level): void {
     const flows = this.#caused.filter((flow, index) => flow.isStream || index < MAX_OUTLINE_ENTRIES / 2);
-    const outline = flows.slice(0, MAX_OUTLINE_ENTRIES).map((flow) => flow.outline(this.send.at, this.#host.url()));
+    const names = [new URL(this.#sentFrom.href), this.#host.url()].flatMap(namesIn);
+    const outline = flows.slice(0, MAX_OUTLINE_ENTRIES).map((flow) => flow.outline(this.send.at, names));
     this.reporter.level(level, outline);
   }
 
   #schedule(at: NextReview): void {
     clearTimeout(this.#timer);
+    this.#scheduledAt = Date.now();
     this.#timer =
       at === null || this.#isOver ? undefined : setTimeout(() => safely(() => this.review()), at - Date.now());
   }

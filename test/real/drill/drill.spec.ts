@@ -51,10 +51,10 @@ function oneAtATime() {
 async function play(stage: Stage, inTurn: ReturnType<typeof oneAtATime>, url: string, sample: Sample) {
   const { turnwatch } = stage;
   const { player, endedAt } = await inTurn(async () => {
-    const T = (w, p) => Promise.race([p, delay(12000).then(() => { throw new Error('DBG HANG ' + w) })]);
-    const player = await T('open', Player.open(stage, url));
-    let endedAt = 0;
-    for (const a of sample.actions) { endedAt = Date.now(); await T(JSON.stringify(a).slice(0,150), player.run([a])).catch(async (e) => console.log(url, sample.name, e.message, await T('eval', player.page.evaluate('document.visibilityState + JSON.stringify(performance.getEntriesByType("resource").map(r=>r.name))')).catch(String))); }
+    const player = await Player.open(stage, url);
+    await player.run(sample.actions.slice(0, -1));
+    const endedAt = Date.now();
+    await player.run(sample.actions.slice(-1));
     return { player, endedAt };
   });
   const outcome = { alertedAfterMs: Number.POSITIVE_INFINITY, isCompleted: false };
@@ -88,7 +88,6 @@ test('sites that were rewritten overnight still alert, and none falsely finishes
         const url = sample.page.replace(SELF_HOSTED_ORIGIN, originOf(id));
         const { alertedAfterMs, isCompleted } = await play({ turnwatch, server }, inTurn, url, sample);
         times.push(alertedAfterMs);
- console.log('DBG', id, sample.name, alertedAfterMs, sample.alertsInNode, Math.round(performance.now()/1000));
         if (isCompleted) expect.soft(sample.isCompleted, `${id}: "${sample.name}" has finished`).toBe(true);
         if (sample.alertsInNode)
           expect.soft(alertedAfterMs, `${id}: "${sample.name}" alerts`).toBeLessThan(PATIENCE_MS);
