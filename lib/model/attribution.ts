@@ -34,6 +34,12 @@ function predatesSend(turn: Turn, observation: Observation): boolean {
   return turn.sent && asOf(observation) < turn.startedAt;
 }
 
+/** A retry takes over ids of the turn before it, which is all that a record requested earlier can be about. */
+function isRecordFromBeforeRetry({ turn, past }: Thread, observation: Observation): boolean {
+  if (!turn || observation.source !== 'record' || !predatesSend(turn, observation)) return false;
+  return observation.ids.every((id) => past.some((older) => older.ids.includes(id)));
+}
+
 function isDuplicateSend({ turn, past, evictedTurns }: Thread, { ids, at }: ObservationOf<'send'>): boolean {
   const [key = `turn-${at}`] = ids;
   return (
@@ -157,7 +163,7 @@ export function attribute(thread: Thread, observation: Observation): Attribution
   const { turn } = thread;
   const match = matchIds(thread, observation.ids);
   if (match === 'past') return { ignored: 'older_turn' };
-  if (match === 'current') return 'current';
+  if (match === 'current') return isRecordFromBeforeRetry(thread, observation) ? { ignored: 'before_turn' } : 'current';
   switch (observation.kind) {
     case 'progress':
     case 'busy':

@@ -178,6 +178,17 @@ function stallsInOutage(turn: Turn, clocks: Clocks): boolean {
   return stallsAt(turn, clocks) > (offlineSince(clocks.gaps) ?? NEVER);
 }
 
+/** Named by the last work, so that a connection that keeps breaking with no work in between is announced once. */
+function lostName({ activityCount }: Turn): string {
+  return `lost ${activityCount}`;
+}
+
+/** The event of a turn that the user had left in `before`, and that is watched again in `after`. */
+export function rejoinedEvent(before: Turn, after: Turn): string | null {
+  const wasLeft = (before.break?.cause === 'left' || before.break?.cause === 'tab_closed') && !before.break.wasLost;
+  return wasLeft && !after.break ? `${before.key} ${lostName(before)}` : null;
+}
+
 function lost(turn: Turn, clocks: Clocks): Candidate[] {
   const broken = turn.break;
   // A running marker that went with no end marker says less than the reply that stopped arriving.
@@ -189,8 +200,7 @@ function lost(turn: Turn, clocks: Clocks): Candidate[] {
     activityAt: turn.activity.at,
     confidence: 'inferred',
   });
-  // Named by the last work, so that a connection that keeps breaking with no work in between is announced once.
-  const lostTrack = (at: number): Partial<Conclusion> => alerting(turn, `lost ${turn.activityCount}`, 'lost_track', at);
+  const lostTrack = (at: number): Partial<Conclusion> => alerting(turn, lostName(turn), 'lost_track', at);
   const unknown = (reason: Reason, at: number): Candidate[] => {
     const found = candidate(turn, broken, { state: 'unknown', reason, ...since(at), ...lostTrack(at) }, at);
     return expiring(turn, found, awakeFor(at, LOST_EXPIRES_AFTER_MS, clocks.gaps), 'unknown');

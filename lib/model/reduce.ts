@@ -46,10 +46,11 @@ function afterAnswer(before: Turn, turn: Turn, observation: Observation): Turn {
   const { completion, seenRunning } = turn;
   const together = isLiveSource(source) ? TOGETHER_MS.live : TOGETHER_MS.loaded;
   const stillEnded = completion !== null && (!seenRunning || at - completion.at < together);
-  if (turn.asks.length === before.asks.length || source === 'page' || stillEnded) return turn;
-  const resumed = { ...turn, completion: null, contradiction: null };
+  if (turn.asks.length === before.asks.length || stillEnded || (completion && source === 'page')) return turn;
+  // An end, a silence or a break after the answer is another event than one before the ask.
+  const resumed = { ...turn, completion: null, contradiction: null, activityCount: turn.activityCount + 1 };
   if (isLiveSource(source)) return carry(resumed, observation);
-  if (!completion) return turn;
+  if (!completion) return resumed;
   // It was answered elsewhere, and what followed there is not known.
   const unwatched = { ...stampOf(observation), cause: 'left', graceMs: 0 } as const;
   return { ...resumed, carriers: [], break: unwatched };

@@ -40,7 +40,7 @@ export interface Turn {
   behind: string[];
   phase: Phase;
   activity: Stamp;
-  /** Counts the times that the activity moved, to tell one silence from the next. */
+  /** Counts the times that the activity moved or an ask was answered, to tell one silence from the next. */
   activityCount: number;
   position: number | null;
   handOffs: string[];

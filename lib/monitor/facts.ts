@@ -1,7 +1,7 @@
 /** The two ways in which a thread's facts change: an observation, and a merge with another thread. */
 import { mergeLedgers } from '../alerts/ledger';
 import { isProvisional } from '../messages/signals';
-import { closedAskEvents } from '../model/conclude';
+import { closedAskEvents, rejoinedEvent } from '../model/conclude';
 import { merge } from '../model/merge';
 import type { Observation } from '../model/observation';
 import { applyObservation } from '../model/reduce';
@@ -22,11 +22,12 @@ function withFacts(record: ThreadRecord, facts: Thread, threads: ThreadTable, cl
     const { ledger } = record;
     // The notification of an answered ask stays up for the others, and needs its entry for that.
     const over = closedAskEvents(replaced, facts.turn).filter((event) => event !== ledger.notice?.event);
-    return {
-      ...record,
-      facts,
-      ledger: { ...ledger, notes: ledger.notes.filter(({ event }) => !over.includes(event)) },
-    };
+    // A look at a turn that the user had left must not pass for having seen it lost later.
+    const rejoined = rejoinedEvent(replaced, facts.turn);
+    const notes = ledger.notes.filter(
+      ({ event, verdict }) => !over.includes(event) && (event !== rejoined || verdict?.withheld === null),
+    );
+    return { ...record, facts, ledger: { ...ledger, notes } };
   }
   if (replaced.seenRunning && !record.incognito && facts.past[0]?.key === replaced.key) {
     const summary = summarise(replaced, facts.turn.startedAt, clock.clocksFor(record), true, askDismissedAt(record));

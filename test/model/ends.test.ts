@@ -162,3 +162,18 @@ ignored('events after an end', {
   'a break': [DONE, broke('network')],
   'word that nothing runs': [DONE, idle()],
 });
+
+const RETRIED = [send('one', { ids: ['one', 'prompt'] }), complete(), send('two', { ids: ['two', 'prompt'] })];
+
+stories('a record that names a retry by the prompt that it shares', {
+  'is the old answer if it was requested before the retry': [
+    RETRIED,
+    complete({ ...RECORD, ids: ['prompt'], requestedAt: 2500 }),
+    'running',
+  ],
+  'ends it if it was requested after': [
+    RETRIED,
+    complete({ ...RECORD, ids: ['prompt'], requestedAt: 3500 }),
+    'completed',
+  ],
+});

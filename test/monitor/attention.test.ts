@@ -364,3 +364,22 @@ it('a push that came due in sleep is dropped', async () => {
   await app.wait(HOUR);
   expect([app.browser.pushes, app.badge]).toEqual([[], 1]);
 });
+
+it.each([
+  ['an end', (_app, tab) => tab.say(complete())],
+  ['a silence', (app) => app.wait(3 * MINUTE)],
+  ['a break', (_app, tab) => tab.say(broke('closed', { graceMs: 0 }))],
+])('%s after an answer is news, though one was seen before the ask', async (_, happen) => {
+  const app = new Background();
+  const tab = await app.open(1, 'a');
+  await tab.say(BEGUN);
+  await happen(app, tab);
+  await app.ask({ type: 'thread.markAllSeen' });
+  const first = app.newAlerts();
+  await tab.say(ask({ id: 'x' }));
+  await app.wait(MINUTE);
+  await tab.say(answer({ id: 'x' }));
+  app.newAlerts();
+  await happen(app, tab);
+  expect([app.badge, app.newAlerts()]).toEqual([1, [first[0]]]);
+});
