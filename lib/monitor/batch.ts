@@ -55,7 +55,11 @@ export function releaseBatch(parts: Parts, pushAfterMs: number): Set<string> {
     .all()
     .filter(({ ledger }) => ledger.batched)
     .map((record) => ({ record, conclusion: clock.conclude(record) }));
-  const over = members.filter(({ conclusion }) => !isUnderWay(conclusion, clock.now));
+  // Closing its tab dismisses an ask, which nobody will then answer.
+  const over = members.filter(
+    ({ record, conclusion }) =>
+      !isUnderWay(conclusion, clock.now) || entryFor(record.ledger, conclusion.event)?.dismissed,
+  );
   const isWaitOver = over.length === members.length;
   const released: string[] = [];
   for (const { record, conclusion } of over) {

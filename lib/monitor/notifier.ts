@@ -58,11 +58,11 @@ export class Notifier {
   /** Picks up where the last worker left off. */
   async start(): Promise<void> {
     const wanted = this.wanted();
-    const pending = [...wanted].filter(([, members]) => members.some(({ alert }) => alert.pending));
+    const pending = [...wanted].filter(([, members]) => members.every(({ alert }) => alert.pending));
     for (const [id, members] of wanted) this.showing.set(id, signature(members.filter(({ alert }) => !alert.pending)));
     if (pending.length === 0) return;
     const listed = await this.channels.notifications.listed();
-    for (const [id, members] of pending) if (listed.includes(id) && !isGroup(id)) this.markSent(members);
+    for (const [id, members] of pending) if (listed.includes(id)) this.markSent(members);
   }
 
   /** After a restart: what is listed for no alert would stay on screen, and a click on it would lead nowhere. */
@@ -79,7 +79,7 @@ export class Notifier {
     const wanted = this.wanted();
     const outdated = [...this.showing.keys()].filter((id) => {
       const members = wanted.get(id);
-      return !members || (!isGroup(id) && members.some(({ alert }) => alert.pending && !this.refused.has(alert)));
+      return !members || members.every(({ alert }) => alert.pending && !this.refused.has(alert));
     });
     for (const id of outdated) this.showing.delete(id);
     await Promise.all(outdated.map((id) => this.channels.notifications.clear(id)));

@@ -84,14 +84,17 @@ describe('"tell me once, when all are done"', () => {
   it.each([
     ['is stopped', (_background, tab) => tab.say(stop())],
     ['loses its tab', (_background, tab) => tab.close()],
+    ['asks, and loses its tab', (_background, tab) => tab.say(ask()).then(tab.close)],
     ['stalls', (background) => background.wait(3 * MINUTE)],
-    ['is cut off by a restart', (background) => background.restartBrowser()],
+    [
+      'is cut off by a restart',
+      (background) => Promise.resolve(background.restartBrowser()).then(() => background.snapshot()),
+    ],
     ['is no longer waited for', (background) => background.ask({ type: 'batch.cancel' })],
   ])('loses no end when the last thread %s', async (_name, end) => {
     const { background, tabs } = await waitingFor(2);
     await tabs[0].say(complete());
     await end(background, tabs[1]);
-    await background.settle();
     expect(background.newAlerts()).toContain('Finished: 1 · the wait is over');
   });
 });

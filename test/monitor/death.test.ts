@@ -34,15 +34,21 @@ const STORY = [
   () => [...about('a', send('two'), fail()), ...about('b', progress(), complete())],
 ];
 
-async function play(chances) {
+const BATCHED = [() => about('a', complete()), () => about('b', complete())];
+
+async function play(chances, story) {
   useFakeClock();
   const app = new Background();
   const tab = await app.open(1, '~new');
+  if (story === BATCHED) {
+    await tab.send([...about('a', BEGUN), ...about('b', BEGUN)]);
+    await app.ask({ type: 'batch.add', keys: (await app.rows()).map(({ key }) => key) });
+  }
   let hasDied = false;
   const death = new Promise((resolve) => {
     app.restartWorker(mortal(app.browser.platform(), chances, () => resolve('died')));
   });
-  for (const signals of STORY) {
+  for (const signals of story) {
     vi.advanceTimersByTime(3000);
     const batch = tab.batch(signals());
     if ((await Promise.race([tab.deliver(batch), ...(hasDied ? [] : [death])])) !== 'died') continue;
@@ -58,14 +64,19 @@ async function play(chances) {
   };
 }
 
-it('loses no alert and doubles none, wherever the worker dies', async () => {
-  const last = ['Blocked: provider error · Claude', 'Finished · Claude'];
-  const titles = ['Needs you: permission · Claude', 'Needs you: question · Claude', 'Finished · Claude', ...last];
+const LAST = ['Blocked: provider error · Claude', 'Finished · Claude'];
+const ALL = ['Needs you: permission · Claude', 'Needs you: question · Claude', 'Finished · Claude', ...LAST];
+const ONCE = ['Finished: 2 · the wait is over'];
+
+it.each([
+  ['alert', STORY, ALL, LAST, 30],
+  ['batch’s alert', BATCHED, ONCE, ONCE, 10],
+])('loses no %s and doubles none, wherever the worker dies', async (_, story, titles, showing, fewestDeaths) => {
   let deaths = 0;
   for (let hasDied = true; hasDied; deaths += 1) {
-    const outcome = await play(deaths);
-    expect(outcome, `death at chance ${deaths}`).toMatchObject({ titles, badge: 2, showing: last });
+    const outcome = await play(deaths, story);
+    expect(outcome, `death at chance ${deaths}`).toMatchObject({ titles, badge: 2, showing });
     hasDied = outcome.hasDied;
   }
-  expect(deaths).toBeGreaterThan(30);
+  expect(deaths).toBeGreaterThan(fewestDeaths);
 });
