@@ -12,6 +12,7 @@ import type { Settings } from '../settings/settings';
 import { assessStaleThreads } from './assess';
 import { Capacity } from './capacity';
 import { type Alarm, Clock } from './clock';
+import { eraseStoredTitles } from './commands/settings';
 import { Ingest } from './ingest';
 import { Mutes } from './mutes';
 import { Notifier } from './notifier';
@@ -27,13 +28,12 @@ import { ThreadTable } from './thread-table';
 import { countThreads, Toolbar } from './toolbar';
 import { UnsupportedAlerts } from './unsupported-alerts';
 
-/** For a store from before `awakeAt` was kept. */
-function lastWrittenAt(records: ThreadRecord[]): number | null {
+function lastWrittenAt(records: ThreadRecord[], awakeAt: number | null): number | null {
   const times = records.flatMap(({ observedAt, ledger }) => [
     observedAt,
     ...ledger.notes.flatMap((entry) => entry.verdict?.at ?? []),
   ]);
-  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null;
+  return times.reduce<number | null>((latest, time) => Math.max(latest ?? time, time), awakeAt);
 }
 
 const RECOVERY_RETRY_MS = 30_000;
@@ -54,8 +54,12 @@ export class Monitor {
   readonly mutes = new Mutes(keptValue(this.kept, 'mutes'), keptValue(this.kept, 'hasReadOldMutes'));
   readonly ingest: Ingest;
   readonly pusher: Pusher;
-  /** When a thread or the alarm was last written. A quit sends no event, so this stands for its time. */
+  /** When the alarm was last set. A quit sends no event, so this or a thread's last change stands for its time. */
   private readonly awakeAt = keptValue(this.kept, 'awakeAt');
+  /** The browser empties the session's values whenever it or the extension restarts. */
+  private readonly hasHandledRestart = this.session.defineUnchecked('hasHandledRestart', false);
+  /** Set if the database could not be read at the restart. Threads changed since then are of this session. */
+  private readonly unreadableSince = this.session.defineUnchecked<number | null>('unreadableSince', null);
   private readonly unsupportedAlerts = new UnsupportedAlerts(
     keptValue(this.kept, 'unsupportedToldAt'),
     this.session.defineUnchecked('unsupportedToldAt', {}),
@@ -64,6 +68,7 @@ export class Monitor {
   private readonly toolbar: Toolbar;
   private readonly retention: Retention;
   private readonly started: Promise<void>;
+  private isFirstStep = true;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(readonly platform: Platform) {
@@ -97,8 +102,8 @@ export class Monitor {
   step(change: () => unknown, read = (changed: unknown): unknown => changed): Promise<unknown> {
     const result = this.queue.then(async () => {
       await this.started;
-      await this.recover();
       this.advanceClock();
+      await this.resume();
       const changed = await change();
       await this.settle();
       await this.purgeIfDue();
@@ -116,8 +121,7 @@ export class Monitor {
   wake(): Promise<void> {
     return this.step(async () => {
       await this.retryFailedWrites();
-      if (this.retention.isSweepDue) await this.mutes.readOldRecords(this.platform.store);
-      await this.retention.sweepIfDue();
+      await this.sweepIfDue();
       for (const source of this.sources) source.onWake?.();
     });
   }
@@ -128,30 +132,51 @@ export class Monitor {
     this.session.load(session);
     this.threads.adopt(live);
     await this.notifier.start();
-    // The browser empties the session's values whenever it or the extension restarts.
-    if (!('alarm' in session) && this.platform.store.hasKeptValues) await this.restart(live);
   }
 
-  private async restart(live: ThreadRecord[]): Promise<void> {
-    const lastAwakeAt = this.awakeAt.value ?? lastWrittenAt(live) ?? this.clock.now;
-    this.clock.addClosedGap(lastAwakeAt);
-    this.clock.resetAlarm();
+  /** Brings what was just read from storage in line with what happened while it could not be, or nothing ran. */
+  private async resume(): Promise<void> {
+    const { store } = this.platform;
+    const recovered = await store.recover();
+    if (recovered) {
+      await catchUp(recovered, this);
+      await this.notifier.start();
+      this.platform.announceChange();
+    }
+    if (!store.hasKeptValues) this.unreadableSince.value ??= this.clock.now;
+    else if (!this.hasHandledRestart.value) await this.restart();
+    if (recovered || this.isFirstStep) for (const source of this.sources) source.onLoaded?.();
+    this.isFirstStep = false;
+  }
+
+  private async restart(): Promise<void> {
+    const { threads, clock } = this;
+    const startedAt = this.unreadableSince.value ?? Number.POSITIVE_INFINITY;
+    const earlier = threads.all().filter(({ observedAt }) => observedAt < startedAt);
+    const lastAwakeAt = lastWrittenAt(earlier, this.awakeAt.value) ?? clock.now;
+    clock.addClosedGap(lastAwakeAt);
+    clock.resetAlarm();
     await this.notifier.clearUnwanted();
     for (const source of this.sources) await source.onRestart?.(lastAwakeAt);
+    await this.commit();
+    this.hasHandledRestart.value = true;
   }
 
-  private async recover(): Promise<void> {
-    const recovered = await this.platform.store.recover();
-    if (!recovered) return;
-    await catchUp(recovered, this);
-    await this.notifier.start();
-    if (recovered.kept) await this.restart(recovered.live);
-    this.platform.announceChange();
+  private async sweepIfDue(): Promise<void> {
+    if (!this.retention.isSweepDue) return;
+    await this.mutes.readOldRecords(this.platform.store);
+    this.unsupportedAlerts.dropOld(this.clock.now);
+    const origins = await this.retention.sweep();
+    if (origins) for (const source of this.sources) source.onSwept?.(origins);
   }
 
   private async purgeIfDue(): Promise<void> {
+    const { store } = this.platform;
     const needsPurge = keptValue(this.kept, 'needsPurge');
-    if (!needsPurge.value || !(await this.platform.store.purge())) return;
+    if (!needsPurge.value || store.problem !== null) return;
+    // The database may have been unreadable when titles were switched off.
+    if (!this.settings.value.titles && (await eraseStoredTitles(this))) await this.settle();
+    if (!(await store.purge())) return;
     needsPurge.value = false;
     await this.commit();
   }
@@ -179,9 +204,13 @@ export class Monitor {
     const awaitsNetwork = clock.isOffline && assessments.some(({ conclusion }) => conclusion.reason === 'offline');
     const activity =
       counts.byState.running || awaitsNetwork ? 'running' : counts.needAttention > 0 ? 'attention' : 'idle';
-    const retryAt = this.platform.store.problem === 'unreadable' ? clock.now + RECOVERY_RETRY_MS : null;
+    const isUnreadable = this.platform.store.problem === 'unreadable';
+    const retryAt = isUnreadable ? clock.now + RECOVERY_RETRY_MS : null;
     const wakeAt = earliest(this.retention.nextSweepAt, retryAt, ...assessments.map((each) => each.wakeAt));
-    await Promise.all([clock.scheduleWake(wakeAt, activity), this.toolbar.update(counts, settings.keepComputerAwake)]);
+    // An empty badge would say that nothing needs attention, which is not known of the threads that cannot be read.
+    const keepsBadge = isUnreadable && counts.needAttention === 0;
+    this.toolbar.keepAwake(settings.keepComputerAwake && Boolean(counts.byState.running));
+    await Promise.all([clock.scheduleWake(wakeAt, activity), keepsBadge || this.toolbar.show(counts)]);
     await this.commit();
     if (hasCommitted || wasStale) this.platform.announceChange();
   }
@@ -197,7 +226,7 @@ export class Monitor {
   /** True when anything was written. */
   private async commit(): Promise<boolean> {
     const changed = { ...this.threads.takeChanges(), session: this.session.takeChanges() };
-    if (changed.put.length > 0 || changed.session.alarm) this.awakeAt.value = this.clock.now;
+    if (changed.session.alarm) this.awakeAt.value = this.clock.now;
     const changes: Changes = { ...changed, kept: this.kept.takeChanges() };
     if (Object.values(changes).every((part) => Object.keys(part).length === 0)) return false;
     await this.platform.store.commit(changes);

@@ -23,6 +23,13 @@ export interface Recovered {
   wasDeleted: boolean;
 }
 
+/** What a sweep left in the database. */
+export interface Remaining {
+  /** Those that have a thread. */
+  origins: string[];
+  isEmpty: boolean;
+}
+
 /** No method fails: when the database does, `problem` says so and the threads are held in memory. */
 export interface Store {
   readonly problem: 'failing' | 'unreadable' | 'newer_version' | null;
@@ -37,8 +44,8 @@ export interface Store {
   /** One transaction. */
   commit(changes: Changes): Promise<void>;
   readAll(): Promise<{ threads: ThreadRecord[]; turns: PastTurn[] }>;
-  /** Removes what is older than `cutoff`, or too many. False once nothing is stored. */
-  sweep(cutoff: number): Promise<boolean>;
+  /** Removes what is older than `cutoff`, or too many. Null when the database refused. */
+  sweep(cutoff: number): Promise<Remaining | null>;
   /** Removes what was erased, and the records set aside as damaged, from the files on disk. */
   purge(): Promise<boolean>;
   /** False, with nothing changed, when the database refused. */

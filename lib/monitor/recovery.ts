@@ -1,32 +1,35 @@
 /** Brings the monitor back in line with a database that can be read again, or that was deleted under it. */
-import { merge } from '../model/merge';
+import { EMPTY_LEDGER, entryFor, type Ledger, mergeLedgers } from '../alerts/ledger';
 import { observe } from './facts';
 import type { Monitor } from './monitor';
 import type { Recovered } from './platform';
-import { isCarriedBy, type ThreadRecord } from './record';
+import { isCarriedBy, type ThreadRecord, withoutText } from './record';
 
-type Parts = Pick<Monitor, 'threads' | 'clock' | 'kept' | 'sources'>;
+type Parts = Pick<Monitor, 'threads' | 'clock' | 'kept'>;
 
-/** `fresh` was begun from nothing while `older` could not be read. */
+/** What was told or marked about `from` holds for `to`, which is the same event under the stored turn's name. */
+function renamed(ledger: Ledger, from: string | null, to: string | null): Ledger {
+  const entry = entryFor(ledger, from);
+  if (!entry || to === null) return { ...EMPTY_LEDGER, muted: ledger.muted, batched: ledger.batched };
+  const notice = ledger.notice?.event === from ? { ...ledger.notice, event: to } : null;
+  const snoozedUntil = ledger.snoozedEvent === from ? ledger.snoozedUntil : null;
+  return { ...ledger, notes: [{ ...entry, event: to }], notice, snoozedUntil, snoozedEvent: to };
+}
+
+/** `fresh` was begun from nothing while `older` could not be read, so its evidence is applied again, to that. */
 function joined(older: ThreadRecord, fresh: ThreadRecord, { threads, clock }: Parts): ThreadRecord {
-  // With no turn of its own it has only evidence that found none, such as the end of the stored turn.
-  const caughtUp = fresh.facts.turn?.seenRunning
-    ? { ...fresh, facts: merge(older.facts, fresh.facts) }
-    : fresh.log.reduce((record, { ignored, ...observation }) => observe(record, observation, threads, clock), older);
-  const temporary = older.temporary || fresh.temporary;
-  const olderNotes = older.ledger.notes.filter(({ event }) => !fresh.ledger.notes.some((note) => note.event === event));
-  return {
-    ...older,
+  const caughtUp = fresh.log.reduce((record, { ignored, ...seen }) => observe(record, seen, threads, clock), older);
+  const [told, actual] = [clock.conclude(fresh), clock.conclude(caughtUp)];
+  const ledger = renamed(fresh.ledger, told.event, told.state === actual.state ? actual.event : null);
+  const record = {
+    ...fresh,
     ...caughtUp,
-    temporary,
-    title: temporary ? null : (fresh.title ?? older.title),
-    ledger: {
-      ...older.ledger,
-      notes: [...olderNotes, ...fresh.ledger.notes],
-      notice: fresh.ledger.notice ?? older.ledger.notice,
-    },
+    temporary: older.temporary || fresh.temporary,
+    title: fresh.title ?? older.title,
+    ledger: mergeLedgers(ledger, caughtUp.ledger),
     carriedBy: [...older.carriedBy.filter(({ document }) => !isCarriedBy(fresh, document)), ...fresh.carriedBy],
   };
+  return record.temporary ? withoutText(record) : record;
 }
 
 export async function catchUp({ live, older, kept, wasDeleted }: Recovered, parts: Parts): Promise<void> {

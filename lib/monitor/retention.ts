@@ -29,13 +29,14 @@ export class Retention {
     if (this.threads.assessments.size > 0) this.sweptAt.value ??= this.clock.now;
   }
 
-  async sweepIfDue(): Promise<void> {
+  /** Returns the origins that still have a thread, or null if the database failed. */
+  async sweep(): Promise<Set<string> | null> {
     const { threads, clock, sweptAt } = this;
-    if (!this.isSweepDue) return;
     const cutoff = clock.now - RETENTION_MS;
     for (const record of threads.all()) if (record.observedAt < cutoff) threads.remove(record.key);
     clock.dropGapsBefore(cutoff);
-    const holdsMore = await this.store.sweep(cutoff);
-    sweptAt.value = holdsMore || threads.assessments.size > 0 ? clock.now : null;
+    const left = await this.store.sweep(cutoff);
+    sweptAt.value = left?.isEmpty && threads.assessments.size === 0 ? null : clock.now;
+    return left && new Set([...left.origins, ...threads.all().map(({ origin }) => origin)]);
   }
 }

@@ -52,6 +52,10 @@ export interface ThreadSource {
 
   /** The browser or the extension has started, rather than the worker alone. It last ran at `lastAwakeAt`. */
   onRestart?(lastAwakeAt: number): void | Promise<void>;
+  /** Threads were read from storage. If it failed for a while, they have missed what happened to their reporters. */
+  onLoaded?(): void;
+  /** Old threads were removed, and only these origins have any left. */
+  onSwept?(origins: Set<string>): void;
   /** The worker has started or a deadline has come: at least once a minute while a turn runs. */
   onWake?(): void;
   onClockSetBack?(): void;

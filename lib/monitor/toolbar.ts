@@ -20,10 +20,12 @@ export class Toolbar {
 
   constructor(private readonly channels: Pick<Channels, 'showBadge' | 'keepComputerAwake'>) {}
 
-  async update(counts: BadgeCounts, mayKeepAwake: boolean): Promise<void> {
-    const keepsAwake = mayKeepAwake && Boolean(counts.byState.running);
+  keepAwake(keepsAwake: boolean): void {
     if (keepsAwake !== this.keepsAwake) this.channels.keepComputerAwake(keepsAwake);
     this.keepsAwake = keepsAwake;
+  }
+
+  async show(counts: BadgeCounts): Promise<void> {
     if (JSON.stringify(counts) === this.shownCounts) return;
     this.shownCounts = JSON.stringify(counts);
     await this.channels.showBadge(counts).catch(() => {});

@@ -1,6 +1,6 @@
 /** "This chat cannot be followed" is said once a day for each site, since every send there would say it again. */
 import type { Scope } from './record';
-import type { Stored } from './storage/values';
+import { dropEntries, type Stored } from './storage/values';
 
 const DAY_MS = 24 * 60 * 60_000;
 
@@ -19,8 +19,11 @@ export class UnsupportedAlerts {
 
   record(scope: Scope, now: number): void {
     const times = this.timesFor(scope);
-    const recent = Object.entries(times.value).filter(([, at]) => now - at < DAY_MS);
-    times.value = { ...Object.fromEntries(recent), [scope.origin || scope.provider]: now };
+    times.value = { ...times.value, [scope.origin || scope.provider]: now };
+  }
+
+  dropOld(now: number): void {
+    for (const times of [this.kept, this.incognito]) dropEntries(times, (_, at) => Math.abs(now - at) >= DAY_MS);
   }
 
   private timesFor({ incognito }: Scope): Times {

@@ -64,9 +64,13 @@ it.each([
   expect([...app.browser.withheldHosts]).toEqual(released);
 });
 
-it('takes titles out of the notifications on screen when they are switched off', async () => {
+it.each([
+  ['amending them', false, ['Untitled thread']],
+  ['clearing those that cannot be amended', true, []],
+])('takes titles that are switched off out of the notifications on screen, by %s', async (_, cannotAmend, bodies) => {
   const app = new Background();
+  Object.assign(app.monitor.platform.channels.notifications, { cannotAmend });
   await (await app.open(1, 'a')).say(DONE);
   await update(app, { titles: false });
-  expect([...app.browser.showing.values()].map(({ body }) => body)).toEqual(['Untitled thread']);
+  expect([[...app.browser.showing.values()].map(({ body }) => body), app.badge]).toEqual([bodies, 1]);
 });

@@ -1,8 +1,8 @@
 import { deleteDB } from 'idb';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { DATABASE_NAME } from '../../lib/monitor/storage/database';
-import { BEGUN, complete, DONE, MINUTE, progress, send } from '../model/story';
-import { Background, withFakeClock } from '../support/background';
+import { DATABASE_NAME, Database } from '../../lib/monitor/storage/database';
+import { BEGUN, broke, complete, DONE, HOUR, MINUTE, progress, send } from '../model/story';
+import { Background, ORIGIN, withFakeClock } from '../support/background';
 import { everything } from '../support/disk';
 
 withFakeClock();
@@ -40,6 +40,7 @@ describe('a database that cannot be opened', () => {
     await update(app, { tabMark: 'icon' });
     expect(await app.snapshot()).toMatchObject({ ...CHOSEN, notices: [{ problem: 'unreadable' }] });
     expect(app.browser.alarmAt).toBeLessThanOrEqual(Date.now() + MINUTE);
+    expect(app.badge).toBe(1);
 
     failing.mockRestore();
     await app.wait(MINUTE);
@@ -60,6 +61,63 @@ describe('a database that cannot be opened', () => {
     expect(await app.snapshot()).toMatchObject({ ...CHOSEN, notices: [] });
     expect([await app.states(), app.newAlerts()]).toEqual([{ done: 'completed', other: 'completed' }, []]);
     expect(JSON.stringify(await everything())).not.toContain('Title of');
+  });
+
+  describe.each(['the same', 'the next'])('until %s worker reads it', (worker) => {
+    function mend(app, failing) {
+      failing.mockRestore();
+      if (worker === 'the next') app.restartWorker();
+    }
+
+    it('at the start of the browser closes the turns from before, and no other', async () => {
+      const app = await configured();
+      await (await app.open(2, 'before')).say(BEGUN);
+      const failing = failToOpen(app);
+      app.restartBrowser(15 * HOUR);
+      await (await app.open(3, 'since')).say(BEGUN);
+      await app.wait(MINUTE);
+      mend(app, failing);
+      expect([await app.states(), app.newAlerts()]).toEqual([{ done: 'completed', since: 'running' }, []]);
+    });
+
+    it('raises no Stalled for a turn whose tab closed meanwhile', async () => {
+      const app = await configured();
+      const tab = await app.open(2, 'running');
+      await tab.say(BEGUN);
+      const failing = failToOpen(app);
+      app.restartWorker();
+      await tab.close();
+      mend(app, failing);
+      await app.wait(HOUR);
+      expect([(await app.states()).running, app.newAlerts()]).toEqual(['unknown: detached', []]);
+    });
+
+    it('counts the work, the break and the snooze that came meanwhile', async () => {
+      const app = await configured();
+      const tabs = [await app.open(2, 'works'), await app.open(3, 'breaks')];
+      for (const tab of tabs) await tab.say(BEGUN);
+      const failing = failToOpen(app);
+      app.restartWorker();
+      await app.wait(3 * MINUTE);
+      for (const tab of tabs) await tab.say(progress({ ids: ['one'] }));
+      await tabs[1].say(broke('closed'));
+      await app.wait(MINUTE);
+      await app.ask({ type: 'thread.snooze', key: `claude ${ORIGIN} breaks`, until: Date.now() + HOUR });
+      mend(app, failing);
+      expect(await app.states()).toMatchObject({ works: 'running', breaks: 'unknown: no_result' });
+      expect([app.badge, app.newAlerts()]).toEqual([1, [expect.stringContaining('Lost track')]]);
+    });
+
+    it('erases the titles that were switched off meanwhile', async () => {
+      const app = new Background();
+      await (await app.open(1, 'done')).say(DONE);
+      const failing = failToOpen(app);
+      app.restartWorker();
+      await update(app, { titles: false });
+      mend(app, failing);
+      await app.wait(MINUTE);
+      expect(JSON.stringify([await everything(), [...app.browser.showing.values()]])).not.toContain('Title of');
+    });
   });
 
   it.each([
@@ -95,9 +153,10 @@ describe('a database that is deleted', () => {
     expect(await app.snapshot()).toMatchObject({ ...CHOSEN, threads: [{ threadId: 'done', state: 'completed' }] });
   });
 
-  it('while the worker sleeps gets back the settings', async () => {
+  it.each([false, true])('while the worker sleeps gets back the settings (made anew, empty: %s)', async (isMade) => {
     const app = await configured();
     await deleteDB(DATABASE_NAME);
+    if (isMade) (await Database.open()).close();
     app.restartWorker();
     await app.settle();
     app.restartBrowser();

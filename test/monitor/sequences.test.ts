@@ -1,6 +1,8 @@
 /** Random days of a heavy user: an event that wanted attention keeps it until it is seen, dismissed or revoked. */
 import fc from 'fast-check';
+import { deleteDB } from 'idb';
 import { afterEach, expect, it, vi } from 'vitest';
+import { DATABASE_NAME } from '../../lib/monitor/storage/database';
 import {
   answer,
   ask,
@@ -45,6 +47,7 @@ class Day {
   turns = 0;
   online = true;
   fullDisk = null;
+  failingOpen = null;
 
   async tab(id, thread) {
     return this.tabs.get(id) ?? this.load(id, thread);
@@ -69,8 +72,20 @@ class Day {
   /** What only memory holds cannot outlive the browser, so the disk recovers first. */
   async freeDisk() {
     this.fullDisk?.mockRestore();
-    this.fullDisk = null;
+    this.failingOpen?.mockRestore();
+    this.fullDisk = this.failingOpen = null;
     await this.app.monitor.wake();
+  }
+
+  failToOpen() {
+    this.failingOpen ??= vi.spyOn(this.app.browser.indexedDB, 'open').mockImplementation(() => {
+      throw new DOMException('Internal error', 'UnknownError');
+    });
+  }
+
+  async quit() {
+    await this.freeDisk();
+    this.tabs.clear();
   }
 
   /** Records are kept for seven days. */
@@ -120,10 +135,26 @@ const ACTIONS = {
   sleep: (day) => day.app.sleep(day.longGap),
   killWorker: (day) => day.app.restartWorker(),
   async quit(day) {
-    await day.freeDisk();
-    day.tabs.clear();
+    await day.quit();
     day.app.restartBrowser(day.longGap);
   },
+  async startUnreadable(day) {
+    await day.quit();
+    day.failToOpen();
+    day.app.restartBrowser(day.longGap);
+  },
+  wakeUnreadable(day) {
+    day.failToOpen();
+    day.app.restartWorker();
+  },
+  /** The next worker finds the database in order. */
+  wakeReadable(day) {
+    day.failingOpen?.mockRestore();
+    day.failingOpen = null;
+    day.app.restartWorker();
+  },
+  /** A worker that has read nothing holds nothing to restore. */
+  deleteDatabase: async (day) => void (day.failingOpen || (await deleteDB(DATABASE_NAME))),
   async update(day) {
     await day.freeDisk();
     day.app.restartExtension();
@@ -149,6 +180,9 @@ const SILENT = [
   'update',
   'fillDisk',
   'freeDisk',
+  'wakeUnreadable',
+  'wakeReadable',
+  'deleteDatabase',
   'closeWindow',
   'reload',
 ];
@@ -179,8 +213,15 @@ async function play(sequence) {
   const check = async (when, cleared?) => {
     const rows = await app.rows();
     const holds = (row) => row.attention !== 'none' || row.snoozedUntil !== null;
+    const isCleared = ({ threadId, state }) =>
+      cleared === threadId || (cleared?.seen === threadId && state !== 'waiting_for_user');
+    owed = owed.filter((row) => !isCleared(row));
+    // What is owed is checked once the database can be read again.
+    if (day.failingOpen) {
+      expect((await app.snapshot()).notices).toContainEqual({ kind: 'storage', problem: 'unreadable' });
+      return;
+    }
     for (const { threadId, state } of owed) {
-      if (cleared === threadId || (cleared?.seen === threadId && state !== 'waiting_for_user')) continue;
       const row = rows.find((each) => each.threadId === threadId);
       expect(
         Boolean(row && holds(row)),
@@ -194,11 +235,14 @@ async function play(sequence) {
   };
   for (const step of sequence) {
     app.newAlerts();
+    const mayOweAlerts = day.failingOpen !== null;
     await check(step.action, await ACTIONS[step.action](day, step));
-    if (SILENT.includes(step.action)) expect(app.newAlerts(), step.action).toEqual([]);
+    if (SILENT.includes(step.action) && !mayOweAlerts) expect(app.newAlerts(), step.action).toEqual([]);
     await app.wait(step.pause);
     await check(`a pause after ${step.action}`);
   }
+  await day.freeDisk();
+  await check('the end of the faults');
   return kept;
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Database, MAX_PER_SITE } from '../../lib/monitor/storage/database';
-import { ask, BEGUN, complete, DONE, HOUR, MINUTE, send } from '../model/story';
-import { Background, withFakeClock } from '../support/background';
+import { ask, BEGUN, broke, complete, DONE, HOUR, MINUTE, progress, send } from '../model/story';
+import { Background, ORIGIN, withFakeClock } from '../support/background';
 import { everything, onDisk } from '../support/disk';
 import { FakeBrowser } from '../support/fake-browser';
 
@@ -114,6 +114,29 @@ describe('the database', () => {
     expect(await everything()).toMatchObject({ threads: { length: 1 }, turns: { length: 1 } });
     await app.wait(25 * HOUR);
     expect([await everything(), app.browser.alarmAt]).toMatchObject([{ threads: [], turns: [] }, null]);
+  });
+
+  it('keeps nothing about a site once its last thread is gone', async () => {
+    const app = await finished('a');
+    const tab = await app.open(1, 'b');
+    for (const turn of ['one', 'two']) await tab.say(send(turn), broke('closed', { graceMs: 0 }));
+    await tab.say(send('three'), broke('unsupported'));
+    await app.sleep(3 * 24 * HOUR);
+    await (await app.open(2, 'c', { origin: 'https://chatgpt.com' })).say(DONE);
+    expect((await app.snapshot()).notices).toMatchObject([{ kind: 'drift', site: ORIGIN }]);
+    await app.sleep(5 * 24 * HOUR);
+    expect(JSON.stringify(await everything())).not.toContain(ORIGIN);
+    expect((await app.snapshot()).levels).toEqual({ 'https://chatgpt.com': 'adapter' });
+  });
+
+  it('writes only the thread while it streams', async () => {
+    const app = await finished();
+    const tab = await app.open(1, 'a');
+    await tab.say(BEGUN);
+    const session = structuredClone(app.browser.session);
+    const put = vi.spyOn(IDBObjectStore.prototype, 'put');
+    await tab.say(progress());
+    expect([put.mock.calls.length, app.browser.session]).toEqual([1, session]);
   });
 
   it('bounds each site’s count, so that one cannot push out another, and keeps what is live', async () => {

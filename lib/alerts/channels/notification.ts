@@ -13,6 +13,7 @@ export const notifications: Channels['notifications'] = {
     const withUpdate = browser.notifications as unknown as { update(id: string, options: object): Promise<boolean> };
     await withUpdate.update(id, { title, message: body });
   },
+  cannotAmend: import.meta.env.FIREFOX,
   async clear(id) {
     await browser.notifications.clear(id);
   },

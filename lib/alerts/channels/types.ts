@@ -45,6 +45,7 @@ export interface Channels {
     show(id: string, wording: Wording, options: { stayOnScreen: boolean }): Promise<void>;
     /** Changes one that is showing without announcing it again, where the browser can. */
     amend(id: string, wording: Wording): Promise<void>;
+    cannotAmend?: boolean;
     clear(id: string): Promise<void>;
     listed(): Promise<string[]>;
   };

@@ -21,13 +21,24 @@ function dropCopies(parts: Pick<Monitor, 'session'>): void {
   erasedAt(parts).value = Date.now();
 }
 
-async function eraseTitles(parts: Pick<Monitor, 'threads' | 'sources' | 'platform' | 'session'>): Promise<void> {
-  const { threads, sources, platform } = parts;
-  dropCopies(parts);
+/** False when no thread had any. */
+export async function eraseStoredTitles({
+  threads,
+  platform,
+}: Pick<Monitor, 'threads' | 'platform'>): Promise<boolean> {
   const stored = await platform.store.readAll();
   await threads.load(stored.threads.filter(hasText).map(({ key }) => key));
-  for (const record of threads.all()) if (hasText(record)) threads.put(withoutText(record));
-  for (const source of sources) await source.erase?.('titles');
+  const titled = threads.all().filter(hasText);
+  for (const record of titled) threads.put(withoutText(record));
+  return titled.length > 0;
+}
+
+async function eraseTitles(parts: Pick<Monitor, 'threads' | 'sources' | 'platform' | 'session'>): Promise<void> {
+  const { notifications } = parts.platform.channels;
+  dropCopies(parts);
+  await eraseStoredTitles(parts);
+  for (const source of parts.sources) await source.erase?.('titles');
+  if (notifications.cannotAmend) await Promise.all((await notifications.listed()).map((id) => notifications.clear(id)));
 }
 
 function dropsSecret({ push: before }: Settings, { push: after }: Settings): boolean {

@@ -1,7 +1,7 @@
 /** The IndexedDB database. Its methods throw when it fails; `store.ts` decides what then. */
 import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from 'idb';
 import * as v from 'valibot';
-import type { Changes } from '../platform';
+import type { Changes, Remaining } from '../platform';
 import type { PastTurn, ThreadRecord } from '../record';
 import { PastTurnSchema, ThreadRecordSchema } from './schema';
 
@@ -120,16 +120,16 @@ export class Database {
     for (const turn of archive) this.cache?.turns.set(turnKey(turn), turn);
   }
 
-  async sweep(cutoff: number): Promise<boolean> {
+  async sweep(cutoff: number): Promise<Remaining> {
     this.cache = null;
-    await Promise.all([this.trim('threads', cutoff), this.trim('turns', cutoff)]);
+    const [origins] = await Promise.all([this.trim('threads', cutoff), this.trim('turns', cutoff)]);
     for await (const cursor of this.database.transaction('damaged', 'readwrite').store) {
       if (cursor.value.at < cutoff) await cursor.delete();
     }
     const counts = await Promise.all(
       (['threads', 'turns', 'damaged'] as const).map((name) => this.database.count(name)),
     );
-    return counts.some((count) => count > 0);
+    return { origins, isEmpty: counts.every((count) => count === 0) };
   }
 
   /** Moves all that is readable into new files, so that erased text is gone from the disk too. */
@@ -170,8 +170,12 @@ export class Database {
     return true;
   }
 
-  /** Site by site, removes the oldest: all before the cutoff, and any beyond the limit that is not live. */
-  private async trim(name: 'threads' | 'turns', cutoff: number): Promise<void> {
+  /**
+   * Site by site, removes the oldest: all before the cutoff, and any beyond the limit that is not live. Returns the
+   * origins that have some left.
+   */
+  private async trim(name: 'threads' | 'turns', cutoff: number): Promise<string[]> {
+    const origins: string[] = [];
     const live = new Set<unknown>(name === 'threads' ? await this.database.getAllKeysFromIndex(name, 'live', 1) : []);
     const { store, done } = this.database.transaction(name, 'readwrite');
     const byAge = store.index('age');
@@ -184,9 +188,11 @@ export class Database {
       const oldestFirst = surplus > 0 ? await byAge.getAllKeys(until(Infinity), surplus + live.size) : [];
       const keys = oldestFirst.filter((key, index) => index < old || !live.has(key)).slice(0, surplus);
       await Promise.all(keys.map((key) => store.delete(key)));
+      if (keys.length < all) origins.push(origin);
       cursor = await byAge.openKeyCursor(IDBKeyRange.lowerBound([origin, Infinity]));
     }
     await done;
+    return origins;
   }
 
   /** Returns the records that fit the format, and sets the others aside. */

@@ -88,9 +88,10 @@ export class BrowserStore implements Store {
     const found = await this.attempt((database) => Promise.all([database.load(), database.read(unread)]));
     if (!found) return null;
     const [stored, older] = found;
-    const { hasKeptValues, wasDeleted } = this;
+    const { hasKeptValues } = this;
     const live = this.hasLoaded ? [] : this.overlaid(stored.live, []);
     await this.takeLoaded(stored);
+    const { wasDeleted } = this;
     this.wasDeleted = false;
     this.failedReads.clear();
     if (unread.length > 0) this.backlog = { ...this.backlog, unread: [] };
@@ -140,8 +141,8 @@ export class BrowserStore implements Store {
     await Promise.all([sessionSaved, this.saveSession(values, gone)]);
   }
 
-  async sweep(cutoff: number): Promise<boolean> {
-    return (await this.attempt((database) => database.sweep(cutoff))) ?? true;
+  async sweep(cutoff: number): ReturnType<Store['sweep']> {
+    return (await this.attempt((database) => database.sweep(cutoff))) ?? null;
   }
 
   async purge(): Promise<boolean> {
@@ -169,8 +170,11 @@ export class BrowserStore implements Store {
 
   private async takeLoaded(stored: Loaded): Promise<void> {
     const isFirst = this.kept === null;
+    const found = { ...stored.kept, ...this.backlog.kept };
     this.hasLoaded = true;
-    if (!this.wasDeleted) this.kept = { ...stored.kept, ...this.backlog.kept };
+    // A worker may have created the database anew, and died before it could fill it.
+    this.wasDeleted ||= Object.keys(this.kept ?? {}).some((name) => !(name in found));
+    if (!this.wasDeleted) this.kept = found;
     if (isFirst) await this.saveSession({ kept: this.kept }, []);
   }
 

@@ -5,6 +5,15 @@ export interface Stored<Value> {
   value: Value;
 }
 
+export function dropEntries<Value>(
+  table: Stored<Record<string, Value>>,
+  isDropped: (key: string, value: Value) => boolean,
+): void {
+  const entries = Object.entries(table.value);
+  const left = entries.filter(([key, value]) => !isDropped(key, value));
+  if (left.length < entries.length) table.value = Object.fromEntries(left);
+}
+
 export class StoredValues {
   private loaded: Record<string, unknown> = {};
   private readonly current = new Map<string, unknown>();

@@ -4,7 +4,7 @@ import type { DriftSymptom, Notice } from '../../messages/views';
 import type { Conclusion } from '../../model/conclude';
 import { isExplicitSource } from '../../model/vocabulary';
 import type { ThreadRecord } from '../../monitor/record';
-import type { Stored } from '../../monitor/storage/values';
+import { dropEntries, type Stored } from '../../monitor/storage/values';
 import { GENERIC_SITE } from '../../providers/registry';
 import type { SiteLevels } from './levels';
 
@@ -61,8 +61,11 @@ export class Drift {
   }
 
   forget(origin: string): void {
-    const { [origin]: known, ...others } = this.byOrigin.value;
-    if (known) this.byOrigin.value = others;
+    dropEntries(this.byOrigin, (each) => each === origin);
+  }
+
+  keepOnly(origins: Set<string>): void {
+    dropEntries(this.byOrigin, (each) => !origins.has(each));
   }
 
   /** One for each site at most. The last turn's level says more than the counts. */

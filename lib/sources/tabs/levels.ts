@@ -1,7 +1,7 @@
 /** The level at which each site's last turn was read. */
 import type { Level } from '../../messages/signals';
 import type { Scope } from '../../monitor/record';
-import type { Stored } from '../../monitor/storage/values';
+import { dropEntries, type Stored } from '../../monitor/storage/values';
 
 export interface SiteLevel {
   provider: string;
@@ -20,8 +20,11 @@ export class SiteLevels {
   }
 
   forget(origin: string): void {
-    const { [origin]: known, ...others } = this.byOrigin.value;
-    if (known) this.byOrigin.value = others;
+    dropEntries(this.byOrigin, (each) => each === origin);
+  }
+
+  keepOnly(origins: Set<string>): void {
+    dropEntries(this.byOrigin, (each) => !origins.has(each));
   }
 
   entries(): [origin: string, SiteLevel][] {

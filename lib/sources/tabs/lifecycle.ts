@@ -1,6 +1,7 @@
 /** What happens to threads when their tabs reload, sleep, crash or close, and when the browser restarts. */
 import { withMark } from '../../alerts/ledger';
 import { limitResetEvent } from '../../alerts/policy';
+import { isOpen, quietOf } from '../../model/thread';
 import type { Monitor } from '../../monitor/monitor';
 import { continuesWithoutTab, NO_ORIGIN, type ThreadRecord } from '../../monitor/record';
 import type { TabsApi } from './platform';
@@ -61,18 +62,25 @@ export class TabLifecycle {
 
   /** A tab that is closed by itself clears the attention of the thread that it showed. A window clears none. */
   tabClosed(tabId: number, { clearsAttention }: { clearsAttention: boolean }): void {
-    const { threads, ingest } = this.monitor;
+    const { threads } = this.monitor;
     const tab = this.tabs.get(tabId);
     if (!tab) return;
     const carried = threads.carriedBy(tab.document);
     this.forget(tab);
     if (this.heldItsPage(tab)) {
-      const isShownElsewhere = (key: string): boolean => this.tabs.showing(key).length > 0;
-      for (const { key } of carried) ingest.breakTurn(key, tab.document, isShownElsewhere(key) ? 'left' : 'tab_closed');
+      this.breakByClosing(carried, tab.document);
       const shown = threads.get(shownKey(tab) ?? '');
-      if (clearsAttention && shown && !isShownElsewhere(shown.key)) this.clearAttention(shown);
+      if (clearsAttention && shown && !this.isShown(shown.key)) this.clearAttention(shown);
     }
     if (tab.incognito) this.forgetIncognito();
+  }
+
+  /** A page's last batch came after the page was replaced or its tab closed, so its turns are let go again. */
+  lateBatchApplied({ id, document }: Tab): void {
+    const { threads, ingest } = this.monitor;
+    if (this.tabs.get(id)) ingest.breakTurns(document, 'left');
+    else this.breakByClosing(threads.carriedBy(document), document);
+    ingest.forgetReporter(document);
   }
 
   /** Call it once the site's tabs are closed. Its threads stay in the history, and raise nothing more. */
@@ -101,13 +109,34 @@ export class TabLifecycle {
     const hasTurnInTab = inTabs.some(({ facts: { turn } }) => turn && !(turn.completion ?? turn.stop));
     const isUpdate = hasTurnInTab && (await this.api.hasPageOlderThan(lastAwakeAt));
     for (const record of inTabs) {
-      const documents = record.facts.turn?.carriers.filter(isDocument) ?? [];
       if (!isUpdate) this.closeTurn(record, lastAwakeAt);
-      else for (const document of documents) ingest.breakTurn(record.key, document, 'left');
+      else for (const document of this.goneCarriers(record)) ingest.breakTurn(record.key, document, 'left');
     }
     for (const record of threads.all()) {
-      threads.put({ ...record, carriedBy: record.carriedBy.filter((carrier) => !isDocument(carrier.document)) });
+      threads.put({ ...record, carriedBy: record.carriedBy.filter(({ document }) => !this.isGone(document)) });
     }
+  }
+
+  /** A thread that could not be read when its page left or fell asleep would otherwise seem to stall. */
+  breakTurnsOfAbsentPages(): void {
+    const { threads, clock, ingest } = this.monitor;
+    const byDocument = new Map(this.tabs.all().map((tab) => [tab.document, tab]));
+    for (const { key, facts } of threads.all()) {
+      if (!facts.turn || !isOpen(facts.turn, clock.now) || quietOf(facts.turn)) continue;
+      for (const document of facts.turn.carriers.filter(isDocument)) {
+        const tab = byDocument.get(document);
+        if (tab?.leftAt !== null || tab.asleep) ingest.breakTurn(key, document, tab?.asleep ? 'tab_asleep' : 'left');
+      }
+    }
+  }
+
+  /** If the database could not be read at a restart, pages have reported since. */
+  private isGone(reporter: string): boolean {
+    return isDocument(reporter) && !this.tabs.all().some((tab) => tab.document === reporter);
+  }
+
+  private goneCarriers({ facts }: ThreadRecord): string[] {
+    return facts.turn?.carriers.filter((carrier) => this.isGone(carrier)) ?? [];
   }
 
   /** Quitting breaks every connection, so a break that had come to nothing by `asOf` is put down to the closing. */
@@ -115,12 +144,11 @@ export class TabLifecycle {
     const { clock, ingest } = this.monitor;
     const { turn } = record.facts;
     const { attention, reason } = clock.conclude(record, asOf);
-    if (turn?.break && attention === 'none' && reason !== 'detached' && reason !== 'expired') {
+    if (turn?.break && turn.break.at <= asOf && attention === 'none' && reason !== 'detached' && reason !== 'expired') {
       if (isOnlyInTabs(record)) ingest.breakTurn(record.key, '', 'tab_closed', turn.break.at);
       return;
     }
-    for (const document of turn?.carriers.filter(isDocument) ?? [])
-      ingest.breakTurn(record.key, document, 'tab_closed');
+    for (const document of this.goneCarriers(record)) ingest.breakTurn(record.key, document, 'tab_closed');
   }
 
   /** Work that goes on without its tab stays listed, with its open asks and with the alert that it is still owed. */
@@ -130,6 +158,15 @@ export class TabLifecycle {
     const goesOn = continuesWithoutTab(record, clock.now) || (!isOnlyInTabs(record) && attention === 'user_action');
     if (goesOn && attention === 'none') return;
     threads.put({ ...record, ledger: withMark(record.ledger, event, goesOn ? 'seen' : 'dismissed', clock.now) });
+  }
+
+  private breakByClosing(carried: ThreadRecord[], document: string): void {
+    for (const { key } of carried)
+      this.monitor.ingest.breakTurn(key, document, this.isShown(key) ? 'left' : 'tab_closed');
+  }
+
+  private isShown(key: string): boolean {
+    return this.tabs.showing(key).length > 0;
   }
 
   private heldItsPage({ leftAt }: Tab): boolean {

@@ -44,9 +44,13 @@ export class Receiver {
 
   async receive(message: RelayMessage, sender: Sender, provider: string): Promise<void> {
     const { threads, ingest, settings } = this.monitor;
-    let tab = this.tabOf(message, sender, provider);
-    if (!tab) return;
-    this.connectivity.report(tab.document, message.online);
+    const known = this.tabs.get(sender.tabId);
+    // A page's last message can arrive after the next page's first, or after its tab has closed.
+    const isLate = message.trouble === 'left' && known?.document !== message.document;
+    if (isLate && !known && sender.incognito) return;
+    if (known && !isLate && known.document !== message.document) this.lifecycle.pageReplaced(known);
+    let tab = this.tabOf(message, sender, provider, known);
+    if (!isLate) this.connectivity.report(tab.document, message.online);
     const entries: BatchEntry[] = [];
     const levels: LevelSignal[] = [];
     for (const parsed of message.signals.flatMap((raw) => parseSignal(raw) ?? parseLevelSignal(raw) ?? [])) {
@@ -65,6 +69,7 @@ export class Receiver {
     }
     await ingest.apply({ scope: tab, reporter: tab.document, sequence: message.sequence, entries });
     for (const signal of levels) this.noteLevel(signal, tab);
+    if (isLate) return this.lifecycle.lateBatchApplied(tab);
     const key = shownKey(tab);
     const shown = key !== null && key !== this.shownBefore(tab.id) ? await threads.find(key) : threads.get(key ?? '');
     this.tabs.put(settings.value.titles && !shown?.temporary ? tab : { ...tab, title: null });
@@ -84,15 +89,11 @@ export class Receiver {
     return tab?.leftAt === null ? shownKey(tab) : null;
   }
 
-  private tabOf(message: RelayMessage, { tabId: id, origin, incognito }: Sender, provider: string): Tab | null {
-    const known = this.tabs.get(id);
+  private tabOf(message: RelayMessage, { tabId: id, origin, incognito }: Sender, provider: string, known?: Tab): Tab {
     const { document } = message;
     const inputAt = (message.inputAt ?? 0) <= this.monitor.clock.now + CLOCK_SLACK_MS ? message.inputAt : null;
     const status = { inputAt, leftAt: null, asleep: false };
     if (known?.document === document) return { ...known, ...status };
-    // A page's last message can arrive after the next page's first.
-    if (message.trouble === 'left') return null;
-    if (known) this.lifecycle.pageReplaced(known);
     const config = known?.config ?? null;
     return {
       id,

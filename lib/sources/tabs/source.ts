@@ -123,6 +123,16 @@ export class TabSource implements ThreadSource {
     void this.sites.registerScripts();
   }
 
+  onLoaded(): void {
+    this.lifecycle.breakTurnsOfAbsentPages();
+  }
+
+  /** What is known of a site shows that it was used, so it goes with the site's last thread. */
+  onSwept(origins: Set<string>): void {
+    this.levels.keepOnly(origins);
+    this.drift.keepOnly(origins);
+  }
+
   /** A crash sends no event, so each busy tab is asked for a sign of life. */
   onWake(): void {
     this.connectivity.check();

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { ask, BEGUN, broke, complete, HOUR, MINUTE, progress, SECOND, send } from '../../model/story';
+import { ask, BEGUN, broke, busy, complete, HOUR, MINUTE, progress, SECOND, send } from '../../model/story';
 import { about, Background, withFakeClock } from '../../support/background';
 
 withFakeClock();
@@ -30,6 +30,36 @@ describe('tabs', () => {
     expect([await app.states(), app.titles]).toEqual([{ a: 'unknown: detached' }, []]);
     await app.wait(HOUR);
     expect([await app.states(), app.titles]).toEqual([{ a: 'unknown: detached' }, []]);
+  });
+
+  it.each([
+    ['an end', 'the next page', [complete()], { a: 'completed' }, 1],
+    ['an ask', 'the next page', [ask()], { a: 'waiting_for_user: permission' }, 1],
+    ['work', 'the next page', [progress(), broke('network')], { a: 'unknown: detached' }, 0],
+    ['an end', 'its closing', [complete()], { a: 'completed' }, 1],
+    ['work', 'its closing', [progress(), broke('network')], {}, 0],
+  ])('a page’s last batch with %s counts when %s is heard of first', async (_, first, evidence, states, alerts) => {
+    const { app, tab } = await running('a');
+    const last = tab.batch(about('a', evidence), { trouble: 'left' });
+    vi.advanceTimersByTime(50);
+    await (first === 'its closing' ? tab.close() : app.open(1, 'b'));
+    await tab.deliver(last);
+    await app.wait(HOUR);
+    expect([await app.states(), app.titles.length]).toEqual([states, alerts]);
+    expect(app.tabs.tabs.loaded().map(({ view }) => view.thread)).toEqual(first === 'its closing' ? [] : ['b']);
+  });
+
+  it.each(['unload', 'close'])('a turn that was left (%s) and is watched again can still be lost', async (leave) => {
+    const { app, tab } = await running('a');
+    await tab[leave]();
+    await app.wait(20 * SECOND);
+    const again = await app.open(1, 'a');
+    await app.bringForward(1);
+    await again.say(busy());
+    await app.bringForward(null);
+    await again.say(broke('closed'));
+    await app.wait(11 * SECOND);
+    expect([await app.states(), app.badge, app.titles.length]).toEqual([{ a: 'unknown: no_result' }, 1, 1]);
   });
 
   it('closing clears attention, and moves the thread to the history', async () => {
