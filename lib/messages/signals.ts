@@ -90,7 +90,7 @@ export function isProvisional(thread: string): boolean {
  * so a newer relay must go on understanding these.
  */
 export const PAGE_EVENTS = {
-  /** From the page script: its `provider`, and its `signals`, each a `PageSignal`. */
+  /** From the page script: a `PageBatch`. */
   signals: 'turnwatch:signals',
   /** From a relay that has started: the page script repeats what it shows, and an older relay hands over. */
   relayStarted: 'turnwatch:relay',
@@ -99,6 +99,11 @@ export const PAGE_EVENTS = {
   /** From a page script that has started: cancelled by one that is already there. */
   pageStarted: 'turnwatch:page',
 } as const;
+
+export interface PageBatch {
+  provider: string;
+  signals: PageSignal[];
+}
 
 /** What the relay itself knows. It is sent with every batch. */
 export interface TabStatus {
