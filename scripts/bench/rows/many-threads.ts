@@ -19,6 +19,7 @@ async function withStoredThreads(
   const relay = await ScriptedRelay.open(browser);
   const { start, end } = turnOn('old', 'turn');
   await relay.send([...start, ...end]);
+  await ask(relay.control, { type: 'thread.markAllSeen' });
   await relay.control.evaluate(async () =>
     chrome.tabs.remove(Number((await chrome.tabs.query({ url: 'https://*/*' }))[0]?.id)),
   );
