@@ -8,7 +8,7 @@ import { LimitError } from '../../wire/limits';
 import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
 import { addKeys, outlineHost, outlineKeys, outlinePath, outlineType } from './outline';
-import { FrameTicks, MAX_KEEP_ALIVE_SIZE, MIN_GAP_MS } from './ticks';
+import { FrameTicks, isSameSize, MAX_KEEP_ALIVE_SIZE, MIN_GAP_MS } from './ticks';
 
 /** A protocol shows itself in its first events. Past these, only sizes and times are looked at. */
 const SNIFF = { events: 64, bytes: 1024 * 1024 };
@@ -35,6 +35,10 @@ export class Flow {
   isBackground = false;
   /** It is one of a series of requests to its address, so its staying open says nothing. */
   isPoll = false;
+  /** It opens again a stream that was open before the send, so like a socket it does not close with the reply. */
+  isReconnect = false;
+  /** Nothing has streamed in the turn, so one large frame may be the whole reply. */
+  mayBringReply = false;
   /** The size of the last response from its address. */
   previousBytes: number | undefined;
   /** A poll in the background still counts if its answer's size changes by more than this. */
@@ -60,13 +64,13 @@ export class Flow {
   #events = 0;
   #chunks = 0;
   #recentFrames = 0;
-  #hasStreamed = false;
+  #hasSocketStreamed = false;
+  #lastLargeSize = 0;
   #firstChunkAt = 0;
   #isSpread = false;
   readonly #keepAlives = new FrameTicks();
   #isKeepingAlive = false;
-  /** It has brought more than a greeting and keep-alives. */
-  #hasContent = false;
+  #hasHadRun = false;
 
   constructor(
     readonly method: string,
@@ -100,6 +104,11 @@ export class Flow {
     return this.#isSpread || (isStreamType(this.head?.contentType) && this.#chunks > 0);
   }
 
+  /** Unlike `isStream`, this holds for a socket also after the turn went quiet. */
+  get hasStreamed(): boolean {
+    return this.isStream || this.#hasSocketStreamed;
+  }
+
   /** From its start to its last piece. Zero unless it came piece by piece. */
   get streamedMs(): number {
     return this.isStream && this.#isSpread ? this.activeAt - this.startedAt : 0;
@@ -107,9 +116,8 @@ export class Flow {
 
   /** Its last piece was no keep-alive, and no poll's answer of the same size as before. */
   get hasNews(): boolean {
-    return (
-      this.isSocket || (this.isStream ? !this.#isKeepingAlive : this.previousBytes === undefined || this.change > 0)
-    );
+    if (this.isSocket || this.isStream) return !this.#isKeepingAlive;
+    return this.previousBytes === undefined || this.change > 0;
   }
 
   /** By how much its whole answer differs in size from the last from its address. */
@@ -132,7 +140,9 @@ export class Flow {
 
   get counts(): boolean {
     if (!this.isBackground || this.change > this.toleratedChange) return true;
-    return this.isStream && (this.isSocket || this.isWrite || this.#hasContent);
+    if (!this.isStream || this.isSocket) return this.isStream;
+    // A subscription begins with a small greeting, and a reconnect with a snapshot.
+    return this.#hasHadRun || (!this.isReconnect && (this.isWrite || this.#lastLargeSize > 0));
   }
 
   takeRequest(body: Uint8Array | string | null): void {
@@ -143,24 +153,30 @@ export class Flow {
   }
 
   takeChunk(chunk: Uint8Array | string): void {
-    const isInRun = this.#chunks + 1 >= STREAM.chunks && Date.now() - this.activeAt < MIN_GAP_MS;
-    this.#hasContent ||= chunk.length > MAX_KEEP_ALIVE_SIZE || isInRun;
+    this.#hasHadRun ||= this.#chunks + 1 >= STREAM.chunks && Date.now() - this.activeAt < MIN_GAP_MS;
+    if (chunk.length > MAX_KEEP_ALIVE_SIZE) this.#lastLargeSize = chunk.length;
     this.#isKeepingAlive = this.#keepAlives.isTick(chunk.length, true);
-    this.#count(chunk.length);
+    if (!this.#isKeepingAlive || !this.isReconnect) this.#count(chunk.length);
     this.#read(() => this.#parser?.push(chunk));
   }
 
   takeFrame(frame: Uint8Array | string): void {
-    if (!this.counts && Date.now() - this.activeAt > STREAM.frameGapMs) this.#recentFrames = 0;
-    const goesOn = this.#hasStreamed && frame.length > MAX_KEEP_ALIVE_SIZE;
+    const isLone = Date.now() - this.activeAt > STREAM.frameGapMs;
+    const isLarge = frame.length > MAX_KEEP_ALIVE_SIZE;
+    // Small keep-alives do not get this far. A large one may as well be a job's status, so it still holds the turn open.
+    this.#isKeepingAlive = isLone && isLarge && isSameSize(frame.length, this.#lastLargeSize);
+    if (isLarge) this.#lastLargeSize = frame.length;
+    if (!this.counts && isLone) this.#recentFrames = 0;
+    const goesOn = isLarge && !this.#isKeepingAlive && (this.#hasSocketStreamed || this.mayBringReply);
     this.#recentFrames += goesOn ? STREAM.chunks : 1;
-    this.#hasStreamed ||= this.isStream;
+    this.#hasSocketStreamed ||= this.isStream;
     this.#count(frame.length);
     if (typeof frame === 'string') this.#read(() => this.#takeEvent(parseEvent(frame)));
   }
 
   /** The turn went quiet. A small frame may be a late keep-alive, so a socket needs a large one, or several, to count again. */
-  rest(): void {
+  rest(mayBringReply: boolean): void {
+    this.mayBringReply = mayBringReply;
     this.isBackground ||= this.closure === undefined;
     this.#recentFrames = 0;
   }

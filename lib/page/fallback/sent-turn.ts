@@ -117,7 +117,7 @@ export class SentTurn {
     }
     // An open response needs no timer. A socket's is set from its frames: a hidden tab delays a chain of timers by a minute.
     const isTimerStale = this.#timer === undefined || Date.now() - this.#scheduledAt > RESCHEDULE_MS;
-    const needsTimer = flow.isSocket && (wasResting || isTimerStale);
+    const needsTimer = (flow.isSocket || flow.isReconnect) && (wasResting || isTimerStale);
     const isUnread = this.#calls.any && this.#calls.wereMadeBeside(flow);
     if (!this.#isOpen || flow.isOverLimit || needsTimer || isUnread) this.review();
   }
@@ -252,7 +252,7 @@ export class SentTurn {
     const unfinished = this.#calls.unfinished();
     if (unfinished.some(({ isOverLimit }) => isOverLimit)) return this.#break('over_limit');
     // The call that ended may have made a title, beside a reply that has not begun or is in another format.
-    const others = this.#caused.filter((flow) => !this.#calls.has(flow) && !flow.closure);
+    const others = this.#caused.filter((flow) => !this.#calls.has(flow) && !flow.closure && !flow.isReconnect);
     if (unfinished.some(({ closure }) => !closure) || others.some((flow) => flow.isWrite && !flow.isSocket))
       return null;
     const failed = this.#failedFlow();
@@ -345,7 +345,8 @@ export class SentTurn {
 
   #restAt(level: Level, why: keyof typeof REST_MS, failed?: Flow): number {
     this.#reportLevel(level);
-    if (why === 'quiet') for (const flow of this.#flows) flow.rest();
+    const isReplyAwaited = !this.#flows.some(({ hasStreamed }) => hasStreamed);
+    if (why === 'quiet') for (const flow of this.#flows) flow.rest(isReplyAwaited);
     this.#rest = { why, until: Date.now() + REST_MS[why], failed };
     return this.#rest.until;
   }

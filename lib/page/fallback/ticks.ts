@@ -59,6 +59,10 @@ export const MAX_KEEP_ALIVE_SIZE = 64;
 const SLOW_MS = 4000;
 const MAX_BARE_SIZE = 16;
 
+export function isSameSize(one: number, other: number): boolean {
+  return SIZE_OFFSETS.includes(one - other);
+}
+
 /** The keep-alives of one direction of a socket, known by their sizes. */
 export class FrameTicks {
   readonly #ticks = new Ticks<number>();
