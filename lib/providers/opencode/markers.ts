@@ -7,7 +7,7 @@ const selectors = {
   composer2: '[data-component="composer-editor"]',
   /** It turns into Send while a draft is typed, and is gone during an ask (in version 2, only during a question). */
   stop1: '[data-action="prompt-submit"][data-icon="stop"]',
-  stop2: '[data-action="composer-submit"]:has(use[href="#opencode-v2-icon-stop"])',
+  stop2: '[data-action="composer-submit"]:has(use[*|href="#opencode-v2-icon-stop"])',
   /** Every row of a turn has the id of its prompt. */
   row: '[data-timeline-row][data-message-id]',
   working: '[data-timeline-row="Thinking"], [data-timeline-row="Retry"]',
