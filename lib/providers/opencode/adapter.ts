@@ -1,5 +1,6 @@
 import type { Adapter, Exchange, Page, ResponseReader, Route } from '../types';
 import { markers } from './markers';
+import { SessionTree } from './session-tree';
 import { opencode } from './site';
 import { Server1 } from './v1/server';
 import { Server2 } from './v2/server';
@@ -9,7 +10,7 @@ const SESSION = 'session/(ses_\\w+)';
 type Read<Server> = (server: Server, exchange: Exchange, sessionId: string) => ResponseReader | undefined;
 
 /** Returns a maker of routes for one protocol. A page can use several servers, each at any origin and path prefix. */
-function routesFor<Server>(page: Page, Reader: new (page: Page, address: string) => Server) {
+function routesFor<Server>(page: Page, Reader: new (page: Page, sessions: SessionTree) => Server) {
   const servers = new Map<string, Server>();
   return (method: Route['method'], path: string, read: Read<Server>): Route => ({
     method,
@@ -17,7 +18,7 @@ function routesFor<Server>(page: Page, Reader: new (page: Page, address: string)
     read(exchange) {
       const [prefix = '', sessionId = ''] = exchange.params;
       const address = exchange.url.origin + prefix;
-      const server = servers.get(address) ?? new Reader(page, address);
+      const server = servers.get(address) ?? new Reader(page, new SessionTree(page, address));
       servers.set(address, server);
       return read(server, exchange, sessionId);
     },

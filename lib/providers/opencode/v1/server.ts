@@ -2,7 +2,7 @@ import { isSuccess, whenAccepted } from '../../shared/http';
 import { dig, textAt } from '../../shared/json';
 import type { Connection, Exchange, Page, ResponseReader } from '../../types';
 import { readPromptResponse } from '../reports';
-import { SessionTree } from '../session-tree';
+import type { SessionTree } from '../session-tree';
 import { type Delivery, EventStream, type FrameReader } from '../stream';
 import { isEventType, parseEvent, parseSessions, parseSubAgents } from './parse';
 import { Records } from './records';
@@ -19,10 +19,10 @@ export class Server1 implements FrameReader {
   readonly #sessions: SessionTree;
   readonly #trackers: Trackers;
 
-  constructor(page: Page, address: string) {
-    this.#sessions = new SessionTree(page, address);
-    this.#trackers = new Trackers(page, this.#sessions);
-    this.records = new Records(this.#sessions, this.#trackers);
+  constructor(page: Page, sessions: SessionTree) {
+    this.#sessions = sessions;
+    this.#trackers = new Trackers(page, sessions);
+    this.records = new Records(sessions, this.#trackers);
   }
 
   stampOf(frame: unknown): ReturnType<FrameReader['stampOf']> {
