@@ -6,7 +6,7 @@ import { BoundedMap, MAX_LIVE_TURNS } from '../shared/bounded';
 import { dig, listAt, textAt } from '../shared/json';
 import { COMPLETED } from '../shared/outcome';
 import type { Connection, TurnHandle } from '../types';
-import { JOB_ENDED, type LiveTurn } from './live-turn';
+import { LAST_MESSAGE_WAIT_MS, type LiveTurn } from './live-turn';
 import { type Message, readMessage } from './message';
 import { ASYNC, isBusyStatus, statusOf, UNREAD } from './turn-status';
 import type { Turns } from './turns';
@@ -30,8 +30,7 @@ export class AccountEvents {
     const live = this.#turns.of(conversationId);
     if (this.#turns.isFromPreviousTurn(conversationId, messageId)) return;
     if (live) reportOn(socket, live, (turn) => live.completeEventReceived(turn, messageId));
-    const hasJob = (this.#busy.get(conversationId) ?? ASYNC.streaming) !== ASYNC.streaming;
-    if (!hasJob && !this.#follows(conversationId)) socket.unwatched(conversationId, 'topic').end(COMPLETED);
+    if (!this.#goesOn(conversationId)) this.#finishUnwatched(socket, conversationId, 'topic');
   }
 
   update(socket: Connection, payload: unknown): void {
@@ -46,7 +45,10 @@ export class AccountEvents {
     const live = this.#turns.open(conversationId);
     if (type === 'async-task-completed') {
       if (live) reportOn(socket, live, (turn) => live.jobEnded(turn));
-      else socket.unwatched(conversationId).end(JOB_ENDED);
+      else {
+        this.#busy.delete(conversationId);
+        this.#finishUnwatched(socket, conversationId);
+      }
     } else if (type === 'set-conversation-async-status') {
       const status = dig(content, 'conversation_async_status');
       if (live) reportOn(socket, live, (turn) => live.asyncStatusChanged(turn, status));
@@ -60,6 +62,11 @@ export class AccountEvents {
     return live !== undefined && (!live.outcome || live.outcome.kind === 'asking');
   }
 
+  #goesOn(conversationId: string): boolean {
+    const hasJob = (this.#busy.get(conversationId) ?? ASYNC.streaming) !== ASYNC.streaming;
+    return hasJob || this.#follows(conversationId);
+  }
+
   #unknownTurnChanged(socket: Connection, conversationId: string, status: unknown): void {
     const before = this.#busy.get(conversationId);
     if (isBusyStatus(status)) this.#busy.set(conversationId, status);
@@ -67,7 +74,14 @@ export class AccountEvents {
     this.#busy.delete(conversationId);
     // The short reply that starts research ends with this status too.
     if (before === ASYNC.streaming || this.#follows(conversationId)) return;
-    socket.unwatched(conversationId, before === undefined ? 'job' : undefined).end(JOB_ENDED);
+    this.#finishUnwatched(socket, conversationId, before === undefined ? 'job' : undefined);
+  }
+
+  /** It waits here, since a turn that has finished is no longer unwatched, and a failure would not reach it. */
+  #finishUnwatched(socket: Connection, conversationId: string, handOffId?: string): void {
+    setTimeout(() => {
+      if (!this.#goesOn(conversationId)) socket.unwatched(conversationId, handOffId).end(COMPLETED);
+    }, LAST_MESSAGE_WAIT_MS);
   }
 
   /** Messages go to the turn that is open or asking. With no such turn, only an ask or a failure is reported. */

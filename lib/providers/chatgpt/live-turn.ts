@@ -1,5 +1,5 @@
 import { textAt } from '../shared/json';
-import { COMPLETED, STOPPED } from '../shared/outcome';
+import { STOPPED } from '../shared/outcome';
 import type { Patch } from '../shared/patches';
 import type { Outcome, TurnHandle } from '../types';
 import type { Limits } from './errors';
@@ -16,8 +16,9 @@ import {
   UNREAD,
 } from './turn-status';
 
-/** A job's status can change just before the message that says it failed. */
-export const JOB_ENDED: Outcome = { kind: 'completed', holdMs: 2000 };
+/** An account-wide end names no outcome, and can come just before the message that fails or asks. */
+export const LAST_MESSAGE_WAIT_MS = 2000;
+const PRESUMED_SUCCESS: Outcome = { kind: 'completed', holdMs: LAST_MESSAGE_WAIT_MS };
 /** A turn-complete event this long after an ask belongs to the turn that answered it. */
 const ANSWERED_ELSEWHERE_MS = 10_000;
 
@@ -122,7 +123,7 @@ export class LiveTurn {
   jobEnded(turn: TurnHandle): void {
     const hadJob = this.status.kind === 'job';
     this.#asyncStatus = undefined;
-    if (hadJob && !this.outcome && this.streams.size === 0) this.#finishAssuming(turn, JOB_ENDED);
+    if (hadJob && !this.outcome && this.streams.size === 0) this.#finishUnseen(turn);
   }
 
   /** An event outside the turn's stream says that a turn of this conversation ended at that message. */
@@ -133,7 +134,7 @@ export class LiveTurn {
       if (!isLater || !messageId || this.transcript.has(messageId)) return;
       turn.answer();
       turn.complete();
-    } else if (this.isDisconnected && !this.#endedUnanswered) this.#finishAssuming(turn, COMPLETED);
+    } else if (this.isDisconnected && !this.#endedUnanswered) this.#finishUnseen(turn);
     else if (!this.outcome && this.transcript.has(messageId)) this.#finishIfOver(turn);
   }
 
@@ -197,9 +198,9 @@ export class LiveTurn {
   }
 
   /** The turn is over, though its last messages may not have been seen. */
-  #finishAssuming(turn: TurnHandle, success: Outcome): void {
+  #finishUnseen(turn: TurnHandle): void {
     const { status } = this;
-    this.finish(turn, isOutcome(status) ? status : (toolLimitIn(this.transcript.messages) ?? success));
+    this.finish(turn, isOutcome(status) ? status : (toolLimitIn(this.transcript.messages) ?? PRESUMED_SUCCESS));
   }
 
   #finishIfOver(turn: TurnHandle): void {

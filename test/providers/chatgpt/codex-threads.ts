@@ -36,6 +36,7 @@ const resume = (value: object, ...turns: object[]) =>
   call('thread/resume', { threadId: THREAD }, { thread: thread(value, { turns }) });
 const turnsList = (params: object, data: object[], nextCursor?: string) =>
   call('thread/turns/list', { threadId: THREAD, ...params }, { data, nextCursor });
+const listedAgent = (value: object) => thread(value, { id: AGENT, parentThreadId: THREAD });
 const reload: Step = { reload: true };
 const frame = (message: object) => JSON.stringify(message);
 
@@ -358,6 +359,33 @@ const subAgents = {
     pastGrace,
     running,
   ],
+  'Codex: a sub-agent that a list shows at work holds its parent open': [
+    ...begun,
+    reload,
+    ...list(listedAgent(active()), thread(active())),
+    hear(...turn.end()),
+    minutes(20),
+    running,
+    hear(status(IDLE, AGENT)),
+    finished,
+  ],
+  'Codex: a reload does not finish a parent that waits for its sub-agent': [
+    ...begun,
+    hear(spawn, ...agent.start, ...turn.end()),
+    reload,
+    ...list(listedAgent(active()), thread(IDLE)),
+    ...resume(IDLE, turn.record('completed')),
+    minutes(20),
+    running,
+    ...list(listedAgent(IDLE), thread(IDLE)),
+    finished,
+  ],
+  'Codex: a listed sub-agent that is not heard from again holds no later turn open': [
+    ...list(listedAgent(active()), thread(IDLE)),
+    ...begun,
+    hear(...turn.end()),
+    finished,
+  ],
   'Codex: a sub-agent that was taken for a thread does not announce its end': [
     ...begun,
     hear(agent.delta, agent.completed()),
@@ -423,7 +451,7 @@ export const codexThreads = [
       ...list(
         thread(active()),
         thread(IDLE, { id: 'thread-2' }),
-        thread(active(), { id: AGENT, parentThreadId: THREAD }),
+        listedAgent(active()),
         ...['aeon', 'aeon_child', 'dreaming'].map((threadSource) =>
           thread(active(), { id: threadSource, threadSource }),
         ),
@@ -431,7 +459,7 @@ export const codexThreads = [
       hear(...wire.turnOf('dot-turn', 'aeon').start, status(active(), 'unknown')),
       minutes(20),
       running,
-      hear(...turn.end()),
+      hear(...agent.end(), ...turn.end()),
       finished,
     ],
     'Codex: a running thread outlasts a list of more threads than the page keeps': [

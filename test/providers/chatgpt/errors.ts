@@ -1,7 +1,7 @@
 import { DONE, endMessage, type TurnWire } from '../../standins/chatgpt/wire';
 import { SECRET } from '../../support/scenario';
 import { blocked, finished, minutes, more, quietly, running, stopped } from '../../support/story';
-import { asyncStatus, history, json, post, promptBody, reply, send, stop, story, writing } from './steps';
+import { asyncStatus, hear, history, json, post, promptBody, reply, send, stop, story, writing } from './steps';
 
 const RESET = '2099-01-01T00:00:00Z';
 
@@ -64,6 +64,20 @@ export const errors = [
     send(next, reply(next)),
     history([turn.prompt(SECRET), toolError(turn), turn.answer(SECRET), next.prompt(SECRET), next.answer(SECRET)]),
     finished,
+  ]),
+  story('a page that never saw a handed-off turn hears its end, and then a tool’s limit', (turn) => [
+    send(turn, turn.handOff()),
+    { reload: true },
+    hear(turn.turnComplete(), turn.update('add-messages', { messages: [toolError(turn), turn.answer(SECRET)] })),
+    blocked('rate_limit'),
+  ]),
+  story('history shows the limit of a turn that only turn-complete ended', (turn) => [
+    send(turn, turn.handOff()),
+    { reload: true },
+    hear(turn.turnComplete()),
+    finished,
+    history([turn.prompt(SECRET), toolError(turn), turn.answer(SECRET)]),
+    blocked('rate_limit'),
   ]),
   story('a tool’s limit is found in history', (turn) => [
     send(turn, writing(turn), 'hold'),

@@ -179,6 +179,13 @@ export const jobs = [
     asyncStatus(turn, 4),
     blocked('provider'),
   ]),
+  story('a page that never saw an image job hears its status, and then that it failed', (turn) => [
+    imageJob(turn),
+    { reload: true },
+    asyncStatus(turn, 4),
+    hear(turn.update('add-messages', { messages: [apology(turn)] })),
+    blocked('provider'),
+  ]),
   story('the end of a job that no page saw makes no row', (turn) => [
     asyncStatus(turn, 7),
     asyncStatus(turn, 4),

@@ -8,6 +8,7 @@ import {
   pastGrace,
   quietly,
   running,
+  seconds,
   stalled,
   stopped,
 } from '../../support/story';
@@ -125,6 +126,29 @@ export const handOffs = [
     { reload: true },
     hear(turn.turnComplete()),
     finished,
+  ]),
+  ...[false, true].map((reloads) =>
+    story(
+      `an ask just after turn-complete is not announced as finished${reloads ? ', after a reload' : ''}`,
+      (turn) => [
+        send(turn, turn.handOff()),
+        ...(reloads ? [{ reload: true } as const] : []),
+        hear(turn.turnComplete(turn.confirmation().id)),
+        seconds(1),
+        hear(turn.update('add-messages', { messages: [turn.confirmation()] })),
+        needsYou('permission'),
+        pastGrace,
+        quietly('waiting_for_user'),
+      ],
+    ),
+  ),
+  story('a job that begins just after turn-complete has not finished, in a page that never saw it', (turn) => [
+    ...handedOff(turn),
+    { reload: true },
+    hear(turn.turnComplete()),
+    asyncStatus(turn, 7),
+    pastGrace,
+    quietly('unknown', { reason: 'detached' }),
   ]),
   story('a handed-off turn that became a job ends with the job, in a page that never saw it', (turn) => [
     ...handedOff(turn),

@@ -29,7 +29,6 @@ interface OpenTurn {
   hasFollowUp?: boolean;
   /** How the thread's own turn ended, while sub-agents keep it open. */
   outcome?: Outcome;
-  workingAgents: OpenItems<string, true>;
 }
 
 export class CodexThread {
@@ -39,6 +38,8 @@ export class CodexThread {
   isKnownRoot = false;
   readonly #page: Page;
   readonly #endedTurns = new BoundedSet<string>(MAX_ENDED_TURNS);
+  /** Kept outside the turn, since a list may show a sub-agent before its parent. */
+  readonly #workingAgents = new OpenItems<string, true>();
   #open: OpenTurn | undefined;
   /** It was interrupted here, and statuses until it is idle are still about that turn. */
   #isStopping = false;
@@ -64,6 +65,7 @@ export class CodexThread {
     this.changedAt = Date.now();
     this.#isStopping = false;
     if (this.#open) return false;
+    this.#workingAgents.clear();
     const open = this.#begin();
     open.wasSent = true;
     open.handle.via(socket).send('thinking');
@@ -133,7 +135,7 @@ export class CodexThread {
     const turn = open.handle.recordVia(connection);
     open.asks.closeThoseOf(turn, this.id);
     if (status.type === 'error') turn.end(failed('provider', { graceMs: FAILURE_GRACE_MS }));
-    else if (open.workingAgents.size === 0) turn.idle();
+    else if (this.#workingAgents.size === 0) turn.idle();
   }
 
   /** The socket will bring its events, so the turn is lost if that closes. An ask found at load stays history. */
@@ -150,7 +152,10 @@ export class CodexThread {
       const running = this.#follow(id);
       if (running && !running.asks.any) running.handle.recordVia(connection).busy('background');
     } else if (!outcome) return;
-    else if (!open) this.#end(connection.record(this.id, id).dated(turn.endedAt), outcome);
+    else if (!open && outcome.kind === 'completed' && this.#workingAgents.size > 0) {
+      const waiting = this.#begin();
+      this.#ownTurnEnded(waiting, waiting.handle.recordVia(connection), id, outcome);
+    } else if (!open) this.#end(connection.record(this.id, id).dated(turn.endedAt), outcome);
     // History can lag, so its newest turn is the open one only by its id, or once the thread is idle.
     else if (open.id === id || !(open.id || open.wasSent || open.isActive)) {
       this.#ownTurnEnded(open, open.handle.recordVia(connection), id, outcome);
@@ -172,7 +177,7 @@ export class CodexThread {
   agentProgress(socket: Connection, agentId: string, turnId: string | undefined): void {
     if (this.#endedTurns.has(turnId ?? '')) return;
     const open = this.#open;
-    open?.workingAgents.set(agentId, true);
+    this.#workingAgents.set(agentId, true);
     open?.handle.via(socket).progress(open.outcome ? 'background' : 'using_tools');
   }
 
@@ -182,20 +187,19 @@ export class CodexThread {
       const { handle, asks } = this.#joinedBy(agentId);
       if (isLive) handle.recordVia(connection).busy();
       asks.flagged(handle.recordVia(connection), agentId, waitsFor, isLive);
-    } else if (this.#open) {
-      // The page may never hear the end of a sub-agent that it has only seen in a list.
-      if (isLive) this.#open.workingAgents.set(agentId, true);
-      this.#open.asks.closeThoseOf(this.#open.handle.recordVia(connection), agentId);
+    } else {
+      this.#workingAgents.set(agentId, true);
+      this.#open?.asks.closeThoseOf(this.#open.handle.recordVia(connection), agentId);
     }
   }
 
   agentEnded(socket: Connection, agentId: string, turnId?: string): void {
     if (turnId) this.#endedTurns.add(turnId);
     const open = this.#open;
-    if (!open?.workingAgents.delete(agentId)) return;
+    if (!this.#workingAgents.delete(agentId) || !open) return;
     const turn = open.handle.via(socket);
     open.asks.closeThoseOf(turn, agentId);
-    if (open.outcome && open.workingAgents.size === 0) this.#end(turn, withHold(open.outcome));
+    if (open.outcome && this.#workingAgents.size === 0) this.#end(turn, withHold(open.outcome));
   }
 
   #active(connection: Connection, waitsFor: AskReason | undefined, isLive: boolean): void {
@@ -212,7 +216,7 @@ export class CodexThread {
 
   #begin(): OpenTurn {
     this.#page.describe(this.id, { path: this.path });
-    this.#open = { handle: this.#page.turn(this.id), asks: new OpenAsks(), workingAgents: new OpenItems() };
+    this.#open = { handle: this.#page.turn(this.id), asks: new OpenAsks() };
     return this.#open;
   }
 
@@ -233,7 +237,7 @@ export class CodexThread {
   #joinedBy(agentId: string): OpenTurn {
     const open = this.#open ?? Object.assign(this.#begin(), { outcome: STOPPED });
     if (!open.wasSent && open.handle.ids.length === 0) open.handle.alias(crypto.randomUUID());
-    open.workingAgents.set(agentId, true);
+    this.#workingAgents.set(agentId, true);
     return open;
   }
 
@@ -242,7 +246,7 @@ export class CodexThread {
     open.isActive = false;
     turn.alias(turnId);
     if (turnId) this.#endedTurns.add(turnId);
-    if (outcome?.kind === 'completed' && open.workingAgents.size > 0) {
+    if (outcome?.kind === 'completed' && this.#workingAgents.size > 0) {
       open.outcome = outcome;
       open.asks.closeThoseOf(turn, this.id);
       turn.progress('background');
@@ -252,6 +256,7 @@ export class CodexThread {
   #end(turn: TurnHandle, outcome: Outcome | undefined): void {
     if (this.#open?.id) this.#endedTurns.add(this.#open.id);
     this.#open = undefined;
+    this.#workingAgents.clear();
     // Asks end with their turn, and a completion closes none by itself.
     turn.asksListed([]);
     if (outcome) turn.end(outcome);
