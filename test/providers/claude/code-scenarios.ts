@@ -24,9 +24,11 @@ const LIST_PAGE = 'https://claude.ai/code';
 const SESSION_PAGE = `${LIST_PAGE}/${THREAD}`;
 
 const tell = (...args: Parameters<typeof events>) => more(events(...args));
+const onSession = (...args: Parameters<typeof events>): Step => ({ ...tell(...args), on: 'session' });
 const begun = [subscribe(), submit(prompt('u1')), tell(1, prompt('u1'), said())];
 const busyRow = row('running', 'working');
 const readyRow = row('idle', 'review_ready');
+const blockedRow = row('idle', 'blocked');
 const askingRow = (request_id: string, tool_name: string) =>
   row('requires_action', 'blocked', {
     external_metadata: { pending_action: { request_id, tool_name, input: SECRET } },
@@ -207,6 +209,49 @@ export const codeScenarios = [
       changed(readyRow),
       pastHold,
       finished,
+    ],
+    'Code: the watch says that an open session ended on a question, before or after its result': [
+      wire.watch,
+      ...begun,
+      changed(busyRow),
+      changed(blockedRow),
+      running,
+      onSession(3, result()),
+      needsYou('question'),
+      submit(prompt('u2')),
+      changed(blockedRow),
+      onSession(4, prompt('u2'), said(), result()),
+      finished,
+      changed(busyRow),
+      changed(blockedRow),
+      needsYou('question'),
+      changed(blockedRow),
+      pastHold,
+      quietly('waiting_for_user'),
+      changed(archivedRow),
+      stopped,
+    ],
+    'Code: an open session takes no question from a stale summary, nor after a Stop': [
+      wire.watch,
+      ...begun,
+      onSession(3, result()),
+      finished,
+      changed(row('idle', 'review_ready', summary({ needs_action: SECRET }))),
+      pastHold,
+      quietly('completed'),
+      submit(prompt('u2')),
+      changed(busyRow),
+      submit(wire.interrupt('i1')),
+      changed(blockedRow),
+      pastHold,
+      stopped,
+    ],
+    'Code: a session that is opened on its final question shows as waiting, unannounced': [
+      subscribe(),
+      wire.list(blockedRow),
+      history(prompt('u1'), said(), result()),
+      pastHold,
+      quietly('waiting_for_user', { reason: 'question' }),
     ],
     'Code: an ask is the same one in the events and in the watch': [
       ...begun,

@@ -5,7 +5,7 @@ import { failed, STOPPED } from '../../shared/outcome';
 import type { AskOptions, Connection, Outcome, Page, TurnHandle } from '../../types';
 import { sessionThreadId } from '../site';
 import { reasonForTool } from './payload';
-import { type RowStatus, statusOf } from './row';
+import { isBlockedAfterTurn, type RowStatus, statusOf } from './row';
 
 const WARMING_TITLE = '__warming__';
 /** Another tab may have the session's own events, which tell a Stop from a failure and give its reason. They go first. */
@@ -41,18 +41,22 @@ export interface RowSource {
   canAdd: boolean;
 }
 
+/** A session whose own events the page reads. They say all but whether its finished reply asks something. */
+export interface OpenSession {
+  statusChanged(connection: Connection, endsOnQuestion: boolean): void;
+}
+
 export class SessionList {
   readonly #page: Page;
-  readonly #hasEvents: (threadId: string) => boolean;
+  readonly #openSession: (threadId: string) => OpenSession | undefined;
   readonly #sessions = new BoundedMap<string, Listed>(MAX_LIVE_TURNS, {
     isLive: ({ turnId }) => turnId !== undefined,
     onOverflow: ({ turnId }, threadId) => this.#page.turn(threadId, turnId).broke('over_limit'),
   });
 
-  /** `hasEvents` says whether the page reads a session's own events, which take precedence over its row. */
-  constructor(page: Page, hasEvents: (threadId: string) => boolean) {
+  constructor(page: Page, openSession: (threadId: string) => OpenSession | undefined) {
     this.#page = page;
-    this.#hasEvents = hasEvents;
+    this.#openSession = openSession;
   }
 
   /** Takes over a running turn whose own events the page no longer reads. */
@@ -70,17 +74,25 @@ export class SessionList {
     const status = statusOf(row);
     if (!threadId || title === WARMING_TITLE) return;
     const known = this.#sessions.get(threadId);
-    const hasEvents = this.#hasEvents(threadId);
+    const session = this.#openSession(threadId);
     const canAdd = source.canAdd || known?.turnId !== undefined;
     const isOpen = status === 'running' || status === 'asking';
-    if (title && (known || hasEvents || (canAdd && (isOpen || status === 'ended_asking')))) {
+    if (title && (known || session || (canAdd && (isOpen || status === 'ended_asking')))) {
       this.#page.describe(threadId, { title });
     }
     if (!status) return;
-    // Its events report it. The status is kept so that the same row is not news once the user has left the session.
-    if (hasEvents) this.#sessions.set(threadId, { status: isOpen ? 'idle' : status, askIds: [] });
+    if (session) this.#tellOpen(source, threadId, session, isOpen ? 'idle' : status, row);
     else if (known?.turnId || (canAdd && isOpen)) this.#follow(source, threadId, status, row);
     else if (!isOpen && status !== known?.status) this.#foundEnded(source, threadId, status, row);
+  }
+
+  /** The status is kept so that the same row is not news once the user has left the session. */
+  #tellOpen({ connection }: RowSource, threadId: string, session: OpenSession, status: RowStatus, row: unknown): void {
+    const before = this.#sessions.get(threadId)?.status;
+    this.#sessions.set(threadId, { status, askIds: [] });
+    if (status === before) return;
+    if (before === 'ended_asking' && status === 'archived') connection.record(threadId).stop();
+    session.statusChanged(connection, isBlockedAfterTurn(row) && ageOf(row) < RECENT_MS);
   }
 
   #follow({ connection, isLive }: RowSource, threadId: string, status: RowStatus, row: unknown): void {
@@ -112,13 +124,17 @@ export class SessionList {
     if (this.#sessions.get(threadId)?.status === 'ended_asking') connection.record(threadId).stop();
     this.#sessions.set(threadId, { status, askIds: [] });
     const updatedAt = timeAt(row, 'updated_at');
-    const age = Date.now() - (updatedAt ?? Date.now());
+    const age = ageOf(row);
     const outcome = lookUp(OUTCOMES, status);
     if (!outcome || age > KEPT_MS) return;
     if (status !== 'ended_asking') connection.unwatched(threadId).end(outcome);
     else if (canAdd && age < RECENT_MS) connection.record(threadId).dated(updatedAt).ask('question', FINAL_QUESTION);
     else connection.unwatched(threadId).ask('question', FINAL_QUESTION);
   }
+}
+
+function ageOf(row: unknown): number {
+  return Date.now() - (timeAt(row, 'updated_at') ?? Date.now());
 }
 
 /** Progress closes an ask that had no id. Those that only another tab knows are that tab's to close. */

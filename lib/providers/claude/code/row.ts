@@ -20,6 +20,11 @@ function wordAt(record: unknown, key: string): string | undefined {
     .replace(/^(?:session_status_bucket|session_status|worker_status)_/, '');
 }
 
+/** The bucket says so, and not only a summary, which may be the previous turn's. */
+export function isBlockedAfterTurn(row: unknown): boolean {
+  return statusOf(row) === 'ended_asking' && wordAt(row, 'status_bucket') === 'blocked';
+}
+
 export function statusOf(row: unknown): RowStatus | undefined {
   const worker = wordAt(row, 'worker_status');
   const bucket = wordAt(row, 'status_bucket');

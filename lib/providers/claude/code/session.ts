@@ -3,13 +3,13 @@ import { BoundedSet } from '../../shared/bounded';
 import { dig, listAt, textAt, timeAt } from '../../shared/json';
 import type { Connection, Outcome, Page, TurnHandle } from '../../types';
 import { Subscriptions } from '../subscription';
-import { FINAL_QUESTION } from './list';
+import { FINAL_QUESTION, type OpenSession } from './list';
 import { SessionLog } from './log';
 import { BOOKKEEPING, type Control, readPayload, type SdkMessage, SILENT_WORK } from './payload';
 
 const MAX_POSTS = 64;
 
-export class CodeSession {
+export class CodeSession implements OpenSession {
   readonly log: SessionLog;
   readonly streams = new Subscriptions(() => (this.log.open ? [this.log.turn] : []));
   /** Ids of messages applied when they were posted. Each comes again as an event, perhaps during the next turn. */
@@ -17,6 +17,8 @@ export class CodeSession {
   /** A posted prompt that history does not have yet. Until it does, all history is older than the current turn. */
   #awaitedPrompt: string | undefined;
   #lastSequence = 0;
+  /** The list says that the turn ended on a question, and its result is yet to be read. */
+  #endsOnQuestion = false;
 
   constructor(
     page: Page,
@@ -29,6 +31,7 @@ export class CodeSession {
   prompt(post: Connection, id: string | undefined): ((outcome: Outcome) => void) | undefined {
     const isQueued = this.log.open && this.streams.any;
     if (id) this.#posted.add(id);
+    this.#endsOnQuestion = false;
     this.log.apply({ kind: 'prompt' }, id);
     if (isQueued) return undefined;
     this.#awaitedPrompt = id;
@@ -42,6 +45,11 @@ export class CodeSession {
       this.log.end(outcome);
       turn.end(outcome);
     };
+  }
+
+  statusChanged(connection: Connection, endsOnQuestion: boolean): void {
+    this.#endsOnQuestion = endsOnQuestion;
+    this.#reportFinalQuestion(this.log.turn.recordVia(connection));
   }
 
   control(post: Connection, message: Control): void {
@@ -76,6 +84,7 @@ export class CodeSession {
     // Only the session list says that a finished reply asks something, so history cannot close that.
     turn.asksListed(this.log.outcome?.kind === 'completed' ? [FINAL_QUESTION.id] : [...this.log.asks.keys()]);
     if (!this.log.outcome) return;
+    this.#reportFinalQuestion(turn);
     turn.end(this.log.outcome);
     // A turn that only the session list showed running has none of these ids.
     exchange.unwatched(this.threadId).end(this.log.outcome);
@@ -108,8 +117,15 @@ export class CodeSession {
     this.#reportAsks(turn, asked);
     if (log.outcome && log.outcome !== before) {
       this.#awaitedPrompt = undefined;
+      this.#reportFinalQuestion(turn);
       turn.end(log.outcome);
     }
+  }
+
+  #reportFinalQuestion(turn: TurnHandle): void {
+    if (!this.log.outcome) return;
+    if (this.#endsOnQuestion && this.log.outcome.kind === 'completed') turn.ask('question', FINAL_QUESTION);
+    this.#endsOnQuestion = false;
   }
 
   #reportAsks(turn: TurnHandle, asked: string[]): void {

@@ -43,7 +43,10 @@ class CodeTraffic {
 
   constructor(page: Page) {
     this.#page = page;
-    this.#list = new SessionList(page, (threadId) => this.#sessions.get(threadId)?.streams.any ?? false);
+    this.#list = new SessionList(page, (threadId) => {
+      const session = this.#sessions.get(threadId);
+      return session?.streams.any ? session : undefined;
+    });
   }
 
   readList(exchange: Exchange): ResponseReader {
