@@ -15,5 +15,6 @@ export const librechat: Site = {
   signs: [{ requestPath: '/api/agents/chat/' }, { selector: '#root > #loading-container' }],
   locate: (url) => ({ threadId: THREAD.exec(url.pathname)?.[1] ?? null }),
   threadPath: (threadId, page) => `${PREFIX.exec(page.pathname)?.[1] ?? ''}/c/${threadId}`,
+  outlivesTab: () => true,
   title: titleWithout('LibreChat'),
 };

@@ -4,6 +4,7 @@ import {
   blocked,
   finished,
   finishedWith,
+  lost,
   more,
   needsYou,
   noResult,
@@ -212,6 +213,12 @@ const scenarios = [
       ...leave,
       pastGrace,
       quietly('unknown', { thread: CHAT, reason: 'detached' }),
+    ],
+    'a job that no page takes up again goes on at the server, so its loss is announced': [
+      ...begun,
+      { reload: true },
+      pastStreamingSilence,
+      lost('detached'),
     ],
     'a chat that was left runs while listed, and leaving the list is not a completion': [
       ...begun,
