@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { FIREFOX_EXTENSION_ID, isChromiumId } from '../../lib/messages/companion';
 import { AGENTS, type Agent } from '../../lib/providers/agents';
 import { dataPaths, type Machine } from '../machine';
 import { messageOf, print, printError } from '../output';
 import { isInstalled, setupOf } from '../setup/agent-setup';
 import { firefox, installedBrowsers, type Registration, registrationsForUserData } from '../setup/browsers';
-import { makeFolder } from '../setup/files';
+import { makeFolder, missingFolders } from '../setup/files';
 import { backupOf } from '../setup/hooks';
 import { NO_INSTALLATION, readInstallation, saveInstallation, variablesToRecord } from '../setup/installation';
 import { installProgram } from '../setup/launchers';
@@ -41,6 +41,12 @@ function connectBrowser(registration: Registration, machine: Machine, extensionI
   }
 }
 
+/** The browser's own pages show the folder of one profile, which is a level too deep. */
+function warnIfUnused(userDataDir: string): void {
+  if (existsSync(join(userDataDir, 'Local State'))) return;
+  print('No browser seems to have used that folder yet. It must be the one that holds "Local State" and "Default".');
+}
+
 function connectAgent(agent: Agent, machine: Machine): void {
   const setup = setupOf(agent, machine);
   if (!setup) {
@@ -69,7 +75,7 @@ export function connect(machine: Machine, options: ConnectOptions): void {
   });
   const before = readInstallation(machine) ?? NO_INSTALLATION;
   const files = [...registrations.map(({ manifest }) => manifest), ...agentFiles.map(({ file }) => file)];
-  const createdFolders = [dataPaths(machine).events, ...files.map(dirname)].flatMap(makeFolder);
+  const createdFolders = [dataPaths(machine).events, ...files.map(dirname)].flatMap(missingFolders);
 
   // Recorded first, so that `disconnect` can undo a run that was cut short.
   saveInstallation(machine, {
@@ -78,9 +84,11 @@ export function connect(machine: Machine, options: ConnectOptions): void {
     createdFolders: withoutRepeats([...before.createdFolders, ...createdFolders]),
     env: variablesToRecord(machine),
   });
+  makeFolder(dataPaths(machine).events);
   const wasCopied = installProgram(machine);
   print(`${wasCopied ? 'Copied the companion to' : 'The companion is up to date in'} ${machine.dataFolder}`);
   for (const registration of registrations) connectBrowser(registration, machine, options.extensionId);
+  if (options.userDataDir !== undefined && isChromiumId(options.extensionId)) warnIfUnused(options.userDataDir);
   for (const agent of AGENTS) connectAgent(agent, machine);
   print();
   print('"Terminal agents", in the options of Turnwatch, shows the connection. `turnwatch disconnect` undoes this.');

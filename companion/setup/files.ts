@@ -13,12 +13,13 @@ export function readText(file: string): string | null {
   return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
 }
 
-/** Returns the folders that it had to create. */
-export function makeFolder(folder: string): string[] {
-  if (existsSync(folder)) return [];
-  const parents = makeFolder(dirname(folder));
+/** The folders that `makeFolder` would have to create. */
+export function missingFolders(folder: string): string[] {
+  return existsSync(folder) || dirname(folder) === folder ? [] : [...missingFolders(dirname(folder)), folder];
+}
+
+export function makeFolder(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  return [...parents, folder];
 }
 
 /** Writes a file of the companion's own. False if it held that text already. */
@@ -39,9 +40,9 @@ export function rewriteUserFile(file: string, text: string): void {
 
 /** False if there was nothing to remove. */
 export function remove(path: string): boolean {
-  const existed = existsSync(path);
+  if (!existsSync(path)) return false;
   rmSync(path, { recursive: true, force: true });
-  return existed;
+  return true;
 }
 
 export function removeEmptyFolders(folders: string[]): void {

@@ -1,5 +1,5 @@
 /** Adds hooks to an agent's settings file, after the user's own, and takes exactly those out again. */
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, readFileSync } from 'node:fs';
 import type { Node } from 'jsonc-parser';
 import { readText, remove, rewriteUserFile, writeOwnFile } from './files';
 import * as jsonc from './jsonc';
@@ -79,7 +79,10 @@ export function addHooks(hooks: Hooks): boolean {
   const current = readText(file);
   const edited = withHooks(current ?? '', hooks);
   if (edited === current) return false;
-  if (current === null) return writeOwnFile(file, edited);
+  if (current === null) {
+    if (lstatSync(file, { throwIfNoEntry: false })) throw new Error('it is a link to a file that does not exist');
+    return writeOwnFile(file, edited);
+  }
   accessSync(file, constants.W_OK);
   if (withoutHooks(current, command) === current) writeOwnFile(backupOf(file), current);
   rewriteUserFile(file, edited);

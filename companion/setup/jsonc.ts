@@ -4,6 +4,7 @@ import {
   type FormattingOptions,
   findNodeAtLocation,
   format,
+  getNodeValue,
   type JSONPath,
   modify,
   type Node,
@@ -27,6 +28,11 @@ export function parse(text: string): Node | undefined {
   throw new Error(
     `it is not valid JSON (${printParseErrorCode(first.error)} at line ${lines.length}, column ${column})`,
   );
+}
+
+export function valueIn(text: string): unknown {
+  const root = parse(text);
+  return root && getNodeValue(root);
 }
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {

@@ -64,6 +64,26 @@ describe('connect', () => {
     expect(readdirSync(home.at('.config'))).toEqual(['chromium']);
   });
 
+  it('does the rest when a folder cannot be made, and doubts a folder that no browser has used', () => {
+    const home = furnished();
+    home.write('profile', 'not a folder');
+    const before = home.contents();
+    const { status, stdout, stderr } = home.connect();
+    expect([status, stderr]).toEqual([1, expect.stringContaining('not registered with the browser profile')]);
+    expect(stdout).toMatch(/No browser seems to have used that folder[\s\S]*Added the hooks/);
+    expect(home.turnwatch(['disconnect']).status).toBe(0);
+    expect(home.contents()).toEqual(before);
+  });
+
+  it.each([{ enabled: false }, { disabled: ['turnwatch'] }])('says that hooks are off by %j', (hooksConfig) => {
+    const home = newHome();
+    home.write(SETTINGS, '{}');
+    home.connect();
+    home.write(SETTINGS, JSON.stringify({ ...JSON.parse(home.read(SETTINGS)), hooksConfig }));
+    expect(home.connect()).toMatchObject({ status: 1, stderr: expect.stringContaining('"hooksConfig.') });
+    expect(home.turnwatch(['doctor']).stdout).toMatch(/^broken +Gemini CLI.*"hooksConfig\./m);
+  });
+
   it("leaves alone a broken settings file and the user's own plugin, and does the rest", () => {
     const home = newHome();
     const files = { [SETTINGS]: '{ "theme": }', '.config/opencode/plugins/turnwatch.js': '// my turnwatch plugin' };

@@ -141,6 +141,14 @@ describe('a settings file', () => {
     expect([lstatSync(file).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o640]);
   });
 
+  it('stays a link when its target is missing', () => {
+    const { folder, file, hooks } = settings();
+    symlinkSync(join(folder, 'dotfile'), file);
+    expect(() => addHooks(hooks)).toThrow(/link to a file that does not exist/);
+    expect(removeHooks(hooks)).toBe(false);
+    expect(lstatSync(file).isSymbolicLink()).toBe(true);
+  });
+
   it.each([
     ['{\n  "theme": dark\n}', /line 2, column 12/],
     ['{"theme": "dark",}', /not valid JSON/],

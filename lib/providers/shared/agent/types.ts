@@ -27,6 +27,8 @@ export interface HookSetup {
   file(home: string, env: Environment): string;
   /** By event name: the entry to append to that event's list. */
   entries(command: string): Record<string, object>;
+  /** Says what in the file's content keeps the agent from running these hooks, if anything does. */
+  obstacle(settings: unknown): string | undefined;
   /** What to keep of a hook's input, which holds the user's text. */
   pick(input: unknown): { session: string; cwd: string | undefined; event: object } | undefined;
 }
