@@ -148,7 +148,7 @@ export class Scanner {
 
     const states = this.#sessions.entries().map(([, { state }]) => state);
     if (!states.includes(undefined)) this.#markReady();
-    const isBusy = states.some((state) => !state || (state.life === 'alive' && state.turn && !state.turn.end));
+    const isBusy = states.some((state) => !state || isInMidTurn(state));
     this.#wakeAt(Date.now() + (isBusy ? BUSY_SCAN_MS : IDLE_SCAN_MS));
   }
 
@@ -176,6 +176,10 @@ export class Scanner {
     const signals = followed.signals.next(state, Date.now());
     if (signals) onUpdate({ session: { provider, id, cwd: state.cwd ?? null, live: state.life === 'alive' }, signals });
   }
+}
+
+function isInMidTurn({ life, turn }: SessionState): boolean {
+  return life === 'alive' && turn !== undefined && (!turn.end || turn.asks.length > 0);
 }
 
 function readSafely(read: FoundSession['read']): SessionState | undefined {

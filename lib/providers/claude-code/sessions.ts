@@ -1,5 +1,5 @@
 /** Finds the sessions, and each one's transcript: `projects/FOLDER/SESSION.jsonl`. */
-import type { System } from '../shared/agent/system';
+import type { ProcessId, System } from '../shared/agent/system';
 import type { SessionReader, SessionState } from '../shared/agent/types';
 import { BoundedMap } from '../shared/bounded';
 import { type Entry, readRegistry } from './registry';
@@ -7,7 +7,18 @@ import { Transcript } from './transcript';
 import { turnAfterExit, turnOfLiveSession } from './turn';
 
 const EXTENSION = '.jsonl';
-const MAX_REMEMBERED_PATHS = 1000;
+const MAX_REMEMBERED = 1000;
+/** A process that has removed its registry file has exited by then. */
+const EXIT_WITHIN_MS = 8000;
+/** The user's hooks may hold up a prompt's record. */
+const PROMPT_HOOKS_MS = 60_000;
+
+/** The process that last had a session. */
+interface Owner {
+  process: ProcessId;
+  /** When it was first missed in the registry. */
+  leftAt?: number;
+}
 
 function projectFolders({ files, folder }: System): string[] {
   return files.listOnce(`${folder}/projects`).map((name) => `${folder}/projects/${name}`);
@@ -40,7 +51,11 @@ function readSession(system: System, file: string, entry: Entry | undefined): Se
   const transcript = log.reader;
   const name = entry && !entry.isNameDerived ? entry.name : transcript.customTitle;
   const session = { cwd: entry?.cwd ?? transcript.cwd, title: name ?? transcript.modelTitle ?? entry?.name };
-  if (!entry?.isAlive) return { ...session, life: entry ? 'crashed' : 'quit', ...turnAfterExit(transcript, !entry) };
+  if (!entry?.isAlive) {
+    // A process notes each prompt in its file, so a much later prompt was another's, which left no file.
+    const hasQuit = !entry || transcript.typedAt > entry.statusAt + PROMPT_HOOKS_MS;
+    return { ...session, life: hasQuit ? 'quit' : 'crashed', ...turnAfterExit(transcript, hasQuit) };
+  }
 
   const alive = { ...session, life: 'alive', process: entry.process } as const;
   const { turn } = transcript;
@@ -58,8 +73,19 @@ function readSession(system: System, file: string, entry: Entry | undefined): Se
   return { ...alive, ...reading };
 }
 
+/** The owner's file is gone, or names another session. */
+function readLeftSession(system: System, file: string, owner: Owner, hasMovedOn: boolean): SessionState | undefined {
+  const state = readSession(system, file, undefined);
+  if (!state || state.turn?.end || hasMovedOn || !system.processes.isAlive(owner.process)) return state;
+  // It is exiting, and may have its last records still to write. Or else its file was deleted.
+  owner.leftAt ??= system.now;
+  if (!system.hasPassed(owner.leftAt + EXIT_WITHIN_MS)) return undefined;
+  return { ...state, life: 'alive', process: owner.process, unreadable: true };
+}
+
 export function claudeCodeReader(): SessionReader {
-  const paths = new BoundedMap<string, string>(MAX_REMEMBERED_PATHS);
+  const paths = new BoundedMap<string, string>(MAX_REMEMBERED);
+  const owners = new BoundedMap<string, Owner>(MAX_REMEMBERED);
   return (system) => {
     const { files } = system;
     const registry = readRegistry(system);
@@ -77,9 +103,15 @@ export function claudeCodeReader(): SessionReader {
     return [...ids].map((id) => ({
       id,
       read(): SessionState | undefined {
-        const file = findTranscript(system, id, registry.get(id), paths.get(id));
+        const entry = registry.get(id);
+        const file = findTranscript(system, id, entry, paths.get(id));
         paths.set(id, file);
-        return readSession(system, file, registry.get(id));
+        if (entry?.isAlive) owners.set(id, { process: entry.process });
+        const owner = owners.get(id);
+        if (!owner || owner.process.pid === entry?.process.pid) return readSession(system, file, entry);
+        // An entry that an earlier crash left says nothing of how the owner ended.
+        const hasMovedOn = [...registry.values()].some(({ process }) => process.pid === owner.process.pid);
+        return readLeftSession(system, file, owner, hasMovedOn);
       },
     }));
   };

@@ -32,6 +32,8 @@ export class Transcript implements LogReader {
   cwd: string | undefined;
   /** The time of the newest prompt, reply or notice. */
   lastRecordAt = 0;
+  /** When the user last sent a prompt that started at once. */
+  typedAt = 0;
   /** The model has said something in this turn. */
   hasOutput = false;
   /** When the model gave what looks like its last reply. A stop hook may still send it back to work. */
@@ -91,6 +93,7 @@ export class Transcript implements LogReader {
     const id = textAt(record, 'promptId') ?? `turn-${at}`;
     this.#isDequeued = false;
     if (this.turn?.ids.includes(id)) return;
+    if (dig(record, 'origin', 'kind') === 'human' && dig(record, 'promptSource') !== 'queued') this.typedAt = at;
     const isResult = dig(record, 'origin', 'kind') === 'task-notification';
     if (this.turn && this.awaitsSubAgents && isResult) {
       addId(this.turn, id);

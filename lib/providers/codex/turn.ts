@@ -22,9 +22,11 @@ export function joinTurns(root: AgentTurn, subAgents: ThreadTurn[]): AgentTurn {
   const activity = { at, detail: 'background' } as const;
   if (end.outcome?.kind === 'completed') {
     if (working.length > 0) return { ...root, asks, activity, end: undefined };
-    const last = subAgents.toSorted((a, b) => lastEventAt(a) - lastEventAt(b)).at(-1)?.end;
-    if (!last || last.at <= end.at) return root;
-    return { ...root, end: last.outcome?.kind === 'stopped' ? last : { ...end, at: last.at } };
+    const later = subAgents.flatMap((turn) => (turn.end && turn.end.at > end.at ? [turn.end] : []));
+    const last = later.toSorted((a, b) => a.at - b.at).at(-1);
+    // The root has replied already, so it will not make up for a sub-agent that fails.
+    const failure = later.find(({ outcome }) => outcome?.kind === 'failed');
+    return last ? { ...root, end: { ...(failure ?? last), at: last.at } } : root;
   }
 
   // A stop or a failure is final, and would hide an ask. So a sub-agent that asks after it gets a turn of its own.

@@ -13,6 +13,14 @@ const QUESTION_TOOL = 'ask_user';
 /** Any other record with no turn before it shows that the events have been renamed. */
 const BEFORE_ANY_TURN = /^(session|system|hook|model)\./;
 
+const WORK = /^(assistant\.|subagent\.(started|completed|failed)$)/;
+
+function isAsk(type: string, data: unknown): boolean {
+  return (
+    type === 'permission.requested' || (type === 'tool.execution_start' && dig(data, 'toolName') === QUESTION_TOOL)
+  );
+}
+
 export class SessionEvents implements LogReader {
   turn: AgentTurn | undefined;
   knowsTurn = false;
@@ -33,7 +41,11 @@ export class SessionEvents implements LogReader {
     const data = dig(record, 'data');
     const subAgent = textAt(record, 'agentId');
     if (subAgent === undefined) this.#readMainAgent(type, data, at);
-    if (this.turn && !this.turn.end) this.#readAnyAgent(this.turn, type, data, at, subAgent);
+    else if (this.turn?.end && isAsk(type, data)) this.#reopenFor(subAgent, at);
+    const child = subAgent ?? textAt(data, 'toolCallId') ?? '';
+    if (type === 'subagent.started') this.#subAgents.add(child);
+    if (type === 'subagent.completed' || type === 'subagent.failed') this.#subAgents.delete(child);
+    if (this.turn && !this.turn.end) this.#readAnyAgent(this.turn, type, data, at);
     if (this.turn) this.turn.source = source;
     return this.turn !== undefined || BEFORE_ANY_TURN.test(type);
   }
@@ -88,7 +100,14 @@ export class SessionEvents implements LogReader {
     this.#tools.clear();
   }
 
-  #readAnyAgent(turn: AgentTurn, type: string, data: unknown, at: number, subAgent: string | undefined): void {
+  /** A sub-agent in the background outlives its parent's failure, which would hide its ask. */
+  #reopenFor(subAgent: string, at: number): void {
+    this.turn = startTurn(`turn-${at}`, at, 'record');
+    this.#subAgents.add(subAgent);
+    this.#awaitsSubAgents = true;
+  }
+
+  #readAnyAgent(turn: AgentTurn, type: string, data: unknown, at: number): void {
     const callId = textAt(data, 'toolCallId') ?? '';
     const requestId = textAt(data, 'requestId');
     switch (type) {
@@ -114,15 +133,8 @@ export class SessionEvents implements LogReader {
       case 'permission.completed':
         closeAsk(turn, requestId);
         break;
-      case 'subagent.started':
-        this.#subAgents.add(subAgent ?? callId);
-        break;
-      case 'subagent.completed':
-      case 'subagent.failed':
-        this.#subAgents.delete(subAgent ?? callId);
-        break;
       default:
-        if (!type.startsWith('assistant.')) return;
+        if (!WORK.test(type)) return;
     }
     noteWork(turn, at, this.#awaitsSubAgents ? 'background' : this.#tools.size > 0 ? 'using_tools' : undefined);
   }
@@ -138,6 +150,6 @@ export class SessionEvents implements LogReader {
     this.turn.asks = [];
     this.#hasReplied = false;
     this.#awaitsSubAgents = false;
-    this.#subAgents.clear();
+    if (outcome.kind !== 'failed') this.#subAgents.clear();
   }
 }

@@ -61,6 +61,17 @@ it('announces each end of a tool that reports nothing else', () => {
   tool.finished();
 });
 
+it('announces each end of a tool that reports only asks and ends', () => {
+  const tool = new Tool();
+  tool.report('ask');
+  tool.needsYou('permission');
+  tool.report('complete');
+  tool.finished();
+  tool.pass(5000);
+  tool.report('complete');
+  tool.finished();
+});
+
 it('loses track of a tool that gave its pid', () => {
   const tool = new Tool();
   tool.report('send', undefined, { process: { pid: PID } });

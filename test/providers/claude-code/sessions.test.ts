@@ -127,6 +127,15 @@ describe('turns', () => {
     claude.finished({ live: false });
   });
 
+  it('finishes `claude -p` whose reply is written after its registry file has gone', () => {
+    const claude = prompted();
+    claude.remove(claude.registryFile);
+    claude.pass(1500);
+    claude.showsLive({ state: 'running' });
+    claude.reply();
+    claude.finished({ live: false });
+  });
+
   it('stalls only after the silence allowed for thinking, whatever bookkeeping is written', () => {
     const claude = prompted();
     claude.pass(14 * 60_000);
@@ -278,6 +287,22 @@ describe('commands and exits', () => {
     claude.lost('process_exit');
   });
 
+  it('takes no later exit for a crash because of the file that a crash left', () => {
+    const claude = prompted();
+    claude.kill();
+    claude.lost('process_exit');
+    claude.pass(61_000);
+    claude.start(PID + 1);
+    claude.prompt();
+    claude.exit();
+    claude.quit();
+    claude.start(PID + 2);
+    claude.prompt();
+    claude.reply();
+    claude.exit();
+    claude.finished();
+  });
+
   it('is not fooled by another process with the same pid', () => {
     const claude = prompted();
     claude.spawn(PID, { start: '999' });
@@ -345,6 +370,15 @@ describe('damaged records', () => {
     claude.showsLive({ state: 'unknown', reason: 'unsupported' }, 'lost_track');
     claude.status('busy');
     claude.running();
+  });
+
+  it('says so when the registry file of a running turn is deleted', () => {
+    const claude = prompted();
+    claude.remove(claude.registryFile);
+    claude.pass(9000);
+    claude.showsLive({ state: 'unknown', reason: 'unsupported' }, 'lost_track');
+    claude.finish();
+    claude.finished();
   });
 
   it('gives a row to a process whose registry file is in another format', () => {

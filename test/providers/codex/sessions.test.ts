@@ -182,9 +182,22 @@ describe('sub-agents', () => {
     codex.needsYou('permission');
     codex.status('active', [], child);
     codex.running({ detail: 'background' });
-    codex.finish(child, { error: { codex_error_info: 'other' } });
+    codex.finish(child);
     codex.finished();
     expect([...codex.receiver.entries.keys()]).toEqual([codex.session]);
+  });
+
+  it.each(['before', 'after'])('is blocked by one that fails only after the reply: %s', (when) => {
+    const { codex, child } = withChild();
+    const sibling = codex.startThread(codex.session);
+    codex.prompt(sibling);
+    if (when === 'after') codex.finish();
+    codex.finish(child, { error: { codex_error_info: 'usage_limit_exceeded' } });
+    if (when === 'before') codex.finish();
+    codex.running();
+    codex.finish(sibling);
+    if (when === 'after') codex.blocked('rate_limit');
+    else codex.finished();
   });
 
   it('is stopped when the user refuses the last of them', () => {

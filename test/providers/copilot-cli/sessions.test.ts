@@ -125,6 +125,33 @@ it("takes a sub-agent's ask for its own, and not its end or failure", () => {
   copilot.finished({ turnId: 'turn-1' });
 });
 
+it("announces the ask of a sub-agent that outlives its parent's failure", () => {
+  const copilot = new Copilot();
+  copilot.event('subagent.started', {}, 'child');
+  copilot.event('session.error', { errorType: 'rate_limit' });
+  copilot.blocked('rate_limit');
+  copilot.ask('child');
+  copilot.needsYou('permission');
+  copilot.answer('approved', 'child');
+  copilot.running();
+  copilot.event('subagent.completed', {}, 'child');
+  copilot.event('assistant.turn_start');
+  copilot.finish();
+  copilot.finished();
+});
+
+it.each([false, true])('waits for such a sub-agent in the next turn too, unless it is done: %s', (isDone) => {
+  const copilot = new Copilot();
+  copilot.event('subagent.started', {}, 'child');
+  copilot.event('session.error', { errorType: 'rate_limit' });
+  copilot.blocked('rate_limit');
+  if (isDone) copilot.event('subagent.completed', {}, 'child');
+  copilot.prompt();
+  copilot.finish();
+  if (isDone) copilot.finished();
+  else copilot.running({ detail: 'background' });
+});
+
 it('announces nothing for compaction', () => {
   const copilot = new Copilot();
   copilot.finish();

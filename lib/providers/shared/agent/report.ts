@@ -8,14 +8,13 @@ import { noteWork, startTurn } from './turn';
 import type { AgentTurn, SessionReader } from './types';
 
 export const REPORT_EVENTS = ['send', 'progress', 'ask', 'answer', 'complete', 'fail', 'stop'] as const;
-export type ReportEvent = (typeof REPORT_EVENTS)[number];
 
 /** Hooks run side by side, so one that comes this soon after an end is still part of that turn. */
 const TRAILING_MS = 2000;
 
 class ReportLog extends EventLog {
-  /** The turn is known by its end alone, as from a tool that has no other hook. */
-  #isEndOnly = false;
+  /** The turn began with `send`. From a tool that has no such hook, each end is that of a new turn. */
+  #wasSent = false;
 
   protected readEvent(event: object, at: number): boolean {
     const kind = REPORT_EVENTS.find((known) => known === dig(event, 'kind'));
@@ -24,6 +23,7 @@ class ReportLog extends EventLog {
     switch (kind) {
       case 'send':
         this.#start(at);
+        this.#wasSent = true;
         this.knowsTurn = true;
         break;
       case 'progress':
@@ -54,7 +54,7 @@ class ReportLog extends EventLog {
   }
 
   #start(at: number): AgentTurn {
-    this.#isEndOnly = false;
+    this.#wasSent = false;
     this.turn = startTurn(`turn-${at}`, at, 'hook');
     return this.turn;
   }
@@ -70,11 +70,7 @@ class ReportLog extends EventLog {
   }
 
   #end(at: number, outcome: Outcome): void {
-    let { turn } = this;
-    if (!turn || (this.#isEndOnly && !this.#trails(at))) {
-      turn = this.#start(at);
-      this.#isEndOnly = true;
-    }
+    const turn = this.turn && (this.#wasSent || this.#trails(at)) ? this.turn : this.#openTurn(at);
     turn.asks = [];
     const earlier = turn.end?.outcome?.kind;
     if (earlier === undefined || (earlier === 'completed' && outcome.kind !== earlier)) turn.end = { at, outcome };
