@@ -11,6 +11,7 @@ import { dataPaths, type Machine } from '../machine';
 import { printError } from '../output';
 import { statusOf } from '../setup/agent-setup';
 import { readInstallation } from '../setup/installation';
+import { allowTitles } from '../watch/titles';
 
 const INSTALLATION_POLL_MS = 2000;
 const SETUP_POLL_MS = 30_000;
@@ -68,6 +69,7 @@ export async function host(machine: Machine): Promise<never> {
         connection?.handle(message).catch(fail);
       } else if (!connection) {
         markHostRunning(machine);
+        allowTitles(dataPaths(machine).events, message.titles);
         connection = new Connection(machine, message, send);
         connection.ready.catch(fail);
       }

@@ -2,12 +2,12 @@
  * Writes the events of hooks and of `turnwatch report`: one short line each, appended to the session's file in a
  * single write, which cannot mix with another. A hook waits for this, so it imports no library.
  */
-import { appendFileSync, mkdirSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { ID_PATTERN, MAX_TITLE_LENGTH } from '../../lib/messages/limits';
 import { ASK_REASONS, FAILURE_REASONS } from '../../lib/model/vocabulary';
 import { agentById } from '../../lib/providers/agents';
-import { type EventRecord, eventFileName } from '../../lib/providers/shared/agent/event-log';
+import { type EventRecord, eventFileName, NO_TITLES_FILE } from '../../lib/providers/shared/agent/event-log';
 import { REPORT_EVENTS } from '../../lib/providers/shared/agent/report';
 import type { ProcessId } from '../../lib/providers/shared/agent/system';
 import { parseJson } from '../../lib/wire/json';
@@ -86,7 +86,8 @@ function problemWith({ provider, session, event, reason, pid }: Report): string 
 export function recordReport(eventsFolder: string, report: Report): void {
   const problem = problemWith(report);
   if (problem) throw new Error(problem);
-  const { provider, session, event: kind, reason, title, cwd, pid } = report;
+  const { provider, session, event: kind, reason, cwd, pid } = report;
+  const title = existsSync(join(eventsFolder, NO_TITLES_FILE)) ? undefined : report.title;
   append(join(reportsFolder(eventsFolder), provider), session, {
     cwd,
     process: pid === undefined ? undefined : { pid, start: processTable.summary(pid)?.start },
@@ -94,11 +95,17 @@ export function recordReport(eventsFolder: string, report: Report): void {
   });
 }
 
-/** Deletes the files of sessions that have had no event for a week. */
-export function pruneEvents(folder: string): void {
+export function* eventFilesIn(folder: string): Generator<{ path: string; stats: Stats }> {
   for (const path of namesIn(folder).map((name) => join(folder, name))) {
     const stats = statOf(path);
-    if (stats?.isDirectory()) pruneEvents(path);
-    else if (stats && path.endsWith('.jsonl') && Date.now() - stats.mtimeMs > KEPT_MS) orUndefined(() => rmSync(path));
+    if (stats?.isDirectory()) yield* eventFilesIn(path);
+    else if (stats && path.endsWith('.jsonl')) yield { path, stats };
+  }
+}
+
+/** Deletes the files of sessions that have had no event for a week. */
+export function pruneEvents(folder: string): void {
+  for (const { path, stats } of eventFilesIn(folder)) {
+    if (Date.now() - stats.mtimeMs > KEPT_MS) orUndefined(() => rmSync(path));
   }
 }

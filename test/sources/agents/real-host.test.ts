@@ -89,13 +89,15 @@ it('loses and doubles nothing in either of two profiles, whichever part dies', a
   expect([troubled.alerts(), steady.alerts()]).toEqual(Array(2).fill(['Needs you', 'Finished']));
 });
 
-it('sends no name with titles off, gives the folder only when asked, and ends at disconnect', async () => {
+it('sends no name and keeps no title with titles off, gives the folder only when asked, and ends at disconnect', async () => {
   const home = newHome('private-name');
   home.connect();
+  home.report('s', 'progress', ['--title', 'private-title']);
   const { companion, background, expectStates, expectLink } = await profile(home, { titles: false });
-  home.report('s', 'send', ['--title', 'private-name']);
+  home.report('s', 'send', ['--title', 'private-title']);
   await expectStates({ s: 'running' });
-  expect(JSON.stringify(companion.heard)).not.toContain('private-name');
+  expect(JSON.stringify(companion.heard)).not.toContain('private-');
+  expect(JSON.stringify(home.contents())).not.toContain('private-title');
   const { directions } = await background.ask({ type: 'agents.directions', provider: 'builder', thread: 's' });
   expect(directions).toMatchObject({ folder: home.path, command: null });
 

@@ -1,5 +1,5 @@
 /** The plugin that `connect` gives OpenCode. It must stand alone, so it is text here and imports only from Node. */
-import { TERMINAL_VARIABLES } from '../../shared/agent/event-log';
+import { NO_TITLES_FILE, TERMINAL_VARIABLES } from '../../shared/agent/event-log';
 
 const ASK = ['id', 'permission', 'tool.messageID'];
 const ERROR = ['error.name', 'error.data.statusCode'];
@@ -28,10 +28,11 @@ const KEPT_FIELDS: Record<string, string[]> = {
 export function pluginSource(folder: string): string {
   return `// Added by \`turnwatch connect\`, and removed by \`turnwatch disconnect\`.
 // It notes the ids, states and titles of sessions. It keeps no prompt, reply or command, and changes nothing.
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
 const FOLDER = ${JSON.stringify(folder)};
+const NO_TITLES_FILE = dirname(FOLDER) + '/${NO_TITLES_FILE}';
 const KEPT_FIELDS = ${JSON.stringify(KEPT_FIELDS)};
 const TERMINAL_VARIABLES = ${JSON.stringify(TERMINAL_VARIABLES)};
 const DELTA_EVERY_MS = 10000;
@@ -46,6 +47,7 @@ function attempt(action) {
 function pick(properties, fields) {
   const kept = {};
   for (const field of fields) {
+    if (field === 'info.title' && existsSync(NO_TITLES_FILE)) continue;
     const keys = field.split('.');
     const value = keys.reduce((found, key) => found?.[key], properties);
     if (value === undefined || value === null) continue;

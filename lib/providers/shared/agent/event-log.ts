@@ -29,6 +29,9 @@ export const TERMINAL_VARIABLES = [
   'WINDOWID',
 ] as const;
 
+/** While this file is in the events folder, no title is written there. */
+export const NO_TITLES_FILE = 'no-titles';
+
 const EXTENSION = '.jsonl';
 
 export function eventFileName(sessionId: string): string {

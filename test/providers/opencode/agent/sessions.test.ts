@@ -1,8 +1,10 @@
 /** Runs the plugin itself, and reads what it wrote. */
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { allowTitles } from '../../../../companion/watch/titles';
 import { pluginSource } from '../../../../lib/providers/opencode/agent/plugin';
 import { readOpenCodeSessions } from '../../../../lib/providers/opencode/agent/sessions';
+import { temporaryFolder } from '../../../companion/watch/folder';
 import { CWD, Rig } from '../../../companion/watch/rig';
 import { SECRET } from '../../../support/scenario';
 
@@ -156,6 +158,25 @@ it('tells a crash from an exit', async () => {
   opencode.prompt();
   opencode.kill(process.pid);
   opencode.lost('process_exit');
+});
+
+it('keeps no title, old or new, while titles are off', async () => {
+  const events = temporaryFolder();
+  const plugin = await loadPlugin(`${events}/opencode`);
+  const rename = (title: string) =>
+    plugin.event({ event: { type: 'session.updated', properties: { info: { id: 'ses_1', title } } } });
+  const titles = () =>
+    readFileSync(`${events}/opencode/ses_1.jsonl`, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).event.properties.info?.title.trim());
+  await rename('작업 "one" \\');
+  await rename('Two');
+  allowTitles(events, false);
+  await rename('Three');
+  allowTitles(events, true);
+  await rename('Four');
+  expect(titles()).toEqual(['', '', undefined, 'Four']);
 });
 
 it('does no harm, and brings nothing back, once Turnwatch has been deleted', async () => {
