@@ -5,6 +5,7 @@ import { REPORT_EVENTS } from '../lib/providers/shared/agent/report';
 import { version } from '../package.json';
 import { dataPaths, thisMachine } from './machine';
 import { printError } from './output';
+import { orUndefined } from './watch/stat';
 
 function parseExtensionId(id: string): string {
   if (isChromiumId(id) || id === FIREFOX_EXTENSION_ID) return id;
@@ -56,7 +57,8 @@ export async function runCli(): Promise<void> {
     .option('--pid <pid>', "the tool's process, to notice a crash and to find its pane", parsePid)
     .action(async (event, options) => {
       const { recordReport } = await import('./watch/events');
-      recordReport(dataPaths(machine).events, { ...options, event, cwd: process.cwd() });
+      // The tool may have deleted the folder that it worked in.
+      recordReport(dataPaths(machine).events, { ...options, event, cwd: orUndefined(process.cwd) });
     });
 
   program

@@ -1,5 +1,6 @@
 /** Brings a session's pane in front of the user. */
 import { isAbsolute } from 'node:path';
+import { processTable } from '../watch/process-table';
 import { type Terminal, terminalOfProcess } from '../watch/terminal';
 import { focusKittyWindow, kittyWindowOf } from './kitty';
 import { focusMacTab } from './macos';
@@ -44,7 +45,10 @@ export async function focusTerminal(terminal: Terminal, folder: string | null, r
   if (!client) return false;
   // A pane's variables are those of whichever terminal started the server. The client's tell where it is shown now.
   const outer = terminalOfProcess(client.pid);
-  if (outer && !(await focusApplication({ ...outer, tty: client.tty }, folder, run))) await raiseX11Window(outer, run);
+  if (!outer) return true;
+  // An editor around the client has the client's folder open, which need not be the session's.
+  const outerFolder = processTable.describe(client.pid)?.cwd ?? null;
+  if (!(await focusApplication({ ...outer, tty: client.tty }, outerFolder, run))) await raiseX11Window(outer, run);
   return true;
 }
 

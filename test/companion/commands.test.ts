@@ -170,6 +170,13 @@ describe('report and status', () => {
     ]);
   });
 
+  it('take an event from a folder that has been deleted', () => {
+    const home = newHome();
+    const report = [process.execPath, home.program, 'report', '--provider', 'builder', '--session', 's', 'complete'];
+    home.run('sh', ['-c', 'mkdir gone && cd gone && rmdir ../gone && exec "$@"', 'sh', ...report]);
+    expect(rows(home)).toMatchObject([{ state: 'completed', folder: null }]);
+  });
+
   it("print a folder's name as text", () => {
     const home = newHome();
     const name = 'a\x1b]0;x\x07\x9b2J';

@@ -1,7 +1,9 @@
-/** The commands that each terminal gets. `test/agents/terminals.spec.ts` runs the real tmux and kitty. */
-import { describe, expect, it } from 'vitest';
+/** The commands that each terminal gets. `test/agents/companion/terminals.spec.ts` runs the real tmux and kitty. */
+import { once } from 'node:events';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { focusTerminal, returnCommand } from '../../companion/terminals/focus';
 import { thereAt } from '../../companion/terminals/front';
+import { Home } from './home';
 
 const FOLDER = '/work/$(x) "y"';
 const terminal = (env) => ({ tty: '/dev/ttys004', pid: null, env });
@@ -26,6 +28,16 @@ describe('going to a pane', () => {
     const { calls, run } = tmuxWith('0|/dev/pts/1|$0|%0|200|0|attached', '0|/dev/pts/2|$1|%3|100|0|attached');
     expect(await focusTerminal(inTmux(), FOLDER, run)).toBe(true);
     expect(calls.at(-1)).toEqual(['tmux', '-S', '/tmp/a,b/default', 'switch-client', '-c', '/dev/pts/2', '-t', '%4']);
+  });
+
+  it("raises the editor around a tmux client by the client's folder", async () => {
+    const home = new Home('');
+    onTestFinished(() => home.remove());
+    const client = home.start(process.execPath, ['-e', 'process.stdin.resume()'], { TERM_PROGRAM: 'vscode' });
+    await once(client, 'spawn');
+    const { calls, run } = tmuxWith(`${client.pid}|/dev/pts/1|$1|%0|200|0|attached`);
+    await focusTerminal(inTmux(), FOLDER, run);
+    expect(calls.at(-1)).toEqual(['code', home.path]);
   });
 
   it('gives the command that attaches when tmux has no client, and none when the pane is gone', async () => {
