@@ -27,6 +27,22 @@ test('each way that a turn can go', async ({ desk, inbox }) => {
     await inbox.finished();
   });
 
+  await test.step("a sub-agent that outlives its parent's failure still asks", async () => {
+    const { model } = desk;
+    const [parent, child] = [model.newJob(), model.newJob()];
+    const command = desk.slowCommand();
+    command.release();
+    (await scene.session.prompt(parent)).useTool(backgroundTask(`do ${child}`));
+    model.refuse(parent, 401);
+    await inbox.shows({ state: 'blocked' }, 'Blocked');
+    (await model.called(child)).useTool(command.tool);
+    await inbox.needsYou('permission');
+    await scene.session.answer('Enter');
+    await inbox.running();
+    (await model.called(child)).finish();
+    await inbox.shows({ state: 'blocked' }, 'Blocked');
+  });
+
   await story.compaction(scene);
   const session = await story.clearAndResume(scene, first);
   await story.expectNoText(scene);
