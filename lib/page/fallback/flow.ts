@@ -67,6 +67,7 @@ export class Flow {
   #hasSocketStreamed = false;
   #lastLargeSize = 0;
   #firstChunkAt = 0;
+  #lastPieceAt = 0;
   #isSpread = false;
   readonly #keepAlives = new FrameTicks();
   #isKeepingAlive = false;
@@ -161,11 +162,11 @@ export class Flow {
   }
 
   takeFrame(frame: Uint8Array | string): void {
-    const isLone = Date.now() - this.activeAt > STREAM.frameGapMs;
+    const isLone = Date.now() - this.#lastPieceAt > STREAM.frameGapMs;
     const isLarge = frame.length > MAX_KEEP_ALIVE_SIZE;
     // Small keep-alives do not get this far. A large one may as well be a job's status, so it still holds the turn open.
     this.#isKeepingAlive = isLone && isLarge && isSameSize(frame.length, this.#lastLargeSize);
-    if (isLarge) this.#lastLargeSize = frame.length;
+    if (isLarge) this.#lastLargeSize = isLone ? frame.length : 0;
     if (!this.counts && isLone) this.#recentFrames = 0;
     const goesOn = isLarge && !this.#isKeepingAlive && (this.#hasSocketStreamed || this.mayBringReply);
     this.#recentFrames += goesOn ? STREAM.chunks : 1;
@@ -233,6 +234,7 @@ export class Flow {
     this.activeAt = Date.now();
     this.receivedBytes += size;
     this.#chunks += 1;
+    this.#lastPieceAt = this.activeAt;
     this.#firstChunkAt ||= this.activeAt;
     this.#isSpread ||= this.#chunks >= STREAM.chunks && this.activeAt - this.#firstChunkAt >= STREAM.spanMs;
   }

@@ -48,10 +48,20 @@ function oneAtATime() {
   };
 }
 
-async function play(stage: Stage, inTurn: ReturnType<typeof oneAtATime>, url: string, sample: Sample) {
+/** The self-hosted products play side by side, so each needs an origin of its own. */
+function movedTo(origin: string, sample: Sample): Sample {
+  const move = (url: string) => url.replace(SELF_HOSTED_ORIGIN, origin);
+  const actions = sample.actions.map((action) => {
+    if ('navigate' in action) return { navigate: move(action.navigate) };
+    return 'http' in action ? { ...action, http: { ...action.http, url: move(action.http.url) } } : action;
+  });
+  return { ...sample, page: move(sample.page), actions };
+}
+
+async function play(stage: Stage, inTurn: ReturnType<typeof oneAtATime>, sample: Sample) {
   const { turnwatch } = stage;
   const { player, endedAt } = await inTurn(async () => {
-    const player = await Player.open(stage, url);
+    const player = await Player.open(stage, sample.page);
     await player.run(sample.actions.slice(0, -1));
     const endedAt = Date.now();
     await player.run(sample.actions.slice(-1));
@@ -85,8 +95,11 @@ test('sites that were rewritten overnight still alert, and none falsely finishes
     const playSite = async ({ id }) => {
       expect(samples[id], `the sample of ${id}`).not.toEqual([]);
       for (const sample of samples[id]) {
-        const url = sample.page.replace(SELF_HOSTED_ORIGIN, originOf(id));
-        const { alertedAfterMs, isCompleted } = await play({ turnwatch, server }, inTurn, url, sample);
+        const { alertedAfterMs, isCompleted } = await play(
+          { turnwatch, server },
+          inTurn,
+          movedTo(originOf(id), sample),
+        );
         times.push(alertedAfterMs);
         if (isCompleted) expect.soft(sample.isCompleted, `${id}: "${sample.name}" has finished`).toBe(true);
         if (sample.alertsInNode)
