@@ -44,6 +44,10 @@ function allowAnyOrigin({ headers }: StandInRequest, response: StandInResponse):
   response.setHeader('access-control-expose-headers', '*');
 }
 
+function isBrowsersOwn({ headers }: StandInRequest): boolean {
+  return headers['sec-fetch-dest'] === 'empty' && headers['sec-fetch-site'] === 'none';
+}
+
 export class Traffic implements StandIn {
   readonly hosts = ['*'];
   private readonly arrivals = new EventEmitter();
@@ -54,7 +58,8 @@ export class Traffic implements StandIn {
 
   respond(request: StandInRequest, response: StandInResponse): void {
     allowAnyOrigin(request, response);
-    if (request.method === 'OPTIONS') response.writeHead(204).end();
+    // The browser's own requests, such as autofill's about a new field, come from no site.
+    if (request.method === 'OPTIONS' || isBrowsersOwn(request)) response.writeHead(204).end();
     else if (request.headers['sec-fetch-dest'] === 'empty') this.arrivals.emit('request', response);
     else sendHtml(response);
   }
