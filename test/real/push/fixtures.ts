@@ -12,7 +12,7 @@ export const NTFY = { name: 'ntfy', version: '2.21.0' };
 export const TOPIC = 'chats';
 export const MESSAGES_A_DAY = 3;
 
-/** A #server: only the holder of `token` may publish or read. */
+/** A private server: only the holder of `token` may publish or read. */
 export interface Ntfy {
   program: Program;
   topicUrl: string;
@@ -63,7 +63,7 @@ export class Agent {
   }
 
   async finish(): Promise<void> {
-    const { turn } = this;
+    const turn = this.#turn;
     this.#turn = session(undefined, ++this.#turns);
     await this.player.run([events(turn.start(), turn.of('question.replied', { requestID: 'que_1' }), turn.finish())]);
   }
