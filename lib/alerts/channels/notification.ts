@@ -1,9 +1,10 @@
 import browser from 'webextension-polyfill';
+// Inlined, or the worker would fetch the file from the browser before each notification.
+import iconUrl from '../../../public/icons/128.png?inline';
 import type { Channels } from './types';
 
 export const notifications: Channels['notifications'] = {
   async show(id, { title, body }, { stayOnScreen }) {
-    const iconUrl = browser.runtime.getURL('/icons/128.png');
     // Firefox throws on these. Sounds are a channel of their own, so the system's would be a second one.
     const chromeOnly = import.meta.env.FIREFOX ? {} : { silent: true, requireInteraction: stayOnScreen };
     await browser.notifications.create(id, { type: 'basic', iconUrl, title, message: body, ...chromeOnly });
