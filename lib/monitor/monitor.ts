@@ -121,6 +121,7 @@ export class Monitor {
   wake(): Promise<void> {
     return this.step(async () => {
       await this.retryFailedWrites();
+      await this.notifier.retryIfDue();
       await this.sweepIfDue();
       for (const source of this.sources) source.onWake?.();
     });
@@ -206,7 +207,12 @@ export class Monitor {
       counts.byState.running || awaitsNetwork ? 'running' : counts.needAttention > 0 ? 'attention' : 'idle';
     const isUnreadable = this.platform.store.problem === 'unreadable';
     const retryAt = isUnreadable ? clock.now + RECOVERY_RETRY_MS : null;
-    const wakeAt = earliest(this.retention.nextSweepAt, retryAt, ...assessments.map((each) => each.wakeAt));
+    const wakeAt = earliest(
+      this.retention.nextSweepAt,
+      retryAt,
+      this.notifier.retryAt,
+      ...assessments.map((each) => each.wakeAt),
+    );
     // An empty badge would say that nothing needs attention, which is not known of the threads that cannot be read.
     const keepsBadge = isUnreadable && counts.needAttention === 0;
     this.toolbar.keepAwake(settings.keepComputerAwake && Boolean(counts.byState.running));

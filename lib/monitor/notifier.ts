@@ -22,6 +22,9 @@ interface Member {
 /** A system that is slow to take a notification must not hold up every other thread. */
 const SHOW_TIMEOUT_MS = 5000;
 
+const RETRY_AFTER_MS = 10_000;
+const MAX_RETRIES = 3;
+
 /** Threads that finish together make one sound. */
 const SOUND_GAP_MS = 1000;
 
@@ -43,9 +46,12 @@ function withinTimeout(showing: Promise<void>): Promise<void> {
 }
 
 export class Notifier {
+  /** When to try again the alerts that the browser refused. */
+  retryAt: number | null = null;
   /** What each notification that we have shown stands for. */
   private readonly showing = new Map<string, string>();
-  private readonly refused = new WeakSet<RaisedAlert>();
+  private refused = new WeakSet<RaisedAlert>();
+  private retries = 0;
   private sounded: { kind: RaisedAlert['kind']; at: number } | null = null;
 
   constructor(
@@ -63,6 +69,14 @@ export class Notifier {
     if (pending.length === 0) return;
     const listed = await this.channels.notifications.listed();
     for (const [id, members] of pending) if (listed.includes(id)) this.markSent(members);
+  }
+
+  async retryIfDue(): Promise<void> {
+    if (this.retryAt === null || this.clock.now < this.retryAt) return;
+    this.retryAt = null;
+    this.retries += 1;
+    this.refused = new WeakSet();
+    await this.start();
   }
 
   /** After a restart: what is listed for no alert would stay on screen, and a click on it would lead nowhere. */
@@ -131,7 +145,7 @@ export class Notifier {
   private async show(id: string, members: Member[]): Promise<void> {
     const [first] = members;
     const { now } = this.clock;
-    const pending = members.filter(({ alert }) => alert.pending);
+    const pending = members.filter(({ alert }) => alert.pending && !this.refused.has(alert));
     if (!first || (pending.length === 0 && this.showing.get(id) === signature(members))) return;
     this.showing.set(id, signature(members));
     const wording = this.word(id, first, members);
@@ -142,9 +156,11 @@ export class Notifier {
       const stayOnScreen = first.alert.kind === 'needs_you' && this.settings.value.alerts.keepAskOnScreen;
       if (isAnnounced) await notifications.amend(id, wording);
       else await withinTimeout(notifications.show(id, wording, { stayOnScreen }));
+      if (!isAnnounced) this.retries = 0;
     } catch {
-      // They stay pending, so the next worker tries again unless the browser lists them by then.
+      // They stay pending, so a retry or the next worker shows them, unless the browser lists them by then.
       for (const { alert } of pending) this.refused.add(alert);
+      if (pending.length > 0 && this.retries < MAX_RETRIES) this.retryAt ??= now + RETRY_AFTER_MS;
     }
   }
 

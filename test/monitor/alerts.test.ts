@@ -138,3 +138,15 @@ describe('push', () => {
     expect(app.browser.pushes).toHaveLength(attempts);
   });
 });
+
+it.each([
+  [1, 2, 1],
+  [9, 4, 0],
+])('a notification that is refused %i times is tried %i times by one worker', async (refusals, tries, shown) => {
+  const app = new Background();
+  const show = vi.spyOn(app.monitor.platform.channels.notifications, 'show');
+  for (let n = 0; n < refusals; n++) show.mockRejectedValueOnce(new Error('refused'));
+  await (await app.open(1, 'a')).say(DONE);
+  await app.wait(5 * MINUTE);
+  expect([show.mock.calls.length, app.titles.length, app.browser.sounds]).toEqual([tries, shown, ['finished']]);
+});
