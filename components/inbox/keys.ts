@@ -19,7 +19,7 @@ function searchField(): HTMLElement | null {
 
 /** A letter is taken by its place on the keyboard where the layout has no Latin one, as with Korean input on. */
 function keyName({ key, code }: KeyboardEvent): string {
-  const name = /^[a-z]$/i.test(key) ? key.toUpperCase() : (/^Key(.)$/.exec(code)?.[1] ?? key);
+  const name = /^[ -~]$/.test(key) ? key.toUpperCase() : (/^Key(.)$/.exec(code)?.[1] ?? key);
   return ALIASES[name] ?? name;
 }
 

@@ -104,7 +104,10 @@ test('works by keyboard alone', async ({ stage, turnwatch }) => {
   await keyboard.press('e');
   await expect(inbox.row('Newer')).toHaveAttribute('data-attention', 'none');
   await expect(inbox.row('Newer').getByRole('button').first()).toBeFocused();
-  await keyboard.type('jmw');
+  await keyboard.type('jm');
+  // The place of W types a comma in Dvorak, which is no command, and a letter of Hangul with Korean input.
+  const devtools = await turnwatch.context.newCDPSession(inbox.page);
+  for (const key of [',', 'ㅈ']) await devtools.send('Input.dispatchKeyEvent', { type: 'keyDown', key, code: 'KeyW' });
   await turnwatch.expectRow({ title: 'Older', muted: true });
   await expect(inbox.row('Older')).toContainText('ChatGPT has finished its turn.');
   await keyboard.press('Shift+E');
