@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { ProviderInfo } from '../../lib/messages/views';
 import { Icon } from '../shared/icon';
 import { ProviderMark } from '../shared/provider-mark';
-import { providerById, unlistedProvider } from '../shared/providers';
+import { providerById, providerName, unlistedProvider } from '../shared/providers';
 import { t } from '../shared/text';
 import { useInbox } from './context';
 import type { FilterProps, Listed } from './filter';
@@ -30,7 +30,10 @@ function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
   const drawn = present.filter(
     ({ state }, index) => index === 0 || state === 'running' || (full && NEWS.includes(state)),
   );
-  const summary = [provider.name, ...present.map(({ state, count }) => t('tooltip_count', nameOf(state), count))];
+  const summary = [
+    providerName(provider),
+    ...present.map(({ state, count }) => t('tooltip_count', nameOf(state), count)),
+  ];
   return (
     <button
       type="button"
@@ -41,7 +44,7 @@ function Chip({ provider, items, full, pressed, onClick }: ChipProps): VNode {
       onClick={onClick}
     >
       <ProviderMark provider={provider} />
-      {full && provider.name}
+      {full && providerName(provider)}
       {drawn.map(({ state, count, attention }) => (
         <span key={state} class="count" data-state={state} data-attention={attention}>
           <Icon name={state} />

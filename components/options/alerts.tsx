@@ -6,6 +6,7 @@ import { DELIVERIES, type Delivery } from '../../lib/settings/settings';
 import { useNow } from '../shared/clock';
 import { Button, ErrorText } from '../shared/controls';
 import { isPaused, pauseRequest } from '../shared/pause';
+import { providerName } from '../shared/providers';
 import { TestButton } from '../shared/test-button';
 import { t } from '../shared/text';
 import { clockTime, duration, UNIT_MS } from '../shared/time';
@@ -79,11 +80,11 @@ export function Alerts({ snapshot: { providers, settings } }: { snapshot: Snapsh
         <details>
           <summary>{t('option_by_provider')}</summary>
           <p class="hint">{t('option_by_provider_hint')}</p>
-          {providers.map(({ id, name }) => (
+          {providers.map((provider) => (
             <Choice
-              key={id}
-              path={`alerts.providers.${id}`}
-              label={name}
+              key={provider.id}
+              path={`alerts.providers.${provider.id}`}
+              label={providerName(provider)}
               choices={DELIVERIES}
               fallback="both"
               nameOf={deliveryName}
@@ -107,7 +108,7 @@ export function Alerts({ snapshot: { providers, settings } }: { snapshot: Snapsh
           <TestButton channel="notification">{t('test_notification')}</TestButton>
         </Line>
         {!import.meta.env.FIREFOX && settings.alerts.keepAskOnScreen && (
-          <Line label={t('option_test')} hint={t('test_staying_hint')}>
+          <Line label={t('option_test_staying')} hint={t('test_staying_hint')}>
             <TestButton channel="notification" kind="needs_you">
               {t('test_staying')}
             </TestButton>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { MAX_DURATION_MS, MIN_DURATION_MS } from '../../lib/settings/settings';
 import { t } from '../shared/text';
 import { duration, UNIT_MS, UNITS, type Unit, unitName } from '../shared/time';
-import { Field, type Labelled, Select, UnsavedHint } from './field';
+import { DraftField, type Labelled, Select } from './field';
 import { useDraft } from './use-draft';
 import { type PathTo, saveByRule, useStored } from './use-setting';
 
@@ -23,35 +23,33 @@ function toMs({ amount, unit }: Typed): number {
 
 export function Duration({ path, ...text }: Labelled & { path: PathTo<number> }): VNode {
   const rule = t('rule_duration', duration(MIN_DURATION_MS), duration(MAX_DURATION_MS));
-  const { group, typed, isUnsaved, error, edit } = useDraft({
+  const draft = useDraft({
     stored: useStored<number>(path),
     format: toTyped,
     parse: toMs,
     save: (ms) => saveByRule(path, ms, rule),
   });
+  const { typed, edit } = draft;
   return (
-    <div ref={group}>
-      <Field {...text} error={error}>
-        {(control) => (
-          <>
-            <UnsavedHint shown={isUnsaved} />
-            <input
-              {...control}
-              class="amount"
-              inputMode="decimal"
-              value={typed.amount}
-              onInput={(event) => edit({ ...typed, amount: event.currentTarget.value })}
-            />
-            <Select
-              aria-label={t('option_unit', text.label)}
-              value={typed.unit}
-              choices={UNITS}
-              nameOf={(unit) => unitName(unit, Number(typed.amount))}
-              onChoose={(unit) => edit({ ...typed, unit })}
-            />
-          </>
-        )}
-      </Field>
-    </div>
+    <DraftField {...text} draft={draft}>
+      {(control) => (
+        <>
+          <input
+            {...control}
+            class="amount"
+            inputMode="decimal"
+            value={typed.amount}
+            onInput={(event) => edit({ ...typed, amount: event.currentTarget.value })}
+          />
+          <Select
+            aria-label={t('option_unit', text.label)}
+            value={typed.unit}
+            choices={UNITS}
+            nameOf={(unit) => unitName(unit, Number(typed.amount))}
+            onChoose={(unit) => edit({ ...typed, unit })}
+          />
+        </>
+      )}
+    </DraftField>
   );
 }

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import { ErrorText } from '../shared/controls';
 import { t } from '../shared/text';
+import type { Draft } from './use-draft';
 
 export interface Labelled {
   label: string;
@@ -39,6 +40,22 @@ export function Field({ label, hint, error = null, children }: FieldProps): VNod
 
 export function UnsavedHint({ shown }: { shown: boolean }): VNode | null {
   return shown ? <span class="hint unsaved">{t('option_enter_saves')}</span> : null;
+}
+
+/** A field that holds one typed value by itself. */
+export function DraftField({ draft, children, ...text }: Omit<FieldProps, 'error'> & { draft: Draft<unknown> }): VNode {
+  return (
+    <div ref={draft.group}>
+      <Field {...text} error={draft.error}>
+        {(control) => (
+          <>
+            <UnsavedHint shown={draft.isUnsaved} />
+            {children(control)}
+          </>
+        )}
+      </Field>
+    </div>
+  );
 }
 
 /** A line of the page whose controls name themselves. */

@@ -1,5 +1,5 @@
 import type { FunctionComponent, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Snapshot } from '../../lib/messages/views';
 import { ErrorText } from '../shared/controls';
 import { type MessageKey, t } from '../shared/text';
@@ -33,6 +33,10 @@ function Sections({ snapshot }: { snapshot: Snapshot }): VNode {
   const storage = snapshot.notices.find((notice) => notice.kind === 'storage');
   // Deleting all data starts the other sections afresh, without what was typed in them.
   const [deletions, setDeletions] = useState(0);
+  // The browser looked for the address's section before there was one.
+  useEffect(() => {
+    document.getElementById(location.hash.slice(1))?.scrollIntoView({ behavior: 'instant' });
+  }, []);
   return (
     <SettingsContext.Provider value={snapshot.settings}>
       <ErrorText>{storage ? t(`storage_${storage.problem}`) : null}</ErrorText>

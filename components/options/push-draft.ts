@@ -85,9 +85,11 @@ export function toPatch(draft: PushDestination, saved: Saved): NonNullable<Setti
   return { channel: service, ...Object.fromEntries(changes) };
 }
 
-/** An address that was typed before the service was chosen stays. */
+/** An address that was typed before the service was chosen stays, unless it would send that service's token elsewhere. */
 export function withService(draft: PushDestination, service: PushService, saved: Saved): PushDestination {
   const blank = blankDraft(saved, service);
   const isTyped = draft.url !== blankDraft(saved, draft.service).url && draft.url !== '';
-  return isTyped ? { ...blank, url: draft.url } : blank;
+  const { defaultUrl } = SERVICE_NEEDS[service];
+  const fits = defaultUrl === undefined || originOf(draft.url.trim()) === defaultUrl;
+  return isTyped && fits ? { ...blank, url: draft.url } : blank;
 }

@@ -16,6 +16,7 @@ import { type Fault, keptSecrets, type TextField, withService } from './push-dra
 interface ServiceText {
   example?: string;
   guide?: string;
+  addressHint?: MessageKey;
   /** The service's own names for these. */
   token?: MessageKey;
   recipient?: MessageKey;
@@ -32,7 +33,12 @@ const SERVICE_TEXT: Record<PushService, ServiceText> = {
     guide: 'https://discord.com/developers/docs/resources/webhook',
   },
   telegram: { guide: 'https://core.telegram.org/bots/api', token: 'push_bot_token', recipient: 'push_chat_id' },
-  gotify: { example: 'https://gotify.example.com', guide: 'https://gotify.net/docs/pushmsg', token: 'push_app_token' },
+  gotify: {
+    example: 'https://gotify.example.com',
+    guide: 'https://gotify.net/docs/pushmsg',
+    addressHint: 'push_origin_hint',
+    token: 'push_app_token',
+  },
   pushover: { guide: 'https://pushover.net/api', token: 'push_app_token', recipient: 'push_user_key' },
   bark: { example: 'https://api.day.app/your-key', guide: 'https://github.com/Finb/bark-server' },
   webhook: { example: 'https://example.com/hook', token: 'push_token' },
@@ -53,6 +59,7 @@ interface PushFieldsProps {
 export function PushFields({ draft, saved, fault, onEdit, onRemoveToken }: PushFieldsProps): VNode {
   const { service } = draft;
   const { example, guide, token, recipient } = SERVICE_TEXT[service];
+  const addressHint = hasSecretAddress(service) ? 'push_secret_address_hint' : SERVICE_TEXT[service].addressHint;
   const kept = keptSecrets(draft, saved);
   const errorOf = (field: TextField): string | null =>
     fault?.field === field ? t(fault.rule, MAX_PUSH_TEXT_LENGTH) : null;
@@ -104,11 +111,7 @@ export function PushFields({ draft, saved, fault, onEdit, onRemoveToken }: PushF
           </>
         )}
       </Field>
-      <Field
-        label={t('push_url')}
-        hint={hasSecretAddress(service) ? t('push_secret_address_hint') : undefined}
-        error={errorOf('url')}
-      >
+      <Field label={t('push_url')} hint={addressHint && t(addressHint, location.origin)} error={errorOf('url')}>
         {(control) => (
           <Address
             {...control}

@@ -1,7 +1,7 @@
 /** A field for each type of setting. */
 import type { ComponentChildren, VNode } from 'preact';
 import { t } from '../shared/text';
-import { Field, type Labelled, Select, UnsavedHint } from './field';
+import { DraftField, Field, type Labelled, Select } from './field';
 import { useDraft } from './use-draft';
 import { type PathTo, saveByRule, useSetting, useStored } from './use-setting';
 
@@ -51,29 +51,25 @@ interface TextProps extends Labelled {
 }
 
 export function Text({ path, rule, ...text }: TextProps): VNode {
-  const { group, typed, isUnsaved, error, edit } = useDraft<string, string>({
+  const draft = useDraft<string, string>({
     stored: useStored<string>(path),
     format: (value) => value,
     parse: (value) => value.trim(),
     save: (value) => saveByRule(path, value, rule),
   });
+  const { typed, edit } = draft;
   return (
-    <div ref={group}>
-      <Field {...text} error={error}>
-        {(control) => (
-          <>
-            <UnsavedHint shown={isUnsaved} />
-            <input
-              {...control}
-              type="text"
-              class="wide"
-              value={typed}
-              onInput={(event) => edit(event.currentTarget.value)}
-            />
-          </>
-        )}
-      </Field>
-    </div>
+    <DraftField {...text} draft={draft}>
+      {(control) => (
+        <input
+          {...control}
+          type="text"
+          class="wide"
+          value={typed}
+          onInput={(event) => edit(event.currentTarget.value)}
+        />
+      )}
+    </DraftField>
   );
 }
 

@@ -9,7 +9,7 @@ interface DraftOptions<Typed, Value> {
   save(value: Value): Promise<unknown>;
 }
 
-interface Draft<Typed> {
+export interface Draft<Typed> {
   /** Goes on the element around all the controls that make up the value. */
   group: RefObject<HTMLDivElement | null>;
   typed: Typed;
@@ -25,12 +25,26 @@ function isSame(one: unknown, other: unknown): boolean {
 /** Calls `finish` on Enter, when the focus leaves the group, and when the tab is hidden or closed. */
 function useFinish(finish: () => void): RefObject<HTMLDivElement | null> {
   const group = useRef<HTMLDivElement>(null);
+  const lastEdited = useRef<EventTarget>(null);
+
+  function onKey(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    // Enter also opens a menu. Until a choice is made there, that is what the user means by it.
+    if (event.target instanceof HTMLSelectElement && event.target !== lastEdited.current) return;
+    event.preventDefault();
+    lastEdited.current = null;
+    finish();
+  }
+
   useLayoutEffect(() => {
     const element = group.current;
     const listening = new AbortController();
     const { signal } = listening;
-    const onKey = ({ key, isComposing }: KeyboardEvent): unknown => key === 'Enter' && !isComposing && finish();
+    const onInput = ({ target }: Event): void => {
+      lastEdited.current = target;
+    };
     const onLeave = ({ relatedTarget }: FocusEvent): unknown => element?.contains(relatedTarget as Node) || finish();
+    element?.addEventListener('input', onInput, { signal });
     element?.addEventListener('keydown', onKey, { signal });
     element?.addEventListener('focusout', onLeave, { signal });
     document.addEventListener('visibilitychange', finish, { signal });

@@ -1,4 +1,10 @@
 import type { ProviderInfo } from '../../lib/messages/views';
+import { t } from './text';
+
+/** Every other name is a product's, and is not translated. */
+export function providerName({ kind, name }: ProviderInfo): string {
+  return kind === 'generic' ? t('provider_generic') : name;
+}
 
 export function builtIn(providers: ProviderInfo[]): ProviderInfo[] {
   return providers.filter((provider) => provider.kind === 'hosted');

@@ -14,6 +14,7 @@ const ADVICE: Record<Exclude<PushProblem, 'permission'>, MessageKey> = {
   address: 'push_check_address',
   chat: 'push_check_chat',
   user: 'push_check_user',
+  origin: 'push_check_origin',
   redirect: 'push_check_redirect',
   quota: 'push_check_quota',
   rate: 'push_check_rate',

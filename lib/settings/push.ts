@@ -66,6 +66,7 @@ export const PUSH_PROBLEMS = [
   'address',
   'chat',
   'user',
+  'origin',
   'redirect',
   'quota',
   'rate',

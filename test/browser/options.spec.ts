@@ -17,7 +17,7 @@ test('saves each kind of setting as it changes, and shows it again', async ({ tu
   const alerts = page.getByRole('region', { name: 'Alerts' });
   await alerts.getByLabel('Finished', { exact: true }).selectOption('Sound only');
   await page.getByText('By provider').click();
-  await page.getByLabel('Claude').selectOption('Neither');
+  await page.getByLabel('Claude', { exact: true }).selectOption('Neither');
   await page.getByLabel('short turns').selectOption('Shorter than 30s');
   await alerts.getByLabel('Went quiet').selectOption('Notification only');
   await page.getByLabel('Remind me').selectOption('After 5m');
@@ -122,12 +122,18 @@ test('saves a value only when it is whole, also as the tab closes', async ({ tur
   await keyboard.type('3');
   // To the unit, up through hours to days, and back to hours.
   for (const key of ['Tab', 'ArrowUp', 'ArrowUp', 'ArrowDown', 'Tab']) await keyboard.press(key);
+  await page.getByRole('textbox', { name: 'Thinking or using tools' }).selectText();
+  await keyboard.type('4');
+  // The first Enter opens the menu, the second chooses, and the third saves.
+  for (const key of ['Tab', 'Enter', 'ArrowUp', 'Enter', 'Enter']) await keyboard.press(key, { delay: 100 });
+  await expectSettings(turnwatch, { stallAfterMs: { thinking: 4 * 3_600_000 } });
   const from = page.getByLabel('From', { exact: true });
   await from.focus();
   await keyboard.type('1145P', { delay: 50 });
   await keyboard.press('Enter');
   expect(await page.evaluate(() => window.patches)).toEqual([
     { stallAfterMs: { streaming: 3 * 3_600_000 } },
+    { stallAfterMs: { thinking: 4 * 3_600_000 } },
     { alerts: { quietHours: { from: '23:45', to: '06:00' } } },
   ]);
 
@@ -157,15 +163,38 @@ test('a test push sends what is on screen, once, and a secret address is not sho
   await expect.poll(() => waiting.length).toBe(1);
   waiting[0].response.writeHead(200).end();
   await expect(section).toContainText('Sent');
-  expect(waiting.map(({ url }) => url)).toEqual(['/api/webhooks/1/SECRET?wait=true']);
+  expect(waiting.map(({ url }) => url.href)).toEqual(['https://push.test/api/webhooks/1/SECRET?wait=true']);
   await expect(section.getByLabel('Push address')).toHaveValue('');
   expect(JSON.stringify([await page.content(), await turnwatch.snapshot()])).not.toContain('SECRET');
 
-  await page.evaluate(() => chrome.permissions.remove({ origins: ['https://push.test:443/*'] }));
+  await page.evaluate(() => chrome.permissions.remove({ origins: ['https://push.test/*', 'https://push.test:443/*'] }));
   const popup = await turnwatch.openExtensionPage('popup.html');
   for (const view of [page, popup]) await expect(view.getByText(/does not allow sending to push.test/)).toBeVisible();
   await button(popup, 'Grant access').click();
   for (const view of [page, popup]) await expect(view.getByText(/does not allow sending/)).toBeHidden();
+});
+
+test('a failed push leads from the inbox to its section, which names the origin that Gotify must allow', async ({
+  turnwatch,
+  server,
+}) => {
+  let origin = '';
+  server.mount({
+    hosts: ['push.test'],
+    respond({ headers }, response) {
+      origin = headers.origin;
+      response.writeHead(403).end();
+    },
+  });
+  await turnwatch.grantHost('https://push.test/*');
+  await turnwatch.updateSettings({ push: { channel: 'gotify', url: 'https://push.test', token: 'a' } });
+  await turnwatch.send({ type: 'channel.test', channel: 'push' });
+  const notices = (await turnwatch.openExtensionPage('popup.html')).getByRole('contentinfo');
+  await expect(notices).toContainText('allows this extension’s origin');
+
+  const [options] = await Promise.all([turnwatch.context.waitForEvent('page'), button(notices, 'Options').click()]);
+  await expect(options.getByRole('heading', { name: 'Push' })).toBeInViewport();
+  await expect(options.getByLabel('Push address')).toHaveAccessibleDescription(new RegExp(`Add ${origin} to`));
 });
 
 test('deletes all data, after asking', async ({ stage, turnwatch }) => {

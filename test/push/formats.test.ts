@@ -153,13 +153,38 @@ describe('each format', () => {
   });
 });
 
+it('the webhook is version 1, field for field, with the title as it is', async () => {
+  const threadTitle = '<b> https://x.test';
+  const { path, headers, payload } = await posted('webhook', { path: '/hook?key=1', message: { threadTitle } });
+  expect([path, headers.authorization]).toEqual(['/hook?key=1', 'Bearer 12:secret']);
+  expect(Object.entries(payload)).toEqual(
+    Object.entries({
+      version: 1,
+      id: 'chat 1 ask',
+      kind: 'needs_you',
+      state: 'waiting_for_user',
+      reason: 'question',
+      provider: 'chat',
+      threadId: '1',
+      title: threadTitle,
+      url: LINK,
+      profile: null,
+      text: HEADLINE,
+      at: '1970-01-01T00:00:00.000Z',
+    }),
+  );
+});
+
 describe('a title stays text', () => {
   const body = '🛠 @everyone <!channel> <@U1> *a* ``` [b](https://x.test) www.x.test & `';
   const payloadOf = async (service) => (await posted(service, { message: { body, url: null } })).payload;
 
   it('in Slack', async () => {
     const { text, blocks } = await payloadOf('slack');
-    expect(text).toContain('&lt;!channel&gt; &lt;@U1&gt; *a* ``` [b](https://x.test) www.x.test &amp; `');
+    expect(text).not.toMatch(/[<>]|:\/\/|www\./);
+    expect(text.replaceAll('\u2060', '')).toContain(
+      '&lt;!channel&gt; &lt;@U1&gt; *a* ``` [b](https://x.test) www.x.test &amp; `',
+    );
     expect(blocks).toEqual([{ type: 'section', text: { type: 'plain_text', text, emoji: false } }]);
   });
 
@@ -196,6 +221,8 @@ describe('a failure names what to check', () => {
     ['telegram', 404, { ok: false }, 'token', false],
     ['telegram', 400, { ok: false }, 'chat', false],
     ['gotify', 401, 'null', 'token', false],
+    ['gotify', 403, { error: 'Forbidden' }, 'token', false],
+    ['gotify', 403, '', 'origin', false],
     ['pushover', 400, { token: 'invalid' }, 'token', false],
     ['pushover', 400, { user: 'invalid' }, 'user', false],
     ['pushover', 429, {}, 'quota', false],

@@ -80,6 +80,15 @@ describe('the form', () => {
     expect(after(push, toPatch(draft, saved(push)))).toEqual(after(push));
   });
 
+  it.each([
+    ['https://ntfy.test/chats', 'telegram', 'https://api.telegram.org'],
+    ['https://ntfy.test/chats', 'pushover', 'https://api.pushover.net'],
+    ['https://api.telegram.org/bot1:a', 'telegram', 'https://api.telegram.org/bot1:a'],
+    ['https://hooks.test/key', 'slack', 'https://hooks.test/key'],
+  ])('with %s typed, choosing %s leaves %s', (url, service, wanted) => {
+    expect(withService({ ...blankDraft(saved()), url }, service, saved()).url).toBe(wanted);
+  });
+
   it('keeps an address and its token when only the service was wrong', () => {
     const push = { channel: 'ntfy', url: 'https://own.test/hook', token: 'a' };
     const draft = withService(blankDraft(saved(push)), 'webhook', saved(push));

@@ -16,4 +16,6 @@ export const gotify: Format = {
       payload: { title, message: withoutLinks(body), priority: PRIORITY[URGENCY[kind]], extras },
     };
   },
+  // Gotify turns away an origin that it does not list, with no body. The browser puts the extension's on every POST.
+  diagnose: (status, { error }) => (status === 403 && error === undefined ? { problem: 'origin' } : undefined),
 };

@@ -1,5 +1,5 @@
 /** https://docs.slack.dev/messaging/formatting-message-text */
-import { type Format, linkOf } from './format';
+import { type Format, linkOf, withoutLinks } from './format';
 
 /** A text object holds 3,000 characters, and escaping can make five of one. */
 const MAX_LINK_LENGTH = 590;
@@ -11,7 +11,7 @@ function escaped(text: string): string {
 
 export const slack: Format = {
   post(message, { url }) {
-    const text = escaped(`${message.title}\n${message.body}`);
+    const text = escaped(`${message.title}\n${withoutLinks(message.body)}`);
     const link = linkOf(message, MAX_LINK_LENGTH)?.replaceAll('|', '%7C');
     const blocks = [
       { type: 'section', text: { type: 'plain_text', text, emoji: false } },
