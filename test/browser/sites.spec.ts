@@ -32,7 +32,7 @@ test('“Watch this site” recognises the open tab, and watches it at once', as
   await turnwatch.show(inbox.page);
   await inbox.button('Watch this site').click();
   await expect(inbox.notices).toContainText(`Now watching ${host}.`);
-  await expect(inbox.row('llama.cpp tab')).toContainText('reload the tab');
+  await expect(inbox.row('llama.cpp tab')).toContainText('Reload the tab');
   await chat(tab);
   await turnwatch.expectRow({ site: origin, threadId: 'one', state: 'completed' });
 
