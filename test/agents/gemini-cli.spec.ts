@@ -15,9 +15,8 @@ test('each way that a turn can go', async ({ desk, inbox }) => {
   await story.failures(scene);
   await story.awaitedSubAgent(scene);
   await story.compaction(scene);
-  const session = await story.clearAndResume(scene, first);
+  await story.clearAndResume(scene, first);
   await story.expectNoText(scene);
-  await story.quitInMidTurn({ ...scene, session }, 'closePane');
 });
 
 test('an approval outside tmux', async ({ desk, inbox }) => {

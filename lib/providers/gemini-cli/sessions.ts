@@ -12,8 +12,22 @@ const TITLE_LAG_MS = 5000;
 /** The hooks that tell of an ask are children too, and have started by then. */
 const HOOKS_START_MS = 200;
 
+/** When its pane is closed, the agent may be gone before its `SessionEnd` hook has written. */
+const LAST_HOOK_MS = 2000;
+
+/** When each open turn's process was first missed. */
+const missedAt = new WeakMap<AgentTurn, number>();
+
+function awaitsLastHook(system: System, turn: AgentTurn): boolean {
+  const at = missedAt.get(turn) ?? system.now;
+  missedAt.set(turn, at);
+  return !system.hasPassed(at + LAST_HOOK_MS);
+}
+
 /** What has been seen of each open ask. */
 const askProgress = new WeakMap<AgentAsk, 'asking' | 'answered'>();
+
+const isUnanswered = (ask: AgentAsk): boolean => askProgress.get(ask) !== 'answered';
 
 /** In tmux the pane's title tells. Elsewhere only a command that starts does. */
 function isAnswered({ processes, now }: System, pid: number, ask: AgentAsk): boolean {
@@ -41,6 +55,10 @@ function withTranscript(system: System, state: SessionState, hooks: Hooks): Sess
 
   if (turn.end && !turn.end.outcome && !system.hasPassed(turn.end.at + TRANSCRIPT_LAG_MS)) {
     return { ...state, title, turn: { ...turn, end: undefined }, life: 'alive' };
+  }
+
+  if (life === 'crashed' && !turn.end && !system.isCatchingUp && awaitsLastHook(system, turn)) {
+    return { ...state, title, life: 'alive', turn: { ...turn, asks: turn.asks.filter(isUnanswered) } };
   }
 
   const isWaiting = (ask: AgentAsk): boolean => life !== 'alive' || !process || !isAnswered(system, process.pid, ask);

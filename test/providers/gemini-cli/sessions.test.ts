@@ -133,7 +133,15 @@ it('announces nothing for quitting in mid-turn and resuming, which shrinks the t
 it('loses track when it is killed', () => {
   const gemini = new Gemini();
   gemini.kill();
+  gemini.pass(2100);
   gemini.lost('process_exit');
+});
+
+it('raises no alarm when the hook of a closed pane outlives the agent', () => {
+  const gemini = new Gemini();
+  gemini.kill();
+  gemini.hook('SessionEnd');
+  gemini.quit();
 });
 
 it('ignores hooks that mean nothing', () => {
