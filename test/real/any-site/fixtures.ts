@@ -2,9 +2,8 @@ import { expect } from '@playwright/test';
 import type { Level } from '../../../lib/messages/signals';
 import type { Turnwatch } from '../../browser/support/turnwatch';
 import { SECRET } from '../../support/scenario';
-import { test as base } from '../support/fixtures';
+import { testWithModel } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS } from '../support/install';
-import { ScriptedModel } from '../support/model';
 import type { Program } from '../support/program';
 import { ChatTab } from '../support/tab';
 
@@ -20,15 +19,7 @@ export class ComposerTab extends ChatTab {
 
 /** A test with the UI running, its site added with no product, and one tab of it. `composer` matches once it can be used. */
 export function testOfUi(prepare: (modelOrigin: string) => Promise<Program>, composer: string) {
-  return base.extend<{ tab: ComposerTab }, { model: ScriptedModel; ui: Program }>({
-    model: [
-      async ({ headless: _ }, use) => {
-        const model = await new ScriptedModel().start();
-        await use(model);
-        model.close();
-      },
-      { scope: 'worker' },
-    ],
+  return testWithModel.extend<{ tab: ComposerTab }, { ui: Program }>({
     ui: [
       async ({ model }, use) => {
         const ui = await prepare(model.origin);

@@ -1,9 +1,9 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SECRET } from '../../support/scenario';
-import { test as base } from '../support/fixtures';
+import { testWithModel } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS } from '../support/install';
-import { ScriptedModel, type Tool } from '../support/model';
+import type { Tool } from '../support/model';
 import type { Program } from '../support/program';
 import { ChatTab } from '../support/tab';
 import { prepareOpenCode } from './server';
@@ -40,15 +40,7 @@ interface Fixtures {
   tab: OpenCodeTab;
 }
 
-export const test = base.extend<Fixtures, { model: ScriptedModel; opencode: Program }>({
-  model: [
-    async ({ headless: _ }, use) => {
-      const model = await new ScriptedModel().start();
-      await use(model);
-      model.close();
-    },
-    { scope: 'worker' },
-  ],
+export const test = testWithModel.extend<Fixtures, { opencode: Program }>({
   opencode: [
     async ({ model }, use) => {
       const opencode = await prepareOpenCode(model.origin);

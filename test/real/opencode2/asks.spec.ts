@@ -33,10 +33,15 @@ test('asks are answered, denied and stopped', async ({ turnwatch, tab, model, op
   await tab.click('Deny');
   await expectOnly(turnwatch, STOPPED, asked(3));
 
+  (await tab.prompt('choose')).useTools(QUESTION);
+  await expectOnly(turnwatch, { state: 'waiting_for_user', reason: 'question' }, asked(4));
+  await tab.click('Dismiss');
+  await expectOnly(turnwatch, STOPPED, asked(4));
+
   (await tab.prompt('again')).useTools(SHELL);
-  await expectOnly(turnwatch, PERMISSION, asked(4));
+  await expectOnly(turnwatch, PERMISSION, asked(5));
   await callApi(opencode, `session/${tab.sessionId}/interrupt`, {});
-  await expectFinally(turnwatch, STOPPED, asked(4));
+  await expectFinally(turnwatch, STOPPED, asked(5));
 });
 
 test("sub-agents ask on their root's row, and background ones keep it running", async ({

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { sessionPath } from '../../../lib/providers/opencode/site';
 import { SECRET } from '../../support/scenario';
-import { test as base } from '../support/fixtures';
+import { testWithModel } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS } from '../support/install';
-import { ScriptedModel, type Tool } from '../support/model';
+import type { Tool } from '../support/model';
 import type { Program } from '../support/program';
 import { ChatTab } from '../support/tab';
 import { CREDENTIALS, callApi, PASSWORD, prepareOpenCode2 } from './server';
@@ -45,15 +45,7 @@ interface Fixtures {
   tab: OpenCode2Tab;
 }
 
-export const test = base.extend<Fixtures, { model: ScriptedModel; opencode: Program }>({
-  model: [
-    async ({ headless: _ }, use) => {
-      const model = await new ScriptedModel().start();
-      await use(model);
-      model.close();
-    },
-    { scope: 'worker' },
-  ],
+export const test = testWithModel.extend<Fixtures, { opencode: Program }>({
   opencode: [
     async ({ model }, use) => {
       const opencode = await prepareOpenCode2(model.origin);

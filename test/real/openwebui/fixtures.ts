@@ -1,8 +1,7 @@
 import { expect } from '@playwright/test';
-import { test as base } from '../support/fixtures';
+import { testWithModel } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS } from '../support/install';
-import { ScriptedModel } from '../support/model';
-import { listenOnLoopback } from '../support/program';
+import { listenOnLoopback, type Program } from '../support/program';
 import { ChatTab } from '../support/tab';
 import { createMcpServer } from './mcp-server';
 import { Account, prepareOpenWebUI } from './server';
@@ -43,27 +42,25 @@ interface Fixtures {
   tab: OpenWebUITab;
 }
 
-export const test = base.extend<Fixtures, { model: ScriptedModel; account: Account }>({
-  model: [
-    async ({ headless: _ }, use) => {
-      const model = await new ScriptedModel().start();
-      await use(model);
-      model.close();
+export const test = testWithModel.extend<Fixtures, { openwebui: Program; account: Account }>({
+  openwebui: [
+    async ({ model }, use) => {
+      const openwebui = await prepareOpenWebUI(model.origin);
+      await use(openwebui);
+      await openwebui.remove();
     },
-    { scope: 'worker' },
+    { scope: 'worker', timeout: INSTALL_TIMEOUT_MS },
   ],
   account: [
-    async ({ model }, use) => {
-      const server = await prepareOpenWebUI(model.origin);
+    async ({ openwebui }, use) => {
       const mcp = createMcpServer();
       try {
-        await server.start();
-        const account = await Account.signIn(server.origin);
+        await openwebui.start();
+        const account = await Account.signIn(openwebui.origin);
         await account.addAskingTool();
         await account.addMcpServer('forms', await listenOnLoopback(mcp));
         await use(account);
       } finally {
-        await server.remove();
         mcp.close();
       }
     },

@@ -86,3 +86,21 @@ test('a sub-agent makes no row, and a background one keeps its parent running', 
   (await model.called('chore')).finish();
   await expectFinally(turnwatch, { threadId, state: 'completed' }, ['Finished']);
 });
+
+test('neither a model nor a server that dies finishes its turn', async ({ turnwatch, tab, openwebui }) => {
+  await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
+  const cut = (await tab.prompt('first')).say('Half a reply.');
+  await tab.visit((page) => page.getByText('Half a reply.').waitFor());
+  cut.reset();
+  await expectOnly(turnwatch, { state: 'blocked', reason: 'provider' }, ['Blocked']);
+
+  (await tab.prompt('second')).say('Half another.');
+  await tab.visit((page) => page.getByText('Half another.').waitFor());
+  await openwebui.kill();
+  await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked', 'Blocked']);
+  await openwebui.start();
+  // The first load marks the reply done in the page, and the second would show it if that were saved.
+  await tab.reload(FINISHED_REPLY);
+  await tab.reload(FINISHED_REPLY);
+  await expectFinally(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked', 'Blocked']);
+});

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { test as base, expect } from '../../browser/support/fixtures';
 import { SECRET } from '../../support/scenario';
+import { ScriptedModel } from './model';
 
 /**
  * Every test of a real UI also shows that no `SECRET` left its tabs: the model puts one in all that it says.
@@ -18,5 +19,17 @@ export const test = base.extend<{ toldByTabs: string[] }>({
       expect(told.filter((message) => message.includes(SECRET))).toEqual([]);
     },
     { auto: true },
+  ],
+});
+
+/** For a UI whose server is started once, and so keeps one model for all its tests. */
+export const testWithModel = test.extend<object, { model: ScriptedModel }>({
+  model: [
+    async ({ headless: _ }, use) => {
+      const model = await new ScriptedModel().start();
+      await use(model);
+      model.close();
+    },
+    { scope: 'worker' },
   ],
 });
