@@ -38,7 +38,6 @@ test('a hang stalls despite heartbeats, and recovers', async ({ turnwatch, tab }
 });
 
 test('a killed server blocks the turn, and its return finishes nothing', async ({ turnwatch, tab, opencode }) => {
-  await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
   (await tab.prompt('work')).say();
   await expectOnly(turnwatch, { state: 'running' }, []);
   await opencode.kill();

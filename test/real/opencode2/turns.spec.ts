@@ -41,7 +41,6 @@ test('a bad key, a retry, a usage limit and Stop', async ({ turnwatch, tab, mode
 });
 
 test('a killed server blocks the turn, and its return finishes nothing', async ({ turnwatch, tab, opencode }) => {
-  await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
   (await tab.prompt('work')).say();
   await expectOnly(turnwatch, { state: 'running' }, []);
   await opencode.kill();

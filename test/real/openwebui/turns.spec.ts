@@ -88,7 +88,6 @@ test('a sub-agent makes no row, and a background one keeps its parent running', 
 });
 
 test('neither a model nor a server that dies finishes its turn', async ({ turnwatch, tab, openwebui }) => {
-  await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
   const cut = (await tab.prompt('first')).say('Half a reply.');
   await tab.visit((page) => page.getByText('Half a reply.').waitFor());
   cut.reset();
