@@ -16,8 +16,9 @@ const selectors = {
   copy: '[data-slot="text-part-copy-wrapper"]',
   /** Background work, which may be a server that never exits. */
   background2: '[data-slot="session-activity-chip"]',
-  permission: '[data-component="dock-prompt"][data-kind="permission"]',
-  question: '[data-component="dock-prompt"][data-kind="question"]',
+  /** An answered card is made inert and slides out. A hidden tab draws no frames, so there it stays. */
+  permission: '[data-component="dock-prompt"][data-kind="permission"]:not([inert] *)',
+  question: '[data-component="dock-prompt"][data-kind="question"]:not([inert] *)',
   /** The link back, in the heading of a sub-agent's own page. */
   parentLink: '[data-slot="session-title-parent"]',
 };

@@ -18,5 +18,10 @@ export default [
     { running: false, ended: true, composer: true },
   ],
   ['a permission in version 2', ANSWER + dock('permission') + submit2('stop'), { running: true, ask: 'permission' }],
+  [
+    'answered cards that a hidden tab has not removed',
+    `${ANSWER}<div inert>${dock('permission')}${dock('question')}</div>${COMPOSER_2}`,
+    { ended: true, ask: null },
+  ],
   ['background work in version 2', ANSWER + CHIP + COMPOSER_2, { running: false, ended: false }],
 ];
