@@ -21,6 +21,14 @@ export class LlamaTab extends ChatTab {
     });
   }
 
+  /** If the tab is hidden while the dialog fades, its overlay stays for good. */
+  closeDialog(): Promise<void> {
+    return this.visit(async (page) => {
+      await page.getByRole('button', { name: 'Close', exact: true }).last().click();
+      await page.locator('[data-alert-dialog-overlay]').waitFor({ state: 'detached' });
+    });
+  }
+
   /** Changes the UI's own settings. */
   async configure(settings: Record<string, unknown>): Promise<void> {
     await this.page.evaluate((settings) => {

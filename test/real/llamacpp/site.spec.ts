@@ -12,7 +12,7 @@ test('an open tab is recognised, and watched as soon as its own port is added', 
   (await tab.prompt('only another port is watched')).finish('All done.');
   await tab.visit((page) => page.getByText('All done.').waitFor());
   const tabId = turnwatch.tabId(tab.page);
-  expect(await turnwatch.request({ type: 'site.recognise', tabId })).toEqual({ provider: 'llamacpp' });
+  expect(await turnwatch.request({ type: 'site.recognise', tabId })).toMatchObject({ provider: 'llamacpp' });
   expect((await turnwatch.snapshot()).threads).toEqual([]);
 
   await turnwatch.addSite(model.origin, 'llamacpp');

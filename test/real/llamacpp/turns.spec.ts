@@ -20,7 +20,7 @@ test("the server's own reply, refusal and absence", async ({ turnwatch, llama, o
 
   await sendHidden('x '.repeat(3000));
   await expectOnly(turnwatch, { state: 'blocked', reason: 'execution' }, ['Finished', 'Blocked']);
-  await tab.click('Close');
+  await tab.closeDialog();
 
   await llama.kill();
   await sendHidden('anyone?');
@@ -104,7 +104,7 @@ test('failures are reported, also those that the UI hides', async ({ turnwatch, 
 
   (await tab.prompt('a limit')).refuse(429);
   await expectOnly(turnwatch, { state: 'blocked', reason: 'rate_limit' }, ['Blocked', 'Lost track', 'Blocked']);
-  await tab.click('Close');
+  await tab.closeDialog();
 
   const call = (await tab.prompt('a reset')).say('Half an answer');
   await tab.visit((page) => page.getByText('Half an answer').waitFor());

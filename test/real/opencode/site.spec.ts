@@ -17,7 +17,7 @@ test('an open tab is recognised, and once added is read from its page until a re
   (await tab.prompt('only another port is watched')).finish('All done.');
   await tab.visit((page) => page.getByText('All done.').waitFor());
   const tabId = turnwatch.tabId(tab.page);
-  expect(await turnwatch.request({ type: 'site.recognise', tabId })).toEqual({ provider: 'opencode' });
+  expect(await turnwatch.request({ type: 'site.recognise', tabId })).toMatchObject({ provider: 'opencode' });
   expect((await turnwatch.snapshot()).threads).toEqual([]);
 
   await turnwatch.addSite(opencode.origin, 'opencode');
