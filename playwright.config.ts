@@ -3,7 +3,7 @@ import { defineConfig } from '@playwright/test';
 import { OUT_DIR } from './scripts/build-folder';
 
 /** The browser tests that `npm test` has time for. Every other one is in the project `extended`, which CI runs. */
-const CORE = '**/test/browser/{accessibility,chatgpt,demo,plain-turns,popup,privacy,selectors,tap,transitions}.spec.ts';
+const CORE = '**/test/browser/{accessibility,demo,plain-turns,selectors,tap}.spec.ts';
 
 export default defineConfig({
   globalSetup: './test/browser/support/build.ts',
