@@ -12,7 +12,7 @@ import { type Machine, placesToWatch } from '../machine';
 import { print, printable, printJson } from '../output';
 import { watchAgents } from '../watch/watch';
 
-interface Session {
+interface SessionStatus {
   provider: string;
   threadId: string;
   title: string | null;
@@ -21,7 +21,7 @@ interface Session {
   facts: Thread;
 }
 
-type Row = Omit<Session, 'facts'> &
+type Row = Omit<SessionStatus, 'facts'> &
   Pick<Conclusion, 'state' | 'reason' | 'confidence' | 'attention' | 'source' | 'turnId' | 'activityAt' | 'since'> & {
     project: string | null;
     url: null;
@@ -30,8 +30,8 @@ type Row = Omit<Session, 'facts'> &
 /** The longest that any state lasts. */
 const LOOK_BACK_MS = Math.max(...Object.values(DEFAULT_DURATIONS.expireAfterMs));
 
-async function readSessions(machine: Machine): Promise<Session[]> {
-  const sessions = new Map<string, Session>();
+async function readSessions(machine: Machine): Promise<SessionStatus[]> {
+  const sessions = new Map<string, SessionStatus>();
   const watcher = watchAgents({
     ...placesToWatch(machine),
     connectedAt: 0,
@@ -55,7 +55,7 @@ async function readSessions(machine: Machine): Promise<Session[]> {
   return [...sessions.values()];
 }
 
-function rowOf({ facts, ...session }: Session): Row {
+function rowOf({ facts, ...session }: SessionStatus): Row {
   const conclusion = conclude(facts, Date.now(), { ...DEFAULT_DURATIONS, gaps: [] });
   const { state, reason, confidence, attention, source, turnId, activityAt, since } = conclusion;
   const project = session.folder && basename(session.folder);

@@ -4,10 +4,10 @@ import { processTable } from '../watch/process-table';
 import { type Terminal, terminalOfProcess } from '../watch/terminal';
 import { focusKittyWindow, kittyWindowOf } from './kitty';
 import { focusMacTab } from './macos';
-import type { Run } from './run';
+import type { RunProgram } from './run';
 import { attachCommand, paneOf, sessionOf, showPane } from './tmux';
 
-async function focusWezTermPane({ env }: Terminal, run: Run): Promise<boolean> {
+async function focusWezTermPane({ env }: Terminal, run: RunProgram): Promise<boolean> {
   const { WEZTERM_PANE = '', WEZTERM_UNIX_SOCKET } = env;
   if (!/^\d+$/.test(WEZTERM_PANE)) return false;
   const args = ['cli', '--no-auto-start', 'activate-pane', '--pane-id', WEZTERM_PANE];
@@ -18,17 +18,17 @@ async function focusWezTermPane({ env }: Terminal, run: Run): Promise<boolean> {
 }
 
 /** Opening a folder that is open already raises its window. No command selects the terminal inside it. */
-async function focusEditorWindow(folder: string | null, run: Run): Promise<boolean> {
+async function focusEditorWindow(folder: string | null, run: RunProgram): Promise<boolean> {
   return folder !== null && isAbsolute(folder) && (await run('code', [folder])) !== null;
 }
 
-async function raiseX11Window({ env: { WINDOWID = '' } }: Terminal, run: Run): Promise<void> {
+async function raiseX11Window({ env: { WINDOWID = '' } }: Terminal, run: RunProgram): Promise<void> {
   if (!/^[1-9]\d*$/.test(WINDOWID)) return;
   if ((await run('xdotool', ['windowactivate', WINDOWID])) === null) await run('wmctrl', ['-i', '-a', WINDOWID]);
 }
 
 /** True if the terminal application itself could be told to show this session. */
-async function focusApplication(terminal: Terminal, folder: string | null, run: Run): Promise<boolean> {
+async function focusApplication(terminal: Terminal, folder: string | null, run: RunProgram): Promise<boolean> {
   const program = terminal.env.TERM_PROGRAM;
   if (program === 'iTerm.app' || program === 'Apple_Terminal') return focusMacTab(program, terminal.tty, run);
   if (program === 'WezTerm') return focusWezTermPane(terminal, run);
@@ -38,7 +38,7 @@ async function focusApplication(terminal: Terminal, folder: string | null, run: 
 }
 
 /** False if there is no exact way there, and the user needs directions. */
-export async function focusTerminal(terminal: Terminal, folder: string | null, run: Run): Promise<boolean> {
+export async function focusTerminal(terminal: Terminal, folder: string | null, run: RunProgram): Promise<boolean> {
   const pane = paneOf(terminal);
   if (!pane) return focusApplication(terminal, folder, run);
   const client = await showPane(pane, run);
@@ -53,7 +53,7 @@ export async function focusTerminal(terminal: Terminal, folder: string | null, r
 }
 
 /** The command that shows a terminal that is running unseen, if there is one. */
-export async function returnCommand(terminal: Terminal, run: Run): Promise<string[] | null> {
+export async function returnCommand(terminal: Terminal, run: RunProgram): Promise<string[] | null> {
   const pane = paneOf(terminal);
   return pane && (await sessionOf(pane, run)) !== null ? attachCommand(pane) : null;
 }

@@ -1,7 +1,7 @@
 /** Tells whether a pane is in front of the user. In doubt it is not, since that only costs a notification. */
 import type { Terminal } from '../watch/terminal';
 import { focusedKittyWindow, kittyWindowOf } from './kitty';
-import type { Run } from './run';
+import type { RunProgram } from './run';
 import { type Client, listClients, paneOf } from './tmux';
 
 /** Where tmux does not know the focus, only input this recent shows that the user is there. */
@@ -47,7 +47,7 @@ function onceEach<Answer>(ask: (address: string) => Answer): (address: string) =
 }
 
 /** For each terminal: null unless it is in front, and otherwise when the user was last there, or 0. */
-export function thereAt(terminals: Terminal[], run: Run): Promise<(number | null)[]> {
+export function thereAt(terminals: Terminal[], run: RunProgram): Promise<(number | null)[]> {
   const clientsAt = onceEach((socket) => listClients(socket, run));
   const focusAt = onceEach(lookAtKitty);
 

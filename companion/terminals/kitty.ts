@@ -2,7 +2,7 @@
 import { connect } from 'node:net';
 import * as v from 'valibot';
 import type { Terminal } from '../watch/terminal';
-import type { Run } from './run';
+import type { RunProgram } from './run';
 
 export interface KittyWindow {
   /** `unix:PATH`, or `unix:@NAME` for an abstract socket. */
@@ -29,7 +29,7 @@ export function kittyWindowOf({
   return isKitty && isReachable && KITTY_LISTEN_ON ? { address: KITTY_LISTEN_ON, id: Number(KITTY_WINDOW_ID) } : null;
 }
 
-export async function focusKittyWindow({ address, id }: KittyWindow, run: Run): Promise<boolean> {
+export async function focusKittyWindow({ address, id }: KittyWindow, run: RunProgram): Promise<boolean> {
   const args = ['@', '--to', address, 'focus-window', '--match', `id:${id}`];
   // Before version 0.27 there is no `kitten`.
   return ((await run('kitten', args)) ?? (await run('kitty', args))) !== null;

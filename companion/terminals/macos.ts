@@ -1,5 +1,5 @@
 /** iTerm2 and Terminal pick a tab by AppleScript. The tty is passed as an argument, and is never part of the script. */
-import type { Run } from './run';
+import type { RunProgram } from './run';
 
 const ITERM = `on run {wanted}
   tell application id "com.googlecode.iterm2"
@@ -36,7 +36,11 @@ end run`;
 
 const SCRIPTS = { 'iTerm.app': ITERM, Apple_Terminal: TERMINAL };
 
-export async function focusMacTab(program: keyof typeof SCRIPTS, tty: string | null, run: Run): Promise<boolean> {
+export async function focusMacTab(
+  program: keyof typeof SCRIPTS,
+  tty: string | null,
+  run: RunProgram,
+): Promise<boolean> {
   if (!tty?.startsWith('/dev/')) return false;
   return (await run('osascript', ['-e', SCRIPTS[program], tty]))?.trim() === 'found';
 }

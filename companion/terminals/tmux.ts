@@ -1,5 +1,5 @@
 import type { Terminal } from '../watch/terminal';
-import type { Run } from './run';
+import type { RunProgram } from './run';
 
 export interface Pane {
   socket: string;
@@ -28,7 +28,7 @@ export function paneOf({ env }: Terminal): Pane | null {
 }
 
 /** The most recently used comes first. */
-export async function listClients(socket: string, run: Run): Promise<Client[]> {
+export async function listClients(socket: string, run: RunProgram): Promise<Client[]> {
   const output = await run('tmux', ['-S', socket, 'list-clients', '-F', CLIENT_FORMAT]);
   const clients = (output?.split('\n') ?? []).filter(Boolean).map((line) => {
     const [pid, tty = '', session = '', pane = '', activity, focusEvents, flags = ''] = line.split('|');
@@ -39,12 +39,12 @@ export async function listClients(socket: string, run: Run): Promise<Client[]> {
 }
 
 /** Null if the pane is gone. */
-export async function sessionOf({ socket, id }: Pane, run: Run): Promise<string | null> {
+export async function sessionOf({ socket, id }: Pane, run: RunProgram): Promise<string | null> {
   return (await run('tmux', ['-S', socket, 'display-message', '-p', '-t', id, '#{session_id}']))?.trim() || null;
 }
 
 /** Gives the client that shows the pane now. With none attached, the pane is selected for the next to attach. */
-export async function showPane(pane: Pane, run: Run): Promise<Client | null> {
+export async function showPane(pane: Pane, run: RunProgram): Promise<Client | null> {
   const { socket, id } = pane;
   const [session, clients] = await Promise.all([sessionOf(pane, run), listClients(socket, run)]);
   if (session === null) return null;

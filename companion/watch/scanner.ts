@@ -17,7 +17,7 @@ const BUSY_SCAN_MS = 1000;
 /** Otherwise, in case a watch has failed. */
 const IDLE_SCAN_MS = 20_000;
 /** No reader waits this long, so a later time comes of a misdated record or a clock that was set back. */
-const LONGEST_WAIT_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
 
 export interface Session {
   provider: string;
@@ -107,7 +107,7 @@ export class Scanner {
   }
 
   readonly #hasPassed = (time: number): boolean => {
-    if (time <= Date.now() || time > Date.now() + LONGEST_WAIT_MS) return true;
+    if (time <= Date.now() || time > Date.now() + MAX_WAIT_MS) return true;
     this.#wakeAt(time);
     return false;
   };

@@ -6,7 +6,7 @@ import { sse } from './sse';
 import { textSink } from './text';
 
 const SSE_START = /^(?:data|event|id|retry)?:/;
-const LONGEST_FIELD = 'retry:'.length;
+const MAX_FIELD_LENGTH = 'retry:'.length;
 
 /** Parsed JSON, or else the text itself. */
 export function parseEvent(text: string): unknown {
@@ -33,7 +33,7 @@ export function anyEvents(onEvent: (event: unknown) => void): Sink {
     (text) => {
       if (parser) return parser.push(text);
       start = (start + text).trimStart();
-      if (start.length >= LONGEST_FIELD) choose();
+      if (start.length >= MAX_FIELD_LENGTH) choose();
     },
     () => (parser ?? choose()).end(),
   );
