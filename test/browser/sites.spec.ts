@@ -37,8 +37,8 @@ test('“Watch this site” recognises the open tab, and watches it at once', as
   await turnwatch.expectRow({ site: origin, threadId: 'one', state: 'completed' });
 
   await tab.evaluate(`location.hash = '#/chat/two'`);
-  await Promise.all([tab.waitForEvent('load'), inbox.button('Reload the tab').click()]);
-  await expect(inbox.button('Reload the tab')).toBeHidden();
+  await Promise.all([tab.waitForEvent('load'), inbox.notices.getByRole('button', { name: 'Reload the tab' }).click()]);
+  await expect(inbox.button('Reload the tab')).toHaveCount(0);
 });
 
 test('a site is added as typed, at its port alone, and lasts until it is removed', async ({ turnwatch, serve }) => {

@@ -80,9 +80,10 @@ export class Calls {
    * only if it was over before them.
    */
   wereMadeBeside(other: Flow): boolean {
+    if (other.hasProtocol) return false;
     const isRequest = other.isWrite && !other.isSocket;
     return this.#calls.every(({ flow, end }) => {
-      if (flow === other || typeof end?.result !== 'object' || end.result.kind !== 'completed') return false;
+      if (typeof end?.result !== 'object' || end.result.kind !== 'completed') return false;
       return other.streamedMs > end.at - flow.startedAt && (isRequest || other.activeAt <= flow.startedAt);
     });
   }

@@ -54,6 +54,8 @@ export class Flow {
   /** The first event of a JSON response: an error, or a reply that was not streamed. Taken by whoever reads it. */
   whole: unknown;
   isOverLimit = false;
+  /** One of its events was a standard protocol's. */
+  hasProtocol = false;
   /** Its call of a model has ended, so it may close in any way. */
   hasResult = false;
   readonly #onProtocol: OnProtocol;
@@ -276,6 +278,7 @@ export class Flow {
   #readEvent(event: unknown): void {
     if (!this.#reader) {
       const protocol = PROTOCOLS.find((candidate) => candidate.recognises(event));
+      this.hasProtocol ||= protocol !== undefined;
       this.#reader = protocol && this.#onProtocol(protocol);
     }
     this.#reader?.event(event);
