@@ -28,7 +28,9 @@ export function withLatest(turns: HistoryEntry[], keys: string[], latest: Histor
     keys.includes(key) && (!byKey.has(key) || state === 'running' || state === 'waiting_for_user');
   if (kept.some(isStale)) return null;
   const renamed = kept.map((turn) => {
-    const { title, originalTitle, project } = byKey.get(turn.key) ?? turn;
+    const newest = byKey.get(turn.key);
+    if (!newest) return turn;
+    const { title, originalTitle, project } = newest;
     return { ...turn, title, originalTitle, project };
   });
   return [...latest, ...renamed].sort((a, b) => b.startedAt - a.startedAt);

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { HistoryEntry, Row } from '../../lib/messages/views';
 import { t } from '../shared/text';
 import { clockTime, dayName, duration, startOfDay, UNIT_MS } from '../shared/time';
@@ -12,18 +13,22 @@ import { useHistory } from './use-history';
 /** A week can hold thousands of turns. Older ones than these are reached by searching. */
 const MAX_LISTED = 300;
 
+/** Preact skips an element that it has drawn before, so a change to one turn draws one row. */
 function Turn({ turn }: { turn: HistoryEntry }): VNode {
-  return (
-    <li class="row" data-state={turn.state}>
-      <div class="row-line">
-        <RowMain item={turn} time={clockTime(turn.startedAt)}>
-          <span class="row-note">{t('history_ran', duration(turn.ranMs))}</span>
-          {turn.waitedMs >= UNIT_MS.second && (
-            <span class="row-note">{t('history_waited', duration(turn.waitedMs))}</span>
-          )}
-        </RowMain>
-      </div>
-    </li>
+  return useMemo(
+    () => (
+      <li class="row" data-state={turn.state}>
+        <div class="row-line">
+          <RowMain item={turn} time={clockTime(turn.startedAt)}>
+            <span class="row-note">{t('history_ran', duration(turn.ranMs))}</span>
+            {turn.waitedMs >= UNIT_MS.second && (
+              <span class="row-note">{t('history_waited', duration(turn.waitedMs))}</span>
+            )}
+          </RowMain>
+        </div>
+      </li>
+    ),
+    [turn],
   );
 }
 
@@ -53,12 +58,14 @@ function Days({ turns }: { turns: HistoryEntry[] }): VNode {
 
 export function History({ rows, filter, onFilter }: FilterProps & { rows: Row[] }): VNode | null {
   const { turns, failed } = useHistory(rows);
-  if (!turns) return failed ? <Empty>{t('error_general')}</Empty> : null;
-  if (turns.length === 0) return <Empty>{t('empty_history')}</Empty>;
-  return (
-    <>
-      <Filters items={turns} filter={filter} onFilter={onFilter} />
-      <Days turns={applyFilter(turns, filter)} />
-    </>
-  );
+  return useMemo(() => {
+    if (!turns) return failed ? <Empty>{t('error_general')}</Empty> : null;
+    if (turns.length === 0) return <Empty>{t('empty_history')}</Empty>;
+    return (
+      <>
+        <Filters items={turns} filter={filter} onFilter={onFilter} />
+        <Days turns={applyFilter(turns, filter)} />
+      </>
+    );
+  }, [turns, failed, filter, onFilter]);
 }

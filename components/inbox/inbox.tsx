@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import { send } from '../../lib/messages/client';
 import type { Snapshot } from '../../lib/messages/views';
 import { ErrorText } from '../shared/controls';
@@ -45,12 +45,17 @@ export function Inbox({ surface }: { surface: Surface }): VNode {
     return () => document.removeEventListener('keydown', handleKey);
   }, []);
 
-  const tools: InboxTools = {
-    providers: snapshot?.providers ?? [],
-    attempt,
-    act: (request) => attempt(() => send(request)),
-    open: (key) => attempt(() => send({ type: 'thread.open', key }).then(closePopup)),
-  };
+  const providers = snapshot?.providers ?? [];
+  // A new value draws every row again, and each snapshot brings a new copy of the same providers.
+  const tools = useMemo<InboxTools>(
+    () => ({
+      providers,
+      attempt,
+      act: (request) => attempt(() => send(request)),
+      open: (key) => attempt(() => send({ type: 'thread.open', key }).then(closePopup)),
+    }),
+    [JSON.stringify(providers)],
+  );
 
   return (
     <InboxContext.Provider value={tools}>
