@@ -214,7 +214,9 @@ const asks = {
   ],
   'Codex: two asks wait until both are answered': [
     ...begun,
-    hear(...turn.approval(0), turn.request('b', 'item/fileChange/requestApproval', { itemId: 'call-2' })),
+    hear(...turn.approval(0)),
+    needsYou('permission'),
+    hear(turn.request('b', 'item/fileChange/requestApproval', { itemId: 'call-2' })),
     needsYou('permission'),
     answer(0),
     quietly('waiting_for_user'),
