@@ -75,7 +75,9 @@ async function play(stage: Stage, inTurn: ReturnType<typeof oneAtATime>, sample:
       if (!tabIds.includes(turnwatch.tabId(player.page)) || state === 'running') continue;
       const { notifiedAt } = await turnwatch.request({ type: 'thread.explain', key });
       if (notifiedAt === null || notifiedAt < endedAt) continue;
-      Object.assign(outcome, { alertedAfterMs: notifiedAt - endedAt, isCompleted: state === 'completed' });
+      // The state above may still be that of the thread's last sample, if this one's whole turn came between the two reads.
+      const alerted = (await turnwatch.rows()).find((row) => row.key === key);
+      Object.assign(outcome, { alertedAfterMs: notifiedAt - endedAt, isCompleted: alerted.state === 'completed' });
     }
   }
   await inTurn(() => player.close());
