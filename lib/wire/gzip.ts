@@ -1,4 +1,5 @@
 import { Gunzip, gunzipSync } from 'fflate';
+import { joined } from './bytes';
 import { enforce, LimitError } from './limits';
 
 /** The most bytes that deflate can make of one. */
@@ -58,14 +59,4 @@ function inflateInSteps(bytes: Uint8Array): Uint8Array {
     stream.push(bytes.subarray(at, at + STEP), at + STEP >= bytes.length);
   }
   return joined(pieces, size);
-}
-
-function joined(pieces: Uint8Array[], size: number): Uint8Array {
-  const whole = new Uint8Array(size);
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
 }

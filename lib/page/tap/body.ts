@@ -41,13 +41,11 @@ export class WatchedBody {
   #delivered = 0;
   #timer: ReturnType<typeof setTimer> | undefined;
   readonly #stopListening: () => void;
-  readonly #signal: AbortSignal | undefined;
 
   constructor(
     readonly tapped: TappedRequest,
-    signal: AbortSignal | undefined,
+    readonly signal: AbortSignal | undefined,
   ) {
-    this.#signal = signal;
     // Reads that settled before the abort come first.
     const onAbort = (): void => queueMicrotask(() => this.close('aborted'));
     this.#stopListening = signal ? listen(signal, 'abort', onAbort) : ignore;
@@ -70,7 +68,7 @@ export class WatchedBody {
   }
 
   closureOf(error: unknown): Closure {
-    return closureOf(error, this.#signal);
+    return closureOf(error, this.signal);
   }
 
   fail(error: unknown): void {

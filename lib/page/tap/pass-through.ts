@@ -1,10 +1,11 @@
+import { Backlog, type ReadPiece } from './backlog';
 import type { Branch } from './body';
 import { cancel, NativeStream, read, readerOf, releaseLock } from './natives';
 import { followReader } from './readers';
 
 /**
- * A stand-in for a watched stream, for consumers that read inside the browser, out of our sight. It reads only when it
- * is read, so backpressure is kept, and it passes on errors and cancellation.
+ * A stand-in for a watched stream, for consumers that read inside the browser, out of our sight. It passes on errors
+ * and cancellation. Unless it `readsAhead`, it reads only when it is read.
  */
 export class PassThrough {
   readonly stream: ReadableStream<Uint8Array>;
@@ -13,13 +14,19 @@ export class PassThrough {
   readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
   readonly #branch: Branch;
 
-  constructor(branch: Branch, source: ReadableStream) {
+  constructor(branch: Branch, source: ReadableStream, { readsAhead = false } = {}) {
     this.#branch = branch;
     const reader = readerOf(source);
     this.#reader = reader;
     followReader(branch, reader);
     branch.passedThrough = true;
     branch.reading = true;
+    const readPiece: ReadPiece = () =>
+      read.call(reader).then((result) => {
+        branch.take(result);
+        return result.value;
+      });
+    const next = readsAhead ? new Backlog(readPiece, branch.body).read : readPiece;
     this.stream = new NativeStream<Uint8Array>(
       {
         start: (controller): void => {
@@ -29,13 +36,8 @@ export class PassThrough {
           });
         },
         pull(controller): void {
-          read
-            .call(reader)
-            .then((result) => {
-              branch.take(result);
-              if (result.done) controller.close();
-              else controller.enqueue(result.value);
-            })
+          next()
+            .then((piece) => (piece ? controller.enqueue(piece) : controller.close()))
             .catch((error: unknown) => controller.error(error));
         },
         cancel(reason: unknown): Promise<void> {

@@ -27,7 +27,8 @@ function watchedPipe(source: ReadableStream, target: unknown, options: unknown):
   if (!branch || source.locked || !(target instanceof WritableStream) || target.locked || !isPipeOptions(options)) {
     return undefined;
   }
-  const passThrough = new PassThrough(branch, source);
+  // After a pipe that does not cancel, the page may read on from the source, and would miss what we hold.
+  const passThrough = new PassThrough(branch, source, { readsAhead: !options?.preventCancel });
   return pipeTo.call(passThrough.stream, target, options).finally(() => passThrough.release());
 }
 

@@ -110,3 +110,23 @@ test('an ask ends with a Stop made elsewhere, and a reload does not bring it bac
   await tab.reload('[data-timeline-row]');
   await expectFinally(turnwatch, { state: 'inactive', reason: 'stopped' }, ['Needs you']);
 });
+
+test('an ask and an end are announced while the hidden page is behind with its stream', async ({
+  turnwatch,
+  tab,
+  model,
+}) => {
+  const call = await tab.prompt('work');
+  let catchUp = await tab.fallBehind();
+  // A first step that asks nothing puts the ask several pieces behind where the page has stopped.
+  call.useTools(['glob', { pattern: '*' }]);
+  (await model.called('work')).useTools(BASH);
+  await expectOnly(turnwatch, PERMISSION, ['Needs you']);
+  await catchUp();
+  await tab.click('Allow once');
+  catchUp = await tab.fallBehind();
+  (await model.called('work')).finish();
+  await expectOnly(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+  await catchUp();
+  await expectFinally(turnwatch, { state: 'completed' }, ['Needs you', 'Finished']);
+});

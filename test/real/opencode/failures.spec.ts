@@ -56,9 +56,7 @@ test('a killed server blocks the turn, and its return finishes nothing', async (
 test('an ask that died with its server closes when the server is back', async ({ turnwatch, tab, opencode }) => {
   await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
   (await tab.prompt('work')).useTools(BASH);
-  // On a busy machine, the first tool call after the server's start can take over 30 s.
-  await turnwatch.expectRow({ state: 'waiting_for_user' }, { timeout: 90_000 });
-  await turnwatch.expectAlerts(['Needs you']);
+  await expectOnly(turnwatch, { state: 'waiting_for_user' }, ['Needs you']);
   await opencode.kill();
   const reconnected = tab.page.waitForResponse(/\/session\/status\?/);
   await opencode.start();

@@ -22,6 +22,24 @@ export class OpenCodeTab extends ChatTab {
     return /ses_\w+/.exec(this.page.url())?.[0];
   }
 
+  /**
+   * Between events the page waits for a timer of 0 ms, which a hidden tab on a busy machine gets once a second or once a
+   * minute. This holds such timers back, and returns the function that lets them run.
+   */
+  async fallBehind(): Promise<() => Promise<void>> {
+    const held = await this.page.evaluateHandle(() => {
+      const real = setTimeout;
+      const waiting = [];
+      globalThis.setTimeout = (work, ms, ...rest) => (ms === 0 ? -waiting.push(work) : real(work, ms, ...rest));
+      return { real, waiting };
+    });
+    return () =>
+      held.evaluate(({ real, waiting }) => {
+        globalThis.setTimeout = real;
+        for (const work of waiting) setTimeout(work);
+      });
+  }
+
   protected async submit(text: string): Promise<void> {
     await this.page.locator('[data-action=prompt-model]').waitFor();
     await this.page.locator('[data-component=prompt-input]').click();

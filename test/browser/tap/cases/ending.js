@@ -84,6 +84,31 @@ function cancelled(cancel, reply = 'held') {
   };
 }
 
+/** The page is still busy with the first piece when the rest arrives, and only then does `meanwhile`. */
+function laggingPipe(meanwhile) {
+  return {
+    told: ended(),
+    async run({ post, finish, listenerHasEnd }) {
+      const controller = new AbortController();
+      const [busy, free] = [Promise.withResolvers(), Promise.withResolvers()];
+      const pieces = [];
+      const write = (piece) => {
+        pieces.push(piece);
+        busy.resolve();
+        return free.promise;
+      };
+      const { body } = await post('held', { signal: controller.signal });
+      const piped = failure(() => body.pipeTo(new WritableStream({ write })));
+      await busy.promise;
+      await finish();
+      await listenerHasEnd();
+      meanwhile(controller);
+      free.resolve();
+      return [await piped, await new Blob(pieces).text()];
+    },
+  };
+}
+
 export const ending = {
   ...Object.fromEntries([
     ...Object.entries(READERS).flatMap(([reader, read]) =>
@@ -114,6 +139,8 @@ export const ending = {
       return [piped, await readAll(body.getReader())];
     },
   },
+  'a pipe that falls behind': laggingPipe(() => {}),
+  'abort of a pipe that has fallen behind': laggingPipe((controller) => controller.abort('mine')),
   'abort with no read pending': {
     told: { closed: 'aborted', calls: 'body response closed ' },
     async run({ url, disconnected }) {

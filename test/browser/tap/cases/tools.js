@@ -33,6 +33,10 @@ export async function readAll(reader, view = () => undefined) {
 export function toolsFor(name) {
   const url = (reply, extra) => `${PATH}?${new URLSearchParams({ case: name, reply, ...extra })}`;
   const control = (action) => fetch(`/control?${new URLSearchParams({ case: name })}&${action}`).then(() => action);
+  /** Does not wait where there is no listener. */
+  async function untilTold(isEnough) {
+    while (globalThis.told && !isEnough(told[name]?.at(-1))) await new Promise((resolve) => setTimeout(resolve, 5));
+  }
   return {
     url,
     post: (reply, init, extra) => fetch(url(reply, extra), { method: 'POST', body: '{}', ...init }),
@@ -40,10 +44,7 @@ export function toolsFor(name) {
     reset: () => control('reset'),
     /** Settles only once the server has seen the connection close. */
     disconnected: () => control('disconnected'),
-    /** Where there is a listener, waits until it has been told this much. */
-    async listenerHas(text) {
-      while (globalThis.told && told[name]?.at(-1).text !== text)
-        await new Promise((resolve) => setTimeout(resolve, 5));
-    },
+    listenerHas: (text) => untilTold((entry) => entry?.text === text),
+    listenerHasEnd: () => untilTold((entry) => entry?.closed === 'ended'),
   };
 }
