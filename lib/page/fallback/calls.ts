@@ -80,7 +80,7 @@ export class Calls {
    * only if it was over before them.
    */
   wereMadeBeside(other: Flow): boolean {
-    if (other.hasProtocol) return false;
+    if (other.sniffer.hasProtocol) return false;
     const isRequest = other.isWrite && !other.isSocket;
     return this.#calls.every(({ flow, end }) => {
       if (typeof end?.result !== 'object' || end.result.kind !== 'completed') return false;

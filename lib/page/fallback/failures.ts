@@ -11,8 +11,8 @@ function hasFailed(flow: Flow): boolean {
   return flow.hasErrorStatus || (flow.closure === 'failed' && !flow.hasResult);
 }
 
-function statedFailure({ hasErrorStatus, whole, head }: Flow): Failure | undefined {
-  return hasErrorStatus && head ? failureOfBody(whole, head.status) : undefined;
+function statedFailure({ hasErrorStatus, sniffer, head }: Flow): Failure | undefined {
+  return hasErrorStatus && head ? failureOfBody(sniffer.whole, head.status) : undefined;
 }
 
 /** The same request again, a GET that resumes its stream, or the same socket opened again. */

@@ -1,19 +1,12 @@
-/** One request or socket that followed a send: its sizes and times, and its first events, which may be a protocol's. */
+/** One request or socket that followed a send, and whether it counts as that send's. */
 import type { OutlineEntry } from '../../messages/signals';
-import { PROTOCOLS } from '../../providers/generic/protocols';
-import type { Closure, Protocol, ProtocolReader, ResponseHead } from '../../providers/types';
-import { anyEvents, parseEvent } from '../../wire/any-events';
+import type { Closure, ResponseHead } from '../../providers/types';
 import { parseJson } from '../../wire/json';
-import { LimitError } from '../../wire/limits';
-import type { Sink } from '../../wire/sink';
 import { toText } from '../../wire/text';
 import { addKeys, outlineHost, outlineKeys, outlinePath, outlineType } from './outline';
-import { FrameTicks, isSameSize, MAX_KEEP_ALIVE_SIZE, MIN_GAP_MS } from './ticks';
+import { Pace } from './pace';
+import { type OnProtocol, Sniffer } from './sniffer';
 
-/** A protocol shows itself in its first events. Past these, only sizes and times are looked at. */
-const SNIFF = { events: 64, bytes: 1024 * 1024 };
-/** A body of no stream's type is a stream if it comes in this many pieces over this long. */
-const STREAM = { chunks: 3, spanMs: 250, frameGapMs: 3000 };
 const STREAM_TYPE = /stream|ndjson|jsonl|connect\+|grpc/;
 /** A GET of one of these loads a history or a page, however slowly. `x-component` is React's. */
 const DOCUMENT_TYPE = /^application\/json$|html|x-component/;
@@ -25,9 +18,6 @@ export const CHANNEL = 'STREAM';
 export function isStreamType(contentType = ''): boolean {
   return STREAM_TYPE.test(contentType) && contentType !== 'application/octet-stream';
 }
-
-/** Starts to read a call of a model. Undefined when the call is no part of the turn. */
-type OnProtocol = (protocol: Protocol) => ProtocolReader | undefined;
 
 export class Flow {
   readonly startedAt = Date.now();
@@ -43,7 +33,6 @@ export class Flow {
   previousBytes: number | undefined;
   /** A poll in the background still counts if its answer's size changes by more than this. */
   toleratedChange = Number.POSITIVE_INFINITY;
-  receivedBytes = 0;
   head: ResponseHead | undefined;
   closure: Closure | undefined;
   /** When it last received anything, or closed. */
@@ -51,36 +40,18 @@ export class Flow {
   sentBytes = 0;
   /** The request's JSON. */
   request: unknown;
-  /** The first event of a JSON response: an error, or a reply that was not streamed. Taken by whoever reads it. */
-  whole: unknown;
-  isOverLimit = false;
-  /** One of its events was a standard protocol's. */
-  hasProtocol = false;
   /** Its call of a model has ended, so it may close in any way. */
   hasResult = false;
-  readonly #onProtocol: OnProtocol;
+  readonly sniffer: Sniffer;
+  readonly #pace = new Pace();
   readonly #requestKeys = new Set<string>();
-  readonly #keys = new Set<string>();
-  #parser: Sink | undefined = anyEvents((event) => this.#takeEvent(event));
-  #reader: ProtocolReader | undefined;
-  #events = 0;
-  #chunks = 0;
-  #recentFrames = 0;
-  #hasSocketStreamed = false;
-  #lastLargeSize = 0;
-  #firstChunkAt = 0;
-  #lastPieceAt = 0;
-  #isSpread = false;
-  readonly #keepAlives = new FrameTicks();
-  #isKeepingAlive = false;
-  #hasHadRun = false;
 
   constructor(
     readonly method: string,
     readonly url: URL,
     onProtocol: OnProtocol,
   ) {
-    this.#onProtocol = onProtocol;
+    this.sniffer = new Sniffer(this, onProtocol);
   }
 
   get endpoint(): string {
@@ -96,30 +67,34 @@ export class Flow {
     return this.isSocket ? this.sentBytes > 0 : this.method !== 'GET' && this.method !== 'HEAD';
   }
 
+  get receivedBytes(): number {
+    return this.#pace.bytes;
+  }
+
   get hasErrorStatus(): boolean {
     return (this.head?.status ?? 0) >= 400;
   }
 
   /** It arrives as a reply does. */
   get isStream(): boolean {
-    if (this.isSocket) return this.#recentFrames >= STREAM.chunks;
-    if (this.hasErrorStatus || this.#isDocument) return false;
-    return this.#isSpread || (isStreamType(this.head?.contentType) && this.#chunks > 0);
+    if (this.isSocket) return this.#pace.areFramesStreaming;
+    if (this.hasErrorStatus || this.isDocument) return false;
+    return this.#pace.isSpread || (isStreamType(this.head?.contentType) && this.#pace.pieces > 0);
   }
 
   /** Unlike `isStream`, this holds for a socket also after the turn went quiet. */
   get hasStreamed(): boolean {
-    return this.isStream || this.#hasSocketStreamed;
+    return this.isStream || this.#pace.haveFramesStreamed;
   }
 
   /** From its start to its last piece. Zero unless it came piece by piece. */
   get streamedMs(): number {
-    return this.isStream && this.#isSpread ? this.activeAt - this.startedAt : 0;
+    return this.isStream && this.#pace.isSpread ? this.activeAt - this.startedAt : 0;
   }
 
   /** Its last piece was no keep-alive, and no poll's answer of the same size as before. */
   get hasNews(): boolean {
-    if (this.isSocket || this.isStream) return !this.#isKeepingAlive;
+    if (this.isSocket || this.isStream) return this.closure !== undefined || !this.#pace.isKeepingAlive;
     return this.previousBytes === undefined || this.change > 0;
   }
 
@@ -128,24 +103,20 @@ export class Flow {
     return this.closure === 'ended' ? Math.abs(this.receivedBytes - (this.previousBytes ?? this.receivedBytes)) : 0;
   }
 
-  get #isDocument(): boolean {
+  get isDocument(): boolean {
     return !this.isSocket && !this.isWrite && DOCUMENT_TYPE.test(this.head?.contentType ?? '');
   }
 
   /** It was answered with one JSON value, which has not been read yet. */
   get hasWholeReply(): boolean {
-    return this.closure === 'ended' && !this.hasErrorStatus && this.whole !== undefined;
-  }
-
-  get isWholeProtocol(): boolean {
-    return PROTOCOLS.some((protocol) => protocol.recognises(this.whole));
+    return this.closure === 'ended' && !this.hasErrorStatus && this.sniffer.whole !== undefined;
   }
 
   get counts(): boolean {
     if (!this.isBackground || this.change > this.toleratedChange) return true;
     if (!this.isStream || this.isSocket) return this.isStream;
     // A subscription begins with a small greeting, and a reconnect with a snapshot.
-    return this.#hasHadRun || (!this.isReconnect && (this.isWrite || this.#lastLargeSize > 0));
+    return this.#pace.hasHadRun || (!this.isReconnect && (this.isWrite || this.#pace.hasHadLargePiece));
   }
 
   takeRequest(body: Uint8Array | string | null): void {
@@ -156,62 +127,34 @@ export class Flow {
   }
 
   takeChunk(chunk: Uint8Array | string): void {
-    this.#hasHadRun ||= this.#chunks + 1 >= STREAM.chunks && Date.now() - this.activeAt < MIN_GAP_MS;
-    if (chunk.length > MAX_KEEP_ALIVE_SIZE) this.#lastLargeSize = chunk.length;
-    this.#isKeepingAlive = this.#keepAlives.isTick(chunk.length, true);
-    if (!this.#isKeepingAlive || !this.isReconnect) this.#count(chunk.length);
-    this.#read(() => this.#parser?.push(chunk));
+    if (this.#pace.takeChunk(chunk.length, this)) this.activeAt = Date.now();
+    this.sniffer.takeChunk(chunk);
   }
 
   takeFrame(frame: Uint8Array | string): void {
-    const isLone = Date.now() - this.#lastPieceAt > STREAM.frameGapMs;
-    const isLarge = frame.length > MAX_KEEP_ALIVE_SIZE;
-    // Small keep-alives do not get this far. A large one may as well be a job's status, so it still holds the turn open.
-    this.#isKeepingAlive = isLone && isLarge && isSameSize(frame.length, this.#lastLargeSize);
-    if (isLarge) this.#lastLargeSize = isLone ? frame.length : 0;
-    if (!this.counts && isLone) this.#recentFrames = 0;
-    const goesOn = isLarge && !this.#isKeepingAlive && (this.#hasSocketStreamed || this.mayBringReply);
-    this.#recentFrames += goesOn ? STREAM.chunks : 1;
-    this.#hasSocketStreamed ||= this.isStream;
-    this.#count(frame.length);
-    if (typeof frame === 'string') this.#read(() => this.#takeEvent(parseEvent(frame)));
+    this.#pace.takeFrame(frame.length, this);
+    this.activeAt = Date.now();
+    if (typeof frame === 'string') this.sniffer.takeFrame(frame);
   }
 
-  /** The turn went quiet. A small frame may be a late keep-alive, so a socket needs a large one, or several, to count again. */
+  /** The turn went quiet. */
   rest(mayBringReply: boolean): void {
     this.mayBringReply = mayBringReply;
     this.isBackground ||= this.closure === undefined;
-    this.#recentFrames = 0;
+    this.#pace.rest();
   }
 
   /** A socket carries one call after another. */
   endCall(): void {
     this.hasResult = !this.isSocket;
-    if (!this.isSocket) return;
-    this.#reader = undefined;
-    this.#events = 0;
+    if (this.isSocket) this.sniffer.restart();
   }
 
   close(how: Closure): void {
-    if (how === 'ended' && !this.isSocket) {
-      this.#read(() => {
-        this.#parser?.end();
-        this.#reader?.ended?.();
-      });
-    }
+    if (how === 'ended' && !this.isSocket) this.sniffer.takeEnd();
     this.closure = how;
-    this.#isKeepingAlive = false;
     this.activeAt = Date.now();
-    this.stopReading();
-  }
-
-  /** Reads a response that was one JSON value, if it is a protocol's. */
-  readWhole(): void {
-    const { whole } = this;
-    this.whole = undefined;
-    if (whole === undefined) return;
-    this.#readEvent(whole);
-    this.#reader?.ended?.();
+    this.sniffer.stop();
   }
 
   outline(sentAt: number, names: string[]): OutlineEntry {
@@ -223,65 +166,13 @@ export class Flow {
       type: outlineType(this.head?.contentType),
       sentBytes: this.sentBytes,
       receivedBytes: this.receivedBytes,
-      chunks: this.#chunks,
+      chunks: this.#pace.pieces,
       startMs: Math.max(0, this.startedAt - sentAt),
       endMs: this.closure && Math.max(0, this.activeAt - sentAt),
       closed: this.closure,
       requestKeys: outlineKeys(this.#requestKeys, names),
-      keys: outlineKeys(this.#keys, names),
+      keys: outlineKeys(this.sniffer.keys, names),
     };
-  }
-
-  #count(size: number): void {
-    this.activeAt = Date.now();
-    this.receivedBytes += size;
-    this.#chunks += 1;
-    this.#lastPieceAt = this.activeAt;
-    this.#firstChunkAt ||= this.activeAt;
-    this.#isSpread ||= this.#chunks >= STREAM.chunks && this.activeAt - this.#firstChunkAt >= STREAM.spanMs;
-  }
-
-  #read(step: () => void): void {
-    if (!this.#parser) return;
-    try {
-      step();
-      const hasSniffedEnough = this.#events >= SNIFF.events || (!this.isSocket && this.receivedBytes > SNIFF.bytes);
-      if (hasSniffedEnough && !this.#reader) this.stopReading();
-    } catch (error) {
-      this.isOverLimit = error instanceof LimitError;
-      this.stopReading();
-    }
-  }
-
-  stopReading(): void {
-    this.#parser = undefined;
-    this.#reader = undefined;
-  }
-
-  #takeEvent(event: unknown): void {
-    this.#events += 1;
-    if (this.#events <= SNIFF.events) addKeys(this.#keys, event);
-    // A title is often made by such a call, so it must not end the turn before the rest of the traffic is known.
-    if (this.#events === 1 && (this.hasErrorStatus || this.head?.contentType === 'application/json')) {
-      this.whole = event;
-      return;
-    }
-    if (this.hasErrorStatus) return;
-    const { whole } = this;
-    this.whole = undefined;
-    // A history may list earlier replies in a protocol's own form.
-    if (this.#isDocument) return;
-    if (whole !== undefined) this.#readEvent(whole);
-    this.#readEvent(event);
-  }
-
-  #readEvent(event: unknown): void {
-    if (!this.#reader) {
-      const protocol = PROTOCOLS.find((candidate) => candidate.recognises(event));
-      this.hasProtocol ||= protocol !== undefined;
-      this.#reader = protocol && this.#onProtocol(protocol);
-    }
-    this.#reader?.event(event);
   }
 }
 

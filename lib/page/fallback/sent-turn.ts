@@ -119,7 +119,7 @@ export class SentTurn {
     const isTimerStale = this.#timer === undefined || Date.now() - this.#scheduledAt > RESCHEDULE_MS;
     const needsTimer = (flow.isSocket || flow.isReconnect) && (wasResting || isTimerStale);
     const isUnread = this.#calls.any && this.#calls.wereMadeBeside(flow);
-    if (!this.#isOpen || flow.isOverLimit || needsTimer || isUnread) this.review();
+    if (!this.#isOpen || flow.sniffer.isOverLimit || needsTimer || isUnread) this.review();
   }
 
   closed(flow: Flow, how: Closure): void {
@@ -186,7 +186,7 @@ export class SentTurn {
 
   end(): void {
     this.#isOver = true;
-    for (const flow of this.#flows) flow.stopReading();
+    for (const flow of this.#flows) flow.sniffer.stop();
     this.#flows = [];
     this.#schedule(null);
     this.#host.ended(this);
@@ -232,11 +232,11 @@ export class SentTurn {
     if (flows.length === 0 || !this.#readsActivity()) return null;
     const failed = this.#failedFlow();
     const wholeReplies = flows.filter(({ isWrite, hasWholeReply }) => isWrite && hasWholeReply);
-    const isAnswered = failed !== undefined || wholeReplies.some(({ isWholeProtocol }) => isWholeProtocol);
+    const isAnswered = failed !== undefined || wholeReplies.some(({ sniffer }) => sniffer.isWholeProtocol);
     const at = quietAt(flows, !isAnswered && (!this.#isGeneric || this.#host.hasChannel()));
     if (at === null || at > Date.now()) return at;
     if (failed) return this.#fail(failed, 'activity');
-    if (!flows.some(({ isStream }) => isStream)) for (const flow of wholeReplies) flow.readWhole();
+    if (!flows.some(({ isStream }) => isStream)) for (const flow of wholeReplies) flow.sniffer.readWhole();
     if (this.#calls.any) return this.#reviewCalls();
     this.reporter.inferred({ kind: 'quiet' });
     return this.#restAt(this.#hasRunningMarker ? 'markers' : 'activity', 'quiet');
@@ -250,7 +250,7 @@ export class SentTurn {
       return this.#reviewActivity();
     }
     const unfinished = this.#calls.unfinished();
-    if (unfinished.some(({ isOverLimit }) => isOverLimit)) return this.#break('over_limit');
+    if (unfinished.some(({ sniffer }) => sniffer.isOverLimit)) return this.#break('over_limit');
     // The call that ended may have made a title, beside a reply that has not begun or is in another format.
     const others = this.#caused.filter((flow) => !this.#calls.has(flow) && !flow.closure && !flow.isReconnect);
     if (unfinished.some(({ closure }) => !closure) || others.some((flow) => flow.isWrite && !flow.isSocket))
@@ -266,7 +266,7 @@ export class SentTurn {
     const isWaiting = outcome === undefined || outcome.kind === 'asking';
     const whole = isWaiting && this.#flows.find(({ hasWholeReply }) => hasWholeReply);
     if (whole) {
-      whole.readWhole();
+      whole.sniffer.readWhole();
       return this.#reviewCalls();
     }
     if (this.#rest) return this.#rest.until;
@@ -280,7 +280,7 @@ export class SentTurn {
   }
 
   #looksLikeReply(flow: Flow): boolean {
-    return this.#isUnreadStream(flow) || (flow.isWrite && flow.hasWholeReply && flow.isWholeProtocol);
+    return this.#isUnreadStream(flow) || (flow.isWrite && flow.hasWholeReply && flow.sniffer.isWholeProtocol);
   }
 
   /** Where the adapter works, a socket's frames are its bookkeeping or other threads' events. */
