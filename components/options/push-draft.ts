@@ -36,7 +36,7 @@ export function blankDraft(saved: Saved, service: PushService = saved.service): 
 }
 
 /** Null unless it is an address whose host the browser can grant. */
-function originOf(url: string): string | null {
+function grantableOrigin(url: string): string | null {
   const address = parseSiteAddress(url);
   return 'origin' in address && URL.parse(url)?.origin === address.origin ? address.origin : null;
 }
@@ -44,7 +44,7 @@ function originOf(url: string): string | null {
 /** Which saved secrets still apply: an address is for one service, and a token for one server. */
 export function keptSecrets({ service, url }: PushDestination, saved: Saved): Record<TextField, boolean> {
   const isSameService = service === saved.service && saved.url !== '';
-  const isSameServer = saved.url !== '' && originOf(url) === originOf(saved.url);
+  const isSameServer = saved.url !== '' && grantableOrigin(url) === grantableOrigin(saved.url);
   return {
     url: isSameService && hasSecretAddress(service),
     token: isSameServer && saved.hasToken,
@@ -57,7 +57,7 @@ function tidy({ service, url, token, recipient }: PushDestination): PushDestinat
 }
 
 function addressRule({ service, url }: PushDestination): Fault['rule'] | null {
-  if (originOf(url) === null) return 'rule_push_url';
+  if (grantableOrigin(url) === null) return 'rule_push_url';
   const { address } = SERVICE_NEEDS[service];
   if (address === 'server' || /[^/]/.test(new URL(url).pathname)) return null;
   return address === 'topic' ? 'rule_push_topic' : 'rule_push_key';
@@ -90,6 +90,6 @@ export function withService(draft: PushDestination, service: PushService, saved:
   const blank = blankDraft(saved, service);
   const isTyped = draft.url !== blankDraft(saved, draft.service).url && draft.url !== '';
   const { defaultUrl } = SERVICE_NEEDS[service];
-  const fits = defaultUrl === undefined || originOf(draft.url.trim()) === defaultUrl;
+  const fits = defaultUrl === undefined || grantableOrigin(draft.url.trim()) === defaultUrl;
   return isTyped && fits ? { ...blank, url: draft.url } : blank;
 }

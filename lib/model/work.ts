@@ -77,8 +77,8 @@ export function busy(turn: Turn, observation: ObservationOf<'busy'>): Turn {
   const asOf = observation.requestedAt ?? observation.at;
   if (turn.completion) {
     const contradicts = observation.source === 'record' && isLiveSource(turn.completion.source);
-    const isLate = asOf >= turn.completion.at + RECORD_LAG_MS;
-    return contradicts && isLate ? { ...turn, contradiction: turn.contradiction ?? stampOf(observation) } : turn;
+    const isPastLag = asOf >= turn.completion.at + RECORD_LAG_MS;
+    return contradicts && isPastLag ? { ...turn, contradiction: turn.contradiction ?? stampOf(observation) } : turn;
   }
   if (turn.failure && asOf < turn.failure.at) return turn;
   // A page that is back after a freeze or an update undoes only what its absence caused, and mends no connection.

@@ -46,11 +46,11 @@ export class Receiver {
     const { threads, ingest, settings } = this.monitor;
     const known = this.tabs.get(sender.tabId);
     // A page's last message can arrive after the next page's first, or after its tab has closed.
-    const isLate = message.trouble === 'left' && known?.document !== message.document;
-    if (isLate && !known && sender.incognito) return;
-    if (known && !isLate && known.document !== message.document) this.lifecycle.pageReplaced(known);
+    const isFromFormerPage = message.trouble === 'left' && known?.document !== message.document;
+    if (isFromFormerPage && !known && sender.incognito) return;
+    if (known && !isFromFormerPage && known.document !== message.document) this.lifecycle.pageReplaced(known);
     let tab = this.tabOf(message, sender, provider, known);
-    if (!isLate) this.connectivity.report(tab.document, message.online);
+    if (!isFromFormerPage) this.connectivity.report(tab.document, message.online);
     const entries: BatchEntry[] = [];
     const levels: LevelSignal[] = [];
     for (const parsed of message.signals.flatMap((raw) => parseSignal(raw) ?? parseLevelSignal(raw) ?? [])) {
@@ -69,7 +69,7 @@ export class Receiver {
     }
     await ingest.apply({ scope: tab, reporter: tab.document, sequence: message.sequence, entries });
     for (const signal of levels) this.noteLevel(signal, tab);
-    if (isLate) return this.lifecycle.lateBatchApplied(tab);
+    if (isFromFormerPage) return this.lifecycle.lateBatchApplied(tab);
     const key = shownKey(tab);
     const shown = key !== null && key !== this.shownBefore(tab.id) ? await threads.find(key) : threads.get(key ?? '');
     this.tabs.put(settings.value.titles && !shown?.temporary ? tab : { ...tab, title: null });
