@@ -7,7 +7,6 @@ import { dataPaths, type Machine } from '../machine';
 import { commandLine, silenced } from '../shell';
 import { readText, remove, writeOwnFile } from './files';
 import { addHooks, hasHooks, removeHooks } from './hooks';
-import { valueIn } from './jsonc';
 
 export interface AgentSetup {
   kind: 'hooks' | 'plugin';
@@ -46,22 +45,12 @@ export function setupOf({ id, setup }: Agent, machine: Machine, recordedFile?: s
   const file = recordedFile ?? setup.file(home, env);
   if (setup.kind === 'plugin') return pluginSetup(file, setup.source(events), events);
   const command = silenced(commandLine([launcher, 'hook', id], platform), platform);
-  const hooks = { file, command, entries: setup.entries(command) };
-  const expectNoObstacle = (): void => {
-    const obstacle = setup.obstacle(valueIn(readText(file) ?? ''));
-    if (obstacle) throw new Error(obstacle);
-  };
+  const hooks = { file, command, entries: setup.entries(command), obstacle: setup.obstacle };
   return {
     kind: 'hooks',
     file,
-    isInPlace() {
-      expectNoObstacle();
-      return hasHooks(hooks);
-    },
-    add() {
-      expectNoObstacle();
-      return addHooks(hooks);
-    },
+    isInPlace: () => hasHooks(hooks),
+    add: () => addHooks(hooks),
     remove: () => removeHooks(hooks),
   };
 }

@@ -10,6 +10,8 @@ export interface Hooks {
   command: string;
   /** By event: the entry for the array at `hooks.EVENT`. */
   entries: Record<string, object>;
+  /** Why the agent would not run them under these settings, if it would not. */
+  obstacle?(settings: unknown): string | undefined;
 }
 
 export const backupOf = (file: string): string => `${file}.before-turnwatch`;
@@ -68,15 +70,23 @@ function withoutLeftovers(text: string, original: string, { entries }: Hooks): s
   }, text);
 }
 
-/** Throws if the file cannot be parsed. */
+/** Null if there is no file. Throws if it cannot be parsed, or has an obstacle. */
+function readSettings({ file, obstacle }: Hooks): string | null {
+  const text = readText(file);
+  const found = obstacle?.(jsonc.valueIn(text ?? ''));
+  if (found) throw new Error(found);
+  return text;
+}
+
+/** Throws if the file cannot be used. */
 export function hasHooks(hooks: Hooks): boolean {
-  return missingEvents(readText(hooks.file) ?? '', hooks).length === 0;
+  return missingEvents(readSettings(hooks) ?? '', hooks).length === 0;
 }
 
 /** False if they were there already. Throws, with nothing written, if the file cannot be edited. */
 export function addHooks(hooks: Hooks): boolean {
   const { file, command } = hooks;
-  const current = readText(file);
+  const current = readSettings(hooks);
   const edited = withHooks(current ?? '', hooks);
   if (edited === current) return false;
   if (current === null) {
