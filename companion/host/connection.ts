@@ -58,6 +58,8 @@ export class Connection {
         return this.outbox.acknowledge(message.sequence);
       case 'attend':
         return this.presence.attend(message.sessions);
+      case 'ping':
+        return this.send({ type: 'pong', request: message.request });
       case 'focus':
         return this.send({ type: 'focused', request: message.request, succeeded: await this.focus(message.session) });
       case 'directions':

@@ -61,6 +61,7 @@ const HostMessageSchema = v.variant('type', [
     inStepAt: time,
     front: v.fallback(v.array(v.object({ ...session, thereAt: time })), []),
   }),
+  v.object({ type: v.literal('pong'), request: count }),
   v.object({ type: v.literal('focused'), request: count, succeeded: v.boolean() }),
   v.object({
     type: v.literal('directions'),
@@ -88,6 +89,7 @@ const ExtensionMessageSchema = v.variant('type', [
   }),
   v.object({ type: v.literal('ack'), sequence: count }),
   v.object({ type: v.literal('attend'), sessions: v.array(v.object(session)) }),
+  v.object({ type: v.literal('ping'), request: count }),
   v.object({ type: v.picklist(['focus', 'directions']), request: count, session: v.object(session) }),
 ]);
 

@@ -66,6 +66,7 @@ export type HostMessage =
   | { type: 'hello'; protocol: number; agents: AgentInfo[] }
   | ({ type: 'update' } & SessionUpdate)
   | { type: 'commit'; sequence: number; inStepAt: number; front: FrontSession[] }
+  | { type: 'pong'; request: number }
   | { type: 'focused'; request: number; succeeded: boolean }
   | ({ type: 'directions'; request: number } & Directions);
 
@@ -82,6 +83,7 @@ export type ExtensionMessage =
   | { type: 'ack'; sequence: number }
   /** The sessions that have attention, for which it matters whether their pane is in front. */
   | { type: 'attend'; sessions: SessionRef[] }
+  | { type: 'ping'; request: number }
   | { type: 'focus' | 'directions'; request: number; session: SessionRef };
 
 /** The first link of the chain that does not hold, or `connected`. */

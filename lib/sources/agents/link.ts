@@ -59,13 +59,14 @@ export class Link {
     void this.check();
   }
 
-  /** Opens the port if it should be open. Closes it if the permission is gone, which the browser does not do. */
+  /** Opens the port if it should be open. Closes it if the permission is gone or the companion hangs, as the browser does not. */
   async check(): Promise<void> {
     if (!this.isEnabled) return;
     const hasPermission = await this.platform.hasPermission();
     if (!this.isEnabled) return;
     if (!hasPermission) this.shut('no_permission');
-    else if (!this.port) this.open();
+    else if (this.port) void this.port.failIfHung();
+    else this.open();
   }
 
   /** Waits for a connection that is being made, as it is when a click has woken the worker. Null if there is none. */

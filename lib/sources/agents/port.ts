@@ -25,6 +25,7 @@ export interface PortEvents {
   onFailure(state: LinkState): void;
 }
 
+type Question = { type: 'ping' } | { type: 'focus' | 'directions'; session: SessionRef };
 type Reply = Extract<HostMessage, { request: number }>;
 
 /** A companion that has not caught up by then is stuck. */
@@ -67,17 +68,22 @@ export class CompanionPort {
     this.native?.send(message);
   }
 
+  /** A companion that hangs keeps its port open, and its silence would pass for that of idle agents. */
+  async failIfHung(): Promise<void> {
+    if (this.hasCaughtUp && !(await this.ask({ type: 'ping' }))) this.fail('exited');
+  }
+
   async focus(session: SessionRef): Promise<boolean> {
-    const reply = await this.ask('focus', session);
+    const reply = await this.ask({ type: 'focus', session });
     return reply?.type === 'focused' && reply.succeeded;
   }
 
   async directions(session: SessionRef): Promise<Directions | null> {
-    const reply = await this.ask('directions', session);
+    const reply = await this.ask({ type: 'directions', session });
     return reply?.type === 'directions' ? { folder: reply.folder, command: reply.command, live: reply.live } : null;
   }
 
-  private ask(type: 'focus' | 'directions', session: SessionRef): Promise<Reply | null> {
+  private ask(question: Question): Promise<Reply | null> {
     const request = ++this.requests;
     return new Promise((resolve) => {
       const settle = (reply: Reply | null): void => {
@@ -87,7 +93,7 @@ export class CompanionPort {
       };
       const timer = setTimeout(settle, REPLY_TIMEOUT_MS, null);
       this.awaited.set(request, settle);
-      this.send({ type, request, session });
+      this.send({ ...question, request });
     });
   }
 
@@ -110,6 +116,7 @@ export class CompanionPort {
       case 'commit':
         this.commit(message);
         break;
+      case 'pong':
       case 'focused':
       case 'directions':
         this.awaited.get(message.request)?.(message);

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page, test } from '@playwright/test';
@@ -37,6 +37,18 @@ test('Options names each broken link, and notices when its command has mended it
 
     await section.getByLabel('Watch terminal agents').click();
     await expect.poll(() => home.hosts()).toEqual([]);
+  }));
+
+test('a companion that hangs is replaced, and what it missed is announced', () =>
+  withCompanion({}, async ({ turnwatch, home }) => {
+    const agent = new StandInAgent(home, 'Fix the build', 'shop');
+    agent.send();
+    await turnwatch.expectRow({ threadId: agent.id, state: 'running' });
+    const hung = Number(home.hosts()[0]);
+    process.kill(hung, 'SIGSTOP');
+    agent.askPermission();
+    await turnwatch.expectAlerts(['Needs you'], { timeout: 60_000 });
+    await expect.poll(() => existsSync(`/proc/${hung}`), 'the browser ends it').toBe(false);
   }));
 
 test('nothing is lost or doubled when the companion, the worker or the browser dies', () =>

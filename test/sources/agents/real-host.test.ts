@@ -71,6 +71,9 @@ it('loses and doubles nothing in either of two profiles, whichever part dies', a
   const { directions } = await steady.background.ask({ type: 'agents.directions', provider: 'builder', thread: 'old' });
   expect(directions).toEqual({ folder: home.path, command: null, live: false });
 
+  steady.companion.check();
+  await until(async () => expect(steady.companion.heard).toContainEqual({ type: 'pong', request: expect.any(Number) }));
+
   home.report('s', 'send');
   await expectBoth('running');
   troubled.companion.host?.kill('SIGKILL');

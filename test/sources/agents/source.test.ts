@@ -88,6 +88,18 @@ describe('the port', () => {
     expect(await link()).toBe('exited');
   });
 
+  it.each([
+    ['answers', { link: 'connected', connections: 1 }],
+    ['hangs', { link: 'connecting', connections: 2 }],
+  ])('is opened again only if the companion hangs: one that %s', async (behaviour, expected) => {
+    const { companion, background, link } = await connected(update(send()));
+    companion.check();
+    await background.settle();
+    if (behaviour === 'answers') companion.say({ type: 'pong', request: companion.last('ping').request });
+    await background.wait(9000);
+    expect({ link: await link(), connections: companion.connections }).toEqual(expected);
+  });
+
   it('leaves a worker that cannot connect long enough to end', async () => {
     const { companion, background, enable, link, catchUp } = setUp();
     companion.canConnect = false;
