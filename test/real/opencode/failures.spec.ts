@@ -43,9 +43,7 @@ test('a killed server blocks the turn, and its return finishes nothing', async (
   await opencode.kill();
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
 
-  const reconnected = tab.page.waitForResponse(/\/session\/status\?/, { timeout: 60_000 });
-  await opencode.start();
-  await reconnected;
+  await tab.reconnectTo(opencode);
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
   await tab.reload('[data-timeline-row]');
   await expectFinally(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
@@ -58,8 +56,6 @@ test('an ask that died with its server closes when the server is back', async ({
   (await tab.prompt('work')).useTools(BASH);
   await expectOnly(turnwatch, { state: 'waiting_for_user' }, ['Needs you']);
   await opencode.kill();
-  const reconnected = tab.page.waitForResponse(/\/session\/status\?/);
-  await opencode.start();
-  await reconnected;
+  await tab.reconnectTo(opencode);
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Needs you', 'Blocked']);
 });

@@ -40,6 +40,24 @@ export class OpenCodeTab extends ChatTab {
       });
   }
 
+  /**
+   * Starts the server again, and waits for the page to reconnect by itself. The page's request for the stream is held until
+   * the server is ready: one that arrives while it starts may never be answered, and the page would go on waiting.
+   */
+  async reconnectTo(server: Program): Promise<void> {
+    const stream = /\/global\/event/;
+    let release = () => {};
+    const isReady = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    await this.page.route(stream, (route) => isReady.then(() => route.continue()));
+    await server.start();
+    const reconnected = this.page.waitForResponse(/\/session\/status\?/);
+    release();
+    await reconnected;
+    await this.page.unroute(stream);
+  }
+
   protected async submit(text: string): Promise<void> {
     await this.page.locator('[data-action=prompt-model]').waitFor();
     await this.page.locator('[data-component=prompt-input]').click();
