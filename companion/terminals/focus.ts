@@ -18,8 +18,10 @@ async function focusWezTermPane({ env }: Terminal, run: RunProgram): Promise<boo
 }
 
 /** Opening a folder that is open already raises its window. No command selects the terminal inside it. */
-async function focusEditorWindow(folder: string | null, run: RunProgram): Promise<boolean> {
-  return folder !== null && isAbsolute(folder) && (await run('code', [folder])) !== null;
+async function focusEditorWindow({ env }: Terminal, folder: string | null, run: RunProgram): Promise<boolean> {
+  // Cursor gives VS Code's name as its TERM_PROGRAM.
+  const editor = env.CURSOR_TRACE_ID ? 'cursor' : 'code';
+  return folder !== null && isAbsolute(folder) && (await run(editor, [folder])) !== null;
 }
 
 async function raiseX11Window({ env: { WINDOWID = '' } }: Terminal, run: RunProgram): Promise<void> {
@@ -32,7 +34,7 @@ async function focusApplication(terminal: Terminal, folder: string | null, run: 
   const program = terminal.env.TERM_PROGRAM;
   if (program === 'iTerm.app' || program === 'Apple_Terminal') return focusMacTab(program, terminal.tty, run);
   if (program === 'WezTerm') return focusWezTermPane(terminal, run);
-  if (program === 'vscode') return focusEditorWindow(folder, run);
+  if (program === 'vscode') return focusEditorWindow(terminal, folder, run);
   const window = kittyWindowOf(terminal);
   return window !== null && focusKittyWindow(window, run);
 }

@@ -64,6 +64,7 @@ describe('going to a pane', () => {
       ['kitten', '@', '--to', 'unix:/k', 'focus-window', '--match', 'id:3'],
     ],
     [{ TERM_PROGRAM: 'vscode', TMUX: '/s,1,0', TMUX_PANE: '%1' }, ['code', FOLDER]],
+    [{ TERM_PROGRAM: 'vscode', CURSOR_TRACE_ID: '0f3a' }, ['cursor', FOLDER]],
     [{ TERM_PROGRAM: 'iTerm.app' }, ['osascript', '-e', expect.stringContaining('iterm2'), '/dev/ttys004']],
     [
       { TERM_PROGRAM: 'Apple_Terminal' },
