@@ -64,7 +64,7 @@ test('the popup offers a chat and no other page, and the options give its level'
   await turnwatch.restart();
   const reopened = await turnwatch.open(`${ORIGIN}/framed`);
   await sendAndLeave(turnwatch, reopened, reopened.frameLocator('iframe').getByLabel('Message'));
-  await turnwatch.expectAlerts(['Went quiet', 'Went quiet']);
+  await turnwatch.expectAlerts(['Went quiet', 'Went quiet'], { timeout: 30_000 });
   expect(await turnwatch.snapshot()).toMatchObject({ sites: [{ origin: ORIGIN, provider: 'generic' }], notices: [] });
 });
 

@@ -6,11 +6,20 @@ const MAX_TICKS = 64;
 const MAX_PERIOD_MS = 90_000;
 /** With no period known, a repeat this soon is no tick. */
 export const MIN_GAP_MS = 1000;
+/** A hidden tab runs its timers on whole seconds, so a ping every 1.5 s comes after 1 s and 2 s in turn. */
+const HIDDEN_TIMER_STEP_MS = 1000;
+/** How far from its time a timer may run. */
+const JITTER_MS = 100;
 
 interface Sighting {
   at: number;
   /** The time since the one before. */
   period?: number;
+}
+
+function isSamePace(gap: number, earlierGap: number, minPeriod: number): boolean {
+  const tolerance = Math.max(gap / 4, HIDDEN_TIMER_STEP_MS + JITTER_MS);
+  return Math.min(gap, earlierGap) >= minPeriod - JITTER_MS && Math.abs(gap - earlierGap) <= tolerance;
 }
 
 export class Ticks<Key> {
@@ -28,7 +37,7 @@ export class Ticks<Key> {
     const last = this.#inTurn.get(key);
     const period = last && now - last.at;
     this.#inTurn.set(key, { at: now, period });
-    if (!period || !last.period || period < minPeriod || Math.abs(period - last.period) > period / 4) return false;
+    if (!period || !last.period || !isSamePace(period, last.period, minPeriod)) return false;
     this.#seen.set(key, { at: now, period });
     return true;
   }
@@ -43,7 +52,7 @@ export class Ticks<Key> {
     if (!last) return false;
     const { at, period } = last;
     const [earliest, latest] =
-      period === undefined ? [MIN_GAP_MS, MAX_PERIOD_MS] : [period / 2, 3 * period + MIN_GAP_MS];
+      period === undefined ? [MIN_GAP_MS, MAX_PERIOD_MS] : [period / 2 - JITTER_MS, 3 * period + MIN_GAP_MS];
     if (now - at < earliest || now - at > latest) return false;
     this.#seen.set(key, { at: now, period: period ?? now - at });
     return true;

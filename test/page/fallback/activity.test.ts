@@ -358,3 +358,19 @@ describe('by activity', () =>
       noRow,
     ],
   }));
+
+describe('in a hidden tab, whose timers run on whole seconds', () => {
+  const BEAT = [frames('out', 'ping'), frames('in', 'pong'), answered(post('/beat', {}), {})];
+  const beatsAfter = (...gaps) => repeat(8, ...gaps.flatMap((gap) => [seconds(gap), ...BEAT]));
+  const TURN = [SEND, frames('out', 'a question'), TOKENS];
+  each({
+    'a keep-alive every 1.5 s does not hold a turn open': [...TURN, ...beatsAfter(1.02, 1.98), wentQuiet],
+    'nor does one whose short gap is under a second': [...TURN, ...beatsAfter(0.98, 2.02), wentQuiet],
+    'nor one every 2.5 s': [...TURN, ...beatsAfter(2, 3), wentQuiet],
+    'a fast reply that slows to a word a second is no keep-alive': [
+      ...TURN,
+      ...repeat(20, seconds(0.05), frames('in', 'word'), seconds(1.1), frames('in', 'word')),
+      running,
+    ],
+  });
+});
