@@ -100,6 +100,9 @@ test('leaving the site in mid-turn detaches it, and closing the tab ends the wat
   expect([(await turnwatch.rows()).length, await turnwatch.alerts()]).toEqual([1, []]);
 });
 
+/** Playwright's own `goBack` waits for a load, which a cached page does not have. */
+const goBack = (page) => page.evaluate(() => void setTimeout(() => history.back()));
+
 const inPage = (turnwatch, tabId, name) =>
   inBrowser(
     turnwatch,
@@ -116,14 +119,22 @@ const inPage = (turnwatch, tabId, name) =>
   );
 
 test('a page back from the back/forward cache speaks again', async ({ turnwatch, server }) => {
-  const html = '<script>onpageshow = ({ persisted }) => { window.wasCached = persisted }</script>';
+  const html =
+    '<script>onpageshow = ({ persisted }) => { window.shown = { path: location.pathname, persisted } }</script>';
   server.mount({ hosts: ['chatgpt.com'], respond: (_, response) => sendHtml(response, html) });
-  const page = await turnwatch.open('https://chatgpt.com/c/first');
-  const tabId = turnwatch.tabId(page);
-  await page.goto('https://chatgpt.com/c/second');
-  await turnwatch.expectRow({ placeholder: true, threadId: 'second' });
-  await page.evaluate(() => history.back());
-  await expect.poll(() => inPage(turnwatch, tabId, 'wasCached').catch(() => {})).toBe(true);
+  // Chromium drops about one cached page in fifty, also on a site where none of our scripts runs.
+  for (let triesLeft = 3; ; triesLeft -= 1) {
+    expect(triesLeft, 'the browser restores the page from its cache').toBeGreaterThan(0);
+    const page = await turnwatch.open('https://chatgpt.com/c/first');
+    const tabId = turnwatch.tabId(page);
+    const shown = () => inPage(turnwatch, tabId, 'shown').catch(() => {});
+    await page.goto('https://chatgpt.com/c/second');
+    await turnwatch.expectRow({ placeholder: true, threadId: 'second' });
+    await goBack(page);
+    await expect.poll(shown).toMatchObject({ path: '/c/first' });
+    if ((await shown()).persisted) break;
+    await inBrowser(turnwatch, (id) => chrome.tabs.remove(id), tabId);
+  }
   // Only a page that speaks needs no reload.
   await turnwatch.expectRow({ placeholder: true, threadId: 'first', needsReload: false });
 });
@@ -137,7 +148,7 @@ test('Back in mid-turn raises no alarm, though the browser freezes the page that
   const page = await turnwatch.open(chats.site.preload(2));
   await page.goto(chats.site.preload(2));
   const { becomes } = await chats.send(page, { inFront: true });
-  await page.evaluate(() => history.back());
+  await goBack(page);
   await becomes('unknown', { reason: 'detached', attention: 'none' });
   expect(await turnwatch.alerts()).toEqual([]);
 });
