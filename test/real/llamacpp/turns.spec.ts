@@ -90,7 +90,8 @@ test('a reload kills the turn, which is not called finished', async ({ turnwatch
   (await tab.prompt('hello')).say();
   await expectOnly(turnwatch, { state: 'running' }, []);
   await tab.reload('textarea');
-  await expectFinally(turnwatch, { state: 'unknown', reason: 'detached' }, []);
+  // The page saves the reply and then aborts it, if it lives that long.
+  await expectFinally(turnwatch, { reason: expect.stringMatching(/^(?:stopped|detached)$/), attention: 'none' }, []);
 });
 
 test('failures are reported, also those that the UI hides', async ({ turnwatch, tab }) => {
