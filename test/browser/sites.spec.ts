@@ -41,6 +41,15 @@ test('“Watch this site” recognises the open tab, and watches it at once', as
   await expect(inbox.button('Reload the tab')).toHaveCount(0);
 });
 
+test('a site counts as added only once its open tab is watched', async ({ turnwatch, serve }) => {
+  const origin = await serve(llama);
+  await turnwatch.grantHost(`${origin}/*`);
+  const tab = await turnwatch.open(`${origin}/#/chat/one`, HIDDEN);
+  await turnwatch.request({ type: 'site.add', origin, provider: 'llamacpp' });
+  await chat(tab);
+  await turnwatch.expectRow({ site: origin, threadId: 'one', state: 'completed' });
+});
+
 test('a site is added as typed, at its port alone, and lasts until it is removed', async ({ turnwatch, serve }) => {
   const [origin, otherPort] = [await serve(llama), await serve(llama)];
   const { host } = new URL(origin);

@@ -5,7 +5,7 @@ import { hostPattern } from '../../../settings/site-address';
 import type { ScriptsApi, WatchedSite } from '../platform';
 import { providerAt } from '../watched-sites';
 import { looksLikeChat, recognise } from './recognise';
-import { tabs } from './tabs';
+import { falseIfLate, succeeds, tabs } from './tabs';
 
 type Script = browser.Scripting.RegisteredContentScript;
 
@@ -48,11 +48,17 @@ async function inject(tabId: number, provider: string): Promise<void> {
 
 async function watch(sites: WatchedSite[]): Promise<void> {
   await register(scriptsFor(sites));
+  const intoAddedSites: Promise<boolean>[] = [];
   for (const { id, url, discarded } of await tabs.list()) {
-    const provider = providerAt(URL.parse(url)?.origin ?? '', sites);
-    // Not awaited: a frozen tab answers only when it thaws. One that refuses is listed as unreadable.
-    if (provider && !discarded) inject(id, provider).catch(() => {});
+    const origin = URL.parse(url)?.origin ?? '';
+    const provider = providerAt(origin, sites);
+    if (!provider || discarded) continue;
+    // A tab that refuses is listed as unreadable.
+    const injected = succeeds(inject(id, provider));
+    if (sites.some((site) => site.origin === origin)) intoAddedSites.push(falseIfLate(injected));
   }
+  // The user is told next that an added site is watched, and may send at once.
+  await Promise.all(intoAddedSites);
 }
 
 let watching: Promise<void> = Promise.resolve();

@@ -7,14 +7,14 @@ import { AWAY_AFTER_MS } from '../presence';
 const PAGE_ANSWERS_WITHIN_MS = 2000;
 
 /** A tab can close between any two calls, so a failure is an answer. */
-function succeeds(call: Promise<unknown>): Promise<boolean> {
+export function succeeds(call: Promise<unknown>): Promise<boolean> {
   return call.then(
     () => true,
     () => false,
   );
 }
 
-function falseIfLate(answer: Promise<boolean>): Promise<boolean> {
+export function falseIfLate(answer: Promise<boolean>): Promise<boolean> {
   return Promise.race([answer, new Promise<boolean>((resolve) => setTimeout(resolve, PAGE_ANSWERS_WITHIN_MS, false))]);
 }
 
