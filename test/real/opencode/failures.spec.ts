@@ -37,13 +37,18 @@ test('a hang stalls despite heartbeats, and recovers', async ({ turnwatch, tab }
   await expectOnly(turnwatch, { state: 'completed' }, ['Stalled', 'Finished']);
 });
 
-test('a killed server blocks the turn, and its return finishes nothing', async ({ turnwatch, tab, opencode }) => {
+test('a killed server blocks the turn, and its return finishes nothing', async ({
+  turnwatch,
+  tab,
+  opencode,
+  folder,
+}) => {
   (await tab.prompt('work')).say();
   await expectOnly(turnwatch, { state: 'running' }, []);
   await opencode.kill();
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
 
-  await tab.reconnectTo(opencode);
+  await tab.reconnectTo(opencode, folder);
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
   await tab.reload('[data-timeline-row]');
   await expectFinally(turnwatch, { state: 'blocked', reason: 'network' }, ['Blocked']);
@@ -51,11 +56,16 @@ test('a killed server blocks the turn, and its return finishes nothing', async (
   await expectOnly(turnwatch, { state: 'completed' }, ['Blocked', 'Finished']);
 });
 
-test('an ask that died with its server closes when the server is back', async ({ turnwatch, tab, opencode }) => {
+test('an ask that died with its server closes when the server is back', async ({
+  turnwatch,
+  tab,
+  opencode,
+  folder,
+}) => {
   await turnwatch.updateSettings({ graceMs: { reconnect: 2000 } });
   (await tab.prompt('work')).useTools(BASH);
   await expectOnly(turnwatch, { state: 'waiting_for_user' }, ['Needs you']);
   await opencode.kill();
-  await tab.reconnectTo(opencode);
+  await tab.reconnectTo(opencode, folder);
   await expectOnly(turnwatch, { state: 'blocked', reason: 'network' }, ['Needs you', 'Blocked']);
 });

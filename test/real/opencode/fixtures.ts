@@ -6,7 +6,7 @@ import { INSTALL_TIMEOUT_MS } from '../support/install';
 import type { Tool } from '../support/model';
 import type { Program } from '../support/program';
 import { ChatTab } from '../support/tab';
-import { prepareOpenCode } from './server';
+import { prepareOpenCode, startOpenCode } from './server';
 
 export const BASH: Tool = ['bash', { command: `echo ${SECRET}`, description: 'Say a word' }];
 
@@ -44,14 +44,14 @@ export class OpenCodeTab extends ChatTab {
    * Starts the server again, and waits for the page to reconnect by itself. The page's request for the stream is held until
    * the server is ready: one that arrives while it starts may never be answered, and the page would go on waiting.
    */
-  async reconnectTo(server: Program): Promise<void> {
+  async reconnectTo(server: Program, folder: string): Promise<void> {
     const stream = /\/global\/event/;
     let release = () => {};
     const isReady = new Promise<void>((resolve) => {
       release = resolve;
     });
     await this.page.route(stream, (route) => isReady.then(() => route.continue()));
-    await server.start();
+    await startOpenCode(server, folder);
     const reconnected = this.page.waitForResponse(/\/session\/status\?/);
     release();
     await reconnected;
@@ -69,7 +69,9 @@ export class OpenCodeTab extends ChatTab {
 }
 
 interface Fixtures {
-  /** A new project's address on the running server. */
+  /** A new project's folder. */
+  folder: string;
+  /** Its address on the running server. */
   project: string;
   /** Opens the project in a new tab, of a site that is watched. */
   openTab(): Promise<OpenCodeTab>;
@@ -85,9 +87,9 @@ export const test = testWithModel.extend<Fixtures, { opencode: Program }>({
     },
     { scope: 'worker', timeout: INSTALL_TIMEOUT_MS },
   ],
-  project: async ({ opencode, model }, use) => {
-    await opencode.start();
-    const folder = await mkdtemp(join(opencode.home, 'project-'));
+  folder: async ({ opencode }, use) => use(await mkdtemp(join(opencode.home, 'project-'))),
+  project: async ({ opencode, folder, model }, use) => {
+    await startOpenCode(opencode, folder);
     await use(projectAddress(opencode.origin, folder));
     // The stream carries every project, so what is left running here would show in the next test.
     const dispose = `${opencode.origin}/instance/dispose?directory=${encodeURIComponent(folder)}`;

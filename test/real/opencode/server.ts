@@ -1,4 +1,5 @@
 import { delimiter, join } from 'node:path';
+import { expect } from '@playwright/test';
 import { installFromConda, installFromNpm, isOnPath, needs, needsConda } from '../support/install';
 import { Program } from '../support/program';
 
@@ -61,4 +62,16 @@ export function prepareOpenCode(modelOrigin: string, password = ''): Promise<Pro
       npm_config_registry: modelOrigin,
     },
   }));
+}
+
+/**
+ * Starts the server, and loads its models for each folder that the page asks about. If a reload or a closing browser cuts
+ * off a folder's first request for them, OpenCode answers 499 until it restarts, and the page cannot send.
+ */
+export async function startOpenCode(server: Program, projectFolder: string): Promise<void> {
+  await server.start();
+  for (const folder of [server.home, '/', projectFolder]) {
+    const response = await fetch(`${server.origin}/provider?directory=${encodeURIComponent(folder)}`);
+    expect(await response.json()).toMatchObject({ connected: ['script'] });
+  }
 }
