@@ -40,8 +40,11 @@ export interface WatchedSite {
 }
 
 export interface ScriptsApi {
-  /** Makes the registered scripts match the added sites, and starts watching tabs that are already open. */
-  watch(sites: WatchedSite[]): Promise<void>;
+  /**
+   * Makes the registered scripts match the added sites, and starts watching tabs that are already open. It waits only for
+   * the tabs of `awaitedOrigin`, as a frozen tab is slow to answer.
+   */
+  watch(sites: WatchedSite[], awaitedOrigin?: string): Promise<void>;
   /** The known product in a tab. `loading` is the origin of a page that has only begun to load. */
   recognise(tabId: number, loading?: string): Promise<string | null>;
   looksLikeChat(tabId: number): Promise<boolean>;

@@ -53,7 +53,8 @@ export class WatchedSites {
     const at = this.added.value.findIndex(({ origin }) => origin === site.origin);
     this.added.value = at < 0 ? [...this.added.value, site] : this.added.value.with(at, site);
     this.proposal.value = null;
-    await this.registerScripts();
+    // The user is told next that the site is watched, and may send at once.
+    await this.scripts.watch(this.added.value, site.origin);
     return { site: { origin: site.origin, provider: site.provider, granted: true } };
   }
 

@@ -46,26 +46,25 @@ async function inject(tabId: number, provider: string): Promise<void> {
   });
 }
 
-async function watch(sites: WatchedSite[]): Promise<void> {
+async function watch(sites: WatchedSite[], awaitedOrigin?: string): Promise<void> {
   await register(scriptsFor(sites));
-  const intoAddedSites: Promise<boolean>[] = [];
+  const awaited: Promise<boolean>[] = [];
   for (const { id, url, discarded } of await tabs.list()) {
     const origin = URL.parse(url)?.origin ?? '';
     const provider = providerAt(origin, sites);
     if (!provider || discarded) continue;
     // A tab that refuses is listed as unreadable.
     const injected = succeeds(inject(id, provider));
-    if (sites.some((site) => site.origin === origin)) intoAddedSites.push(falseIfLate(injected));
+    if (origin === awaitedOrigin) awaited.push(falseIfLate(injected));
   }
-  // The user is told next that an added site is watched, and may send at once.
-  await Promise.all(intoAddedSites);
+  await Promise.all(awaited);
 }
 
 let watching: Promise<void> = Promise.resolve();
 
 export const scripts: ScriptsApi = {
-  watch(sites) {
-    watching = watching.catch(() => {}).then(() => watch(sites));
+  watch(sites, awaitedOrigin) {
+    watching = watching.catch(() => {}).then(() => watch(sites, awaitedOrigin));
     return watching;
   },
   recognise,
