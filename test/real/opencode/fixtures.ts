@@ -58,8 +58,20 @@ export class OpenCodeTab extends ChatTab {
     await this.page.unroute(stream);
   }
 
-  protected async submit(text: string): Promise<void> {
+  /**
+   * The page ignores Enter until it has its models and its agents. Its markup shows only the models. It asks for a
+   * project's agents twice as it loads, and once for those of `/`.
+   */
+  async #canSend(): Promise<void> {
     await this.page.locator('[data-action=prompt-model]').waitFor();
+    await this.page.waitForFunction(
+      () =>
+        performance.getEntriesByType('resource').filter(({ name }) => /\/agent\?directory=%2F./.test(name)).length >= 2,
+    );
+  }
+
+  protected async submit(text: string): Promise<void> {
+    await this.#canSend();
     await this.page.locator('[data-component=prompt-input]').click();
     await this.page.keyboard.insertText(text);
     await Promise.all([this.page.waitForResponse(/prompt_async/), this.page.keyboard.press('Enter')]);
