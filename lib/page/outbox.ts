@@ -18,6 +18,7 @@ interface ThreadLog {
   /** Where `last` is in the queue, until it leaves. */
   queued: { queue: PageSignal[]; index: number };
   workedAt: number;
+  askedAt: number;
   /** The repeatable signals sent since the last work. */
   sent: Set<string> | null;
 }
@@ -87,6 +88,7 @@ export class Outbox {
       lastOfTurn: ASK_KINDS.has(signal.kind) ? (log?.lastOfTurn ?? signal) : signal,
       queued: { queue: this.#queue, index: this.#queue.push(signal) - 1 },
       workedAt: isWork ? signal.at : (log?.workedAt ?? 0),
+      askedAt: signal.kind === 'ask' ? signal.at : (log?.askedAt ?? 0),
       sent: isWork ? null : (log?.sent ?? null),
     };
     this.#logs.set(signal.thread, next);
@@ -174,11 +176,15 @@ function isRepeat(log: ThreadLog, signal: EvidenceSignal): boolean {
   return log.sent !== null && isRepeatable(signal) && log.sent.has(fingerprint(signal));
 }
 
+/** A record requested before the latest work, or a list before the latest ask, may change nothing, so its repeat counts. */
+function mayBeStale({ workedAt, askedAt }: ThreadLog, { kind, requestedAt, at }: EvidenceSignal): boolean {
+  return (requestedAt ?? at) < (kind === 'asks_listed' ? Math.max(workedAt, askedAt) : workedAt);
+}
+
 function rememberSent(log: ThreadLog, signal: EvidenceSignal): void {
   // After an ask, the list that omits it counts again.
   if (signal.kind === 'ask') log.sent = null;
-  // A record requested before the latest work may be set aside as stale, so its repeat still counts.
-  if (!isRepeatable(signal) || (signal.requestedAt ?? signal.at) < log.workedAt) return;
+  if (!isRepeatable(signal) || mayBeStale(log, signal)) return;
   log.sent ??= new BoundedSet(MAX_REMEMBERED);
   log.sent.add(fingerprint(signal));
 }

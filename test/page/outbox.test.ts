@@ -38,3 +38,13 @@ it('does not send the same history twice, unless something has happened since', 
   expect(await batches([history, history, send(), history], 2000)).toEqual(['complete', 'send', 'complete']);
   expect(await batches([listed([]), listed([]), ask(), listed([])])).toEqual(['asks_listed', 'ask', 'asks_listed']);
 });
+
+it('sends a list again if the first was requested before an ask, which it could not close', async () => {
+  const early = { ...listed([]), requestedAt: Date.now() + 5 };
+  expect(await batches([send(), ask(), early, listed([]), listed([])])).toEqual([
+    'send',
+    'ask',
+    'asks_listed',
+    'asks_listed',
+  ]);
+});

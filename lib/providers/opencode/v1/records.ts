@@ -20,8 +20,8 @@ interface AskList {
 }
 
 export class Records {
-  /** By folder: the list of permissions or of questions that waits for the other. */
-  readonly #unpaired = new BoundedMap<string, AskList>(MAX_FOLDERS);
+  /** By folder: the newest list of permissions, and of questions. The page may load one more often than the other. */
+  readonly #askLists = new BoundedMap<string, Partial<Record<AskReason, AskList>>>(MAX_FOLDERS);
   #listsRequested = 0;
   readonly #sessions: SessionTree;
   readonly #trackers: Trackers;
@@ -122,17 +122,17 @@ export class Records {
   /** Only both lists together are the whole set of open asks, and only as of the earlier request. */
   #closeUnlisted(list: AskList): void {
     const folder = list.exchange.url.search;
-    const other = this.#unpaired.get(folder);
-    if (!other || other.reason === list.reason) {
-      this.#unpaired.set(folder, list);
-      return;
-    }
-    this.#unpaired.delete(folder);
-    const { exchange } = other.order < list.order ? other : list;
+    const lists = this.#askLists.get(folder) ?? {};
+    if (list.order < (lists[list.reason]?.order ?? 0)) return;
+    lists[list.reason] = list;
+    this.#askLists.set(folder, lists);
+    const { permission, question } = lists;
+    if (!permission || !question) return;
+    const { exchange } = permission.order < question.order ? permission : question;
     const watched = new Set([this.#sessions.shown(), ...this.#trackers.live().map(([sessionId]) => sessionId)]);
     for (const sessionId of watched) {
       if (!sessionId || !this.#isCoveredBy(sessionId, exchange)) continue;
-      this.#record(exchange, sessionId).asksListed([...other.ids, ...list.ids]);
+      this.#record(exchange, sessionId).asksListed([...permission.ids, ...question.ids]);
     }
   }
 
