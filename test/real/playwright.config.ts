@@ -15,5 +15,5 @@ export default defineConfig({
   workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
-  use: { actionTimeout: 60_000 },
+  use: { actionTimeout: 60_000, navigationTimeout: 60_000 },
 });

@@ -1,5 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { SECRET } from '../../support/scenario';
 import { testWithModel } from '../support/fixtures';
 import { INSTALL_TIMEOUT_MS } from '../support/install';
@@ -8,6 +9,8 @@ import type { Program } from '../support/program';
 import { ChatTab } from '../support/tab';
 import { prepareOpenCode, startOpenCode } from './server';
 
+export const COMPOSER = '[data-component=prompt-input]';
+
 export const BASH: Tool = ['bash', { command: `echo ${SECRET}`, description: 'Say a word' }];
 
 const options = ['Tea', 'Coffee'].map((label) => ({ label, description: label }));
@@ -15,6 +18,19 @@ export const QUESTION: Tool = ['question', { questions: [{ question: SECRET, hea
 
 export function projectAddress(origin: string, folder: string): string {
   return `${origin}/${Buffer.from(folder).toString('base64url')}/session`;
+}
+
+/** Long, because a second Enter after one that was taken would stop the turn. */
+const REPEAT_AFTER_MS = 10_000;
+
+/**
+ * The page ignores Enter until it has loaded its agents, and "New session" until it has the session's record. Nothing in
+ * its markup says when that is, so the act is repeated until it has its effect.
+ */
+async function repeatUntil(effect: Promise<unknown>, act: () => Promise<unknown>): Promise<void> {
+  const happened = effect.then(() => true);
+  do await act();
+  while (!(await Promise.race([happened, delay(REPEAT_AFTER_MS, false, { ref: false })])));
 }
 
 export class OpenCodeTab extends ChatTab {
@@ -58,23 +74,21 @@ export class OpenCodeTab extends ChatTab {
     await this.page.unroute(stream);
   }
 
-  /**
-   * The page ignores Enter until it has its models and its agents. Its markup shows only the models. It asks for a
-   * project's agents twice as it loads, and once for those of `/`.
-   */
-  async #canSend(): Promise<void> {
-    await this.page.locator('[data-action=prompt-model]').waitFor();
-    await this.page.waitForFunction(
-      () =>
-        performance.getEntriesByType('resource').filter(({ name }) => /\/agent\?directory=%2F./.test(name)).length >= 2,
+  newSession(): Promise<void> {
+    return this.visit((page) =>
+      repeatUntil(page.waitForURL(/new-session/), () =>
+        page.getByRole('button', { name: 'New session', exact: true }).click(),
+      ),
     );
   }
 
   protected async submit(text: string): Promise<void> {
-    await this.#canSend();
-    await this.page.locator('[data-component=prompt-input]').click();
+    const composer = this.page.locator(COMPOSER);
+    await this.page.locator('[data-action=prompt-model]').waitFor();
+    await composer.click();
     await this.page.keyboard.insertText(text);
-    await Promise.all([this.page.waitForResponse(/prompt_async/), this.page.keyboard.press('Enter')]);
+    const posted = this.page.waitForRequest((request) => request.method() === 'POST');
+    await Promise.all([this.page.waitForResponse(/prompt_async/), repeatUntil(posted, () => composer.press('Enter'))]);
     await this.page.waitForURL(/ses_/);
     await this.page.locator('[data-timeline-row]').first().waitFor({ state: 'attached' });
   }

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import type { Turnwatch } from '../../browser/support/turnwatch';
-import { BASH, type OpenCodeTab, test } from './fixtures';
+import { BASH, COMPOSER, test } from './fixtures';
 import { needsOpenCode } from './server';
 
 needsOpenCode();
@@ -8,11 +8,6 @@ needsOpenCode();
 async function open(turnwatch: Turnwatch, threadId: string | undefined) {
   const { key } = await turnwatch.expectRow({ threadId });
   await turnwatch.request({ type: 'thread.open', key });
-}
-
-async function startAnother(tab: OpenCodeTab) {
-  await tab.click('New session');
-  await tab.page.waitForURL(/new-session/);
 }
 
 function tabsAt(turnwatch: Turnwatch, origin: string) {
@@ -29,7 +24,7 @@ test("sessions open inside their tab, with a sub-agent's card, while another run
   (await tab.prompt('delegate')).useTools(['task', task]);
   const asking = tab.sessionId;
   const errand = await model.called('errand');
-  await startAnother(tab);
+  await tab.newSession();
   const slow = (await tab.prompt('slow')).say();
   const running = tab.sessionId;
   errand.useTools(BASH);
@@ -54,8 +49,8 @@ test('a draft keeps its tab, and a double click opens one other', async ({ turnw
   (await tab.prompt('work')).finish();
   const threadId = tab.sessionId;
   await turnwatch.expectRow({ threadId, state: 'completed' });
-  await startAnother(tab);
-  const composer = tab.page.locator('[data-component=prompt-input]');
+  await tab.newSession();
+  const composer = tab.page.locator(COMPOSER);
   await tab.visit((page) => composer.click().then(() => page.keyboard.insertText('half a thought')));
 
   await Promise.all([open(turnwatch, threadId), open(turnwatch, threadId)]);

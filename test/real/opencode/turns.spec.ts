@@ -59,8 +59,7 @@ test('a turn goes on through a reload', async ({ turnwatch, tab }) => {
 test('two sessions in one tab each keep their own state', async ({ turnwatch, tab }) => {
   const slow = (await tab.prompt('slow')).say();
   const slowId = tab.sessionId;
-  await tab.click('New session');
-  await tab.page.waitForURL(/new-session/);
+  await tab.newSession();
   const quick = await tab.prompt('quick');
   const quickId = tab.sessionId;
 
