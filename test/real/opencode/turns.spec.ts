@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { TITLE } from '../support/model';
 import { expectFinally, expectOnly } from '../support/outcome';
-import { BASH, test } from './fixtures';
+import { BASH, COMPOSER, test } from './fixtures';
 import { needsOpenCode } from './server';
 
 needsOpenCode();
@@ -107,7 +107,7 @@ test('a shell command is a turn, and a compaction does not end one', async ({ tu
 
   const flag = join(opencode.home, 'shell-may-end');
   await tab.visit(async (page) => {
-    await page.locator('[data-component=prompt-input]').click();
+    await page.locator(COMPOSER).click();
     await page.keyboard.type('!');
     await page.keyboard.insertText(`until [ -e ${flag} ]; do sleep 0.1; done`);
     await page.keyboard.press('Enter');
